@@ -1,0 +1,43 @@
+cmake_minimum_required(VERSION 3.25)
+
+find_program(CU2CL_CCACHE ccache)
+if(CU2CL_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+    # With a base directory, checkouts in different places share their cache entries.
+    set(CMAKE_CXX_COMPILER_LAUNCHER env "CCACHE_BASEDIR=${CMAKE_CURRENT_SOURCE_DIR}" "${CU2CL_CCACHE}")
+endif()
+
+project(cu2cl VERSION 0.1.0 DESCRIPTION "Moves CUDA programs to OpenCL, one kernel at a time" LANGUAGES C CXX)
+
+option(CU2CL_BUILD_TRANSLATOR "Build the translator, which needs Clang 22" ON)
+option(CU2CL_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(CU2CL_WERROR "Treat compiler warnings as errors" ${PROJECT_IS_TOP_LEVEL})
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+    set(CMAKE_CXX_FLAGS_RELEASE "-O2" CACHE STRING "Flags of a release build" FORCE)
+endif()
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+add_compile_options(
+    "$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra>"
+    "$<$<AND:$<COMPILE_LANGUAGE:C,CXX>,$<BOOL:${CU2CL_WERROR}>>:-Werror>")
+
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+if(CU2CL_BUILD_TRANSLATOR)
+    add_subdirectory(translator)
+endif()
+add_subdirectory(cli)
+
+if(CU2CL_BUILD_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,6 @@
+find_package(CLI11 REQUIRED)
+
+add_executable(cu2cl main.cpp)
+target_link_libraries(cu2cl PRIVATE CLI11::CLI11 fmt::fmt-header-only)
+# The work is done in the libraries and the translator; optimising CLI11 only slows the build.
+target_compile_options(cu2cl PRIVATE -O0)

@@ -1,0 +1,55 @@
+// Ties the kernels and device variables of one translated file to their OpenCL forms.
+// Generated code uses this header; docs/module-format.md describes what it registers. It names no CUDA type, so it
+// also compiles under nvcc.
+#pragma once
+
+#include <cstddef>
+#include <initializer_list>
+#include <type_traits>
+
+namespace cu2cl {
+
+/// One .cl file and its manifest, as cu2cl_embed() compiles them into a program.
+struct EmbeddedForm {
+    const char* source;
+    const char* manifest;
+};
+
+/// Every form of one translated file. The first is the portable one.
+struct EmbeddedModule {
+    const EmbeddedForm* forms;
+    std::size_t form_count;
+};
+
+/// The host address by which the program names one entry of the manifest.
+struct Binding {
+    const char* name;
+    const void* address;
+};
+
+template <class Signature>
+Binding kernel(const char* name, Signature* function) {
+    static_assert(std::is_function_v<Signature>);
+    return {name, reinterpret_cast<const void*>(function)};
+}
+
+template <class T>
+Binding variable(const char* name, T& object) {
+    return {name, const_cast<const std::remove_cv_t<T>*>(__builtin_addressof(object))};
+}
+
+/// Registers a module for as long as it lives. It opens no device and builds nothing.
+class Module {
+public:
+    Module(const EmbeddedModule& embedded, std::initializer_list<Binding> bindings) noexcept;
+    ~Module();
+    Module(const Module&) = delete;
+    Module& operator=(const Module&) = delete;
+};
+
+}  // namespace cu2cl
+
+/// Defines the Module for `cu2cl_embed(... MODULE name ...)`, ahead of the program's own static objects.
+#define CU2CL_MODULE(name, ...)                               \
+    extern const cu2cl::EmbeddedModule cu2cl_embedded_##name; \
+    static const cu2cl::Module cu2cl_module_##name __attribute__((init_priority(200)))(cu2cl_embedded_##name, {__VA_ARGS__})
