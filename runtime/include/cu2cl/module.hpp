@@ -52,4 +52,5 @@ public:
 /// Defines the Module for `cu2cl_embed(... MODULE name ...)`, ahead of the program's own static objects.
 #define CU2CL_MODULE(name, ...)                               \
     extern const cu2cl::EmbeddedModule cu2cl_embedded_##name; \
-    static const cu2cl::Module cu2cl_module_##name __attribute__((init_priority(200)))(cu2cl_embedded_##name, {__VA_ARGS__})
+    static const cu2cl::Module cu2cl_module_##name            \
+        __attribute__((init_priority(200))) (cu2cl_embedded_##name, {__VA_ARGS__})

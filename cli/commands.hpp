@@ -1,0 +1,13 @@
+// The subcommands of cu2cl. main.cpp parses the command line into these options; each command is one file, and returns
+// the exit status.
+#pragma once
+
+namespace cu2cl::cli {
+
+inline constexpr int exit_success = 0;
+/// The input cannot be ported, or the frames differ.
+inline constexpr int exit_failure = 1;
+/// Wrong use, or an unreadable file.
+inline constexpr int exit_usage = 2;
+
+}  // namespace cu2cl::cli

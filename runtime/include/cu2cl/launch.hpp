@@ -1,0 +1,27 @@
+// What `kernel<<<grid, block, shared, stream>>>(arguments...)` becomes:
+//
+//     cu2cl::launch(kernel, grid, block, shared, stream)(arguments...);
+#pragma once
+
+#include <cu2cl/runtime.h>
+#include <cu2cl/launch_forms.hpp>
+
+namespace cu2cl {
+
+struct RuntimeLauncher {
+    using Dimensions = dim3;
+    using Stream = cu2clStream_t;
+    static void enqueue(const void* kernel, dim3 grid, dim3 block, void** arguments, std::size_t shared_bytes,
+                        Stream stream) {
+        // As in CUDA, a failed launch is reported by the next cu2clGetLastError().
+        static_cast<void>(cu2clLaunchKernel(kernel, grid, block, arguments, shared_bytes, stream));
+    }
+};
+
+/// `Signatures` is needed only for an overloaded kernel or one whose template arguments are deduced.
+template <class... Signatures, class Kernel>
+auto launch(Kernel kernel, dim3 grid, dim3 block, std::size_t shared_bytes = 0, cu2clStream_t stream = nullptr) {
+    return detail::prepare_launch<RuntimeLauncher, Signatures...>(kernel, {grid, block, shared_bytes, stream});
+}
+
+}  // namespace cu2cl
