@@ -1,0 +1,47 @@
+// What a ported host file includes in place of CUDA's runtime header: everything that nvcc provides unasked.
+#pragma once
+
+// NOLINTBEGIN(bugprone-reserved-identifier): these stand in for nvcc's own macros.
+/// Ported code tests this where the original tested __CUDACC__.
+#ifndef __CU2CL__
+#define __CU2CL__ 1
+#endif
+
+#ifndef __align__
+#define __align__(n) __attribute__((aligned(n)))
+#endif
+#ifndef __builtin_align__
+#define __builtin_align__(n) __align__(n)
+#endif
+#ifndef __forceinline__
+#define __forceinline__ inline __attribute__((always_inline))
+#endif
+// NOLINTEND(bugprone-reserved-identifier)
+
+/// The calling convention of callbacks, which is the ordinary one on Linux.
+#ifndef CUDART_CB
+#define CUDART_CB
+#endif
+
+// nvcc includes these in every file, and programs come to rely on it.
+#include <assert.h>
+#include <ctype.h>
+#include <limits.h>
+#include <math.h>
+#include <stddef.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <cmath>
+#include <cstdlib>
+#include <limits>
+#include <new>
+#include <type_traits>
+#include <utility>
+
+#include <cu2cl/host_math.h>
+#include <cu2cl/vector_types.h>
+#include <cu2cl/launch.hpp>
+#include <cu2cl/module.hpp>
+#include <cu2cl/runtime.hpp>
