@@ -1,0 +1,108 @@
+// A module's manifest, parsed. docs/module-format.md defines every field.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cu2cl::runtime {
+
+enum class Access : std::uint8_t { none = 0, read = 1, write = 2, read_write = 3 };
+
+constexpr Access operator|(Access a, Access b) {
+    return static_cast<Access>(static_cast<unsigned>(a) | static_cast<unsigned>(b));
+}
+constexpr bool writes(Access access) { return access == Access::write || access == Access::read_write; }
+
+struct FieldInfo {
+    std::string name;
+    std::size_t offset = 0;
+    std::string type;
+    std::size_t count = 1;
+};
+
+struct TypeInfo {
+    std::size_t size = 0;
+    std::vector<FieldInfo> fields;
+};
+
+struct VariableInfo {
+    std::string name;
+    std::size_t size = 0;
+    std::string type;
+    std::vector<std::size_t> pointer_offsets;
+};
+
+struct ParameterInfo {
+    std::string name;
+    std::size_t size = 0;
+    std::string type;
+};
+
+enum class ArgumentKind : std::uint8_t {
+    value,
+    buffer,
+    buffer_offset,
+    variable,
+    dynamic_shared,
+    local,
+    pointer_table,
+    log,
+};
+
+struct ArgumentInfo {
+    ArgumentKind kind = ArgumentKind::value;
+    std::size_t parameter = 0;
+    std::size_t offset = 0;
+    /// An index into Manifest::variables.
+    std::size_t variable = 0;
+    /// Of a `local`.
+    std::size_t size = 0;
+    /// Of a buffer, or of the variable.
+    std::string name;
+    /// The type of a buffer's or a variable's elements.
+    std::string element;
+    Access access = Access::none;
+    bool is_const = false;
+};
+
+struct KernelInfo {
+    std::string name;
+    std::string cuda_name;
+    std::string file;
+    unsigned line = 0;
+    std::string entry;
+    std::vector<ParameterInfo> parameters;
+    std::vector<ArgumentInfo> arguments;
+    std::size_t static_shared_bytes = 0;
+    unsigned max_threads = 0;
+    std::vector<std::string> needs;
+    bool uses_atomics = false;
+
+    /// Whether a user means this kernel by `wanted`: its name, its CUDA name, or the last component of that.
+    bool answers_to(std::string_view wanted) const;
+    /// Its first argument of `kind`, or null.
+    const ArgumentInfo* find(ArgumentKind kind) const;
+};
+
+struct Manifest {
+    std::string target;
+    std::string source;
+    std::string checksum;
+    std::map<std::string, TypeInfo, std::less<>> types;
+    std::vector<VariableInfo> variables;
+    std::vector<KernelInfo> kernels;
+
+    const KernelInfo* find_kernel(std::string_view name) const;
+};
+
+/// Throws Error for a damaged manifest or a newer format. Every index and offset in the result is in range.
+Manifest parse_manifest(std::string_view json);
+
+/// The `checksum` of a .cl file with this text.
+std::string source_checksum(std::string_view source);
+
+}  // namespace cu2cl::runtime
