@@ -18,6 +18,11 @@
 #endif
 // NOLINTEND(bugprone-reserved-identifier)
 
+/// The version of CUDA's runtime that the API follows.
+#ifndef CUDART_VERSION
+#define CUDART_VERSION 13000
+#endif
+
 /// The calling convention of callbacks, which is the ordinary one on Linux.
 #ifndef CUDART_CB
 #define CUDART_CB
