@@ -35,6 +35,7 @@ find_package(nlohmann_json REQUIRED)
 if(CU2CL_BUILD_TRANSLATOR)
     add_subdirectory(translator)
 endif()
+add_subdirectory(runtime/dsp)
 add_subdirectory(cli)
 
 if(CU2CL_BUILD_TESTS)

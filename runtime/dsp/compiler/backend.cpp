@@ -1,0 +1,114 @@
+// LLVM's optimiser and its Hexagon code generator.
+#include <llvm/IR/DiagnosticHandler.h>
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/InlineAsm.h>
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/IR/Module.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/TargetSelect.h>
+#include <llvm/Target/TargetMachine.h>
+
+#include "compiler/ir.hpp"
+#include "compiler/stages.hpp"
+
+namespace cu2cl::dsp {
+namespace {
+
+/// The code generator tells the size of a frame only by warning that it passes a limit, which we set to zero.
+struct FrameRecorder : llvm::DiagnosticHandler {
+    std::map<std::string, uint64_t, std::less<>> frame_bytes;
+
+    bool handleDiagnostics(const llvm::DiagnosticInfo& diagnostic) override {
+        const auto* frame = llvm::dyn_cast<llvm::DiagnosticInfoStackSize>(&diagnostic);
+        if (frame != nullptr) frame_bytes[frame->getFunction().getName().str()] = frame->getStackSize();
+        return frame != nullptr;
+    }
+};
+
+// LLVM 22's Hexagon back end does not reduce the distance of a rotation modulo the width: rotate(1, -1) gives 0. So
+// spell funnel shifts out, and hide their distances, or it would recognise the rotation again.
+void expand_funnel_shift(llvm::CallInst& call) {
+    const bool is_left = call.getIntrinsicID() == llvm::Intrinsic::fshl;
+    if (!is_left && call.getIntrinsicID() != llvm::Intrinsic::fshr) return;
+    if (llvm::isa<llvm::Constant>(call.getArgOperand(2))) return;
+    llvm::IRBuilder<> builder(&call);
+    const unsigned bits = call.getType()->getIntegerBitWidth();
+    auto* identity = llvm::InlineAsm::get(llvm::FunctionType::get(builder.getInt32Ty(), {builder.getInt32Ty()}, false),
+                                          "", "=r,0", false);
+    const auto hidden = [&](llvm::Value* distance) {
+        llvm::Value* reduced = builder.CreateAnd(builder.CreateZExtOrTrunc(distance, builder.getInt32Ty()), bits - 1);
+        return builder.CreateZExtOrTrunc(builder.CreateCall(identity, {reduced}), call.getType());
+    };
+    llvm::Value* distance = hidden(call.getArgOperand(2));
+    llvm::Value* rest = hidden(builder.CreateNot(call.getArgOperand(2)));  // bits - 1 - distance
+    llvm::Value* high = is_left ? call.getArgOperand(0) : builder.CreateShl(call.getArgOperand(0), 1);
+    llvm::Value* low = is_left ? builder.CreateLShr(call.getArgOperand(1), 1) : call.getArgOperand(1);
+    high = builder.CreateShl(high, is_left ? distance : rest);
+    low = builder.CreateLShr(low, is_left ? rest : distance);
+    call.replaceAllUsesWith(builder.CreateOr(high, low));
+    call.eraseFromParent();
+}
+
+}  // namespace
+
+std::unique_ptr<llvm::TargetMachine> make_target_machine() {
+    LLVMInitializeHexagonTargetInfo();
+    LLVMInitializeHexagonTarget();
+    LLVMInitializeHexagonTargetMC();
+    LLVMInitializeHexagonAsmPrinter();
+    // Nothing sets up the global pointer that small data is addressed by.
+    const char* const settings[] = {"cu2cl-dsp-cc", "-hexagon-small-data-threshold=0"};
+    llvm::cl::ParseCommandLineOptions(std::size(settings), settings);
+
+    const llvm::Triple triple("hexagon-unknown-linux-musl");
+    std::string error;
+    const llvm::Target* target = llvm::TargetRegistry::lookupTarget(triple, error);
+    if (target == nullptr) throw BuildError(error);
+    // V67 is the newest that QEMU 7.2 loads.
+    return std::unique_ptr<llvm::TargetMachine>(
+        target->createTargetMachine(triple, "hexagonv67", "-small-data", {}, llvm::Reloc::Static));
+}
+
+void run_passes(llvm::Module& module, llvm::TargetMachine& machine, const char* pipeline) {
+    llvm::PipelineTuningOptions tuning;
+    tuning.LoopVectorization = false;
+    tuning.LoopInterleaving = false;
+    tuning.SLPVectorization = false;
+    llvm::LoopAnalysisManager loops;
+    llvm::FunctionAnalysisManager functions;
+    llvm::CGSCCAnalysisManager call_graph;
+    llvm::ModuleAnalysisManager modules;
+    llvm::PassBuilder builder(&machine, tuning);
+    builder.registerModuleAnalyses(modules);
+    builder.registerCGSCCAnalyses(call_graph);
+    builder.registerFunctionAnalyses(functions);
+    builder.registerLoopAnalyses(loops);
+    builder.crossRegisterProxies(loops, functions, call_graph, modules);
+    llvm::ModulePassManager passes;
+    if (llvm::Error error = builder.parsePassPipeline(passes, pipeline)) throw BuildError(toString(std::move(error)));
+    passes.run(module, modules);
+}
+
+ObjectCode generate_code(llvm::Module& module, llvm::TargetMachine& machine) {
+    for (llvm::Function& function : module) {
+        if (!function.isDeclaration()) function.addFnAttr("warn-stack-size", "0");
+        for (llvm::CallInst* call : find_all<llvm::CallInst>(function)) expand_funnel_shift(*call);
+    }
+    auto owned_recorder = std::make_unique<FrameRecorder>();
+    const FrameRecorder& recorder = *owned_recorder;
+    module.getContext().setDiagnosticHandler(std::move(owned_recorder));
+
+    llvm::SmallString<0> bytes;
+    llvm::raw_svector_ostream stream(bytes);
+    llvm::legacy::PassManager passes;
+    if (machine.addPassesToEmitFile(passes, stream, nullptr, llvm::CodeGenFileType::ObjectFile)) {
+        throw BuildError("this LLVM cannot write Hexagon object files");
+    }
+    passes.run(module);
+    if (recorder.HasErrors) throw BuildError("no Hexagon code could be generated");
+    return {std::string(bytes), recorder.frame_bytes};
+}
+
+}  // namespace cu2cl::dsp

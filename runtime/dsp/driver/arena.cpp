@@ -1,0 +1,65 @@
+#include "driver/arena.hpp"
+
+#include <algorithm>
+#include <map>
+#include <mutex>
+
+#include "common/protocol.hpp"
+#include "driver/api.hpp"
+
+namespace cu2cl::dsp {
+namespace {
+
+// Smaller free ranges keep their pages, which saves a system call for each small buffer.
+constexpr size_t least_discarded_bytes = 1 << 20;
+
+struct Arena {
+    os::SharedMemory memory{arena_bytes};
+    std::mutex mutex;
+    std::map<size_t, size_t> free_ranges{{0, arena_bytes}};  // start to end; no two touch
+};
+
+// Never destroyed: applications release buffers from their own static destructors.
+Arena& arena() {
+    static auto* const instance = new Arena;
+    return *instance;
+}
+
+}  // namespace
+
+ArenaBlock::ArenaBlock(size_t bytes) : bytes_((bytes + buffer_alignment - 1) / buffer_alignment * buffer_alignment) {
+    const std::lock_guard lock(arena().mutex);
+    auto& ranges = arena().free_ranges;
+    const auto fit = std::ranges::find_if(ranges, [&](auto range) { return range.second - range.first >= bytes_; });
+    require(fit != ranges.end(), CL_MEM_OBJECT_ALLOCATION_FAILURE);
+    auto range = ranges.extract(fit);
+    offset_ = range.key();
+    range.key() += bytes_;
+    if (range.key() != range.mapped()) ranges.insert(std::move(range));
+}
+
+ArenaBlock::~ArenaBlock() {
+    const std::lock_guard lock(arena().mutex);
+    auto& ranges = arena().free_ranges;
+    size_t start = offset_, end = offset_ + bytes_;
+    if (const auto after = ranges.extract(end)) end = after.mapped();
+    const auto next = ranges.lower_bound(start);
+    if (next != ranges.begin() && std::prev(next)->second == start) start = std::prev(next)->first;
+    ranges[start] = end;
+    if (bytes_ >= least_discarded_bytes) arena().memory.discard(start, end - start);
+}
+
+std::byte* ArenaBlock::data() const { return arena().memory.data() + offset_; }
+
+bool is_in_arena(const void* data, size_t bytes) {
+    const uintptr_t offset = reinterpret_cast<uintptr_t>(data) - reinterpret_cast<uintptr_t>(arena().memory.data());
+    return offset < arena_bytes && bytes <= arena_bytes - offset;
+}
+
+uint32_t device_address(const std::byte* data) {
+    return arena_address + static_cast<uint32_t>(data - arena().memory.data());
+}
+
+const os::Descriptor& arena_file() { return arena().memory.file(); }
+
+}  // namespace cu2cl::dsp
