@@ -32,6 +32,9 @@ add_compile_options(
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
+include(cmake/Export.cmake)
+
+add_subdirectory(runtime)
 if(CU2CL_BUILD_TRANSLATOR)
     add_subdirectory(translator)
 endif()

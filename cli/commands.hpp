@@ -10,4 +10,6 @@ inline constexpr int exit_failure = 1;
 /// Wrong use, or an unreadable file.
 inline constexpr int exit_usage = 2;
 
+int devices_command(bool json);
+
 }  // namespace cu2cl::cli

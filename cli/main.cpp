@@ -13,6 +13,12 @@ int dispatch(int argc, char** argv) {
     CLI::App app("Moves a CUDA program to OpenCL, one kernel at a time.", "cu2cl");
     int status = exit_success;
 
+    bool devices_as_json = false;
+    CLI::App* devices = app.add_subcommand("devices", "List the OpenCL devices that a ported program can use");
+    devices->add_flag("--json", devices_as_json, "Print JSON");
+    devices->footer("Example:\n  cu2cl devices --json");
+    devices->callback([&] { status = devices_command(devices_as_json); });
+
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {

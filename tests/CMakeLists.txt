@@ -6,3 +6,4 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-O0>")
 
 add_subdirectory(dsp)
+add_subdirectory(runtime)

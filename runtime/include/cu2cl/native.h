@@ -47,6 +47,9 @@ cu2clError_t cu2clEnqueueNative(const char* library, cu2clStream_t stream, cu2cl
  */
 cu2clError_t cu2clGetNativeQueue(cu2clNativeQueue* queue, const char* library, cu2clStream_t stream);
 
+/* The device of `library`, with a queue that belongs to no stream: for building programs and making buffers. */
+cu2clError_t cu2clGetNativeDevice(cu2clNativeQueue* queue, const char* library);
+
 /* The buffer of a cu2clMalloc pointer on the program's device. It holds the newest bytes until a kernel that is routed
  * to another device writes them. */
 cu2clError_t cu2clGetNativeBuffer(cl_mem* buffer, size_t* offset, const void* pointer);

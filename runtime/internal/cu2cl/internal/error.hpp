@@ -26,6 +26,16 @@ public:
     using Error::Error;
 };
 
+/// The environment asks for a device or a route that does not exist. The C API prints it and ends the program.
+class SetupError : public PortError {
+public:
+    using PortError::PortError;
+};
+
+/// Call from a catch block. Records the exception as the thread's last error, prints it or ends the program as its
+/// type asks, and returns its code.
+cu2clError_t report_current_exception() noexcept;
+
 /// Makes the process end with status 1 where it would have ended with 0.
 void fail_at_exit();
 

@@ -18,6 +18,8 @@ public:
 
     /// Runs the kernel where it is routed.
     virtual void run() = 0;
+    /// Runs it on another OpenCL device instead.
+    virtual void run_on(Device& other) = 0;
     /// Runs the CUDA original instead. Only if `hybrid`.
     virtual void run_on_cuda() = 0;
     /// The present contents of every allocation that the kernel can reach, by address. Each call gives the same ones.
@@ -42,7 +44,7 @@ public:
 
     /// Asked once for each launch. One that is not wanted runs as usual, without waiting.
     virtual bool wants(const KernelInfo& kernel) = 0;
-    /// Must call one of run() and run_on_cuda(), once. An Error that it throws becomes the launch's error.
+    /// Must call one of the run functions, once. An Error that it throws becomes the launch's error.
     /// Calls of both functions are serialised.
     virtual void intercept(Launch& launch) = 0;
 };

@@ -22,6 +22,8 @@ struct FieldInfo {
     std::size_t offset = 0;
     std::string type;
     std::size_t count = 1;
+    /// The type that a `ptr` points to, if that is known.
+    std::string points_to{};
 };
 
 struct TypeInfo {
@@ -34,6 +36,7 @@ struct VariableInfo {
     std::size_t size = 0;
     std::string type;
     std::vector<std::size_t> pointer_offsets;
+    std::string points_to{};
 };
 
 struct ParameterInfo {
@@ -65,6 +68,7 @@ struct ArgumentInfo {
     std::string name;
     /// The type of a buffer's or a variable's elements.
     std::string element;
+    std::string points_to;
     Access access = Access::none;
     bool is_const = false;
 };

@@ -1,0 +1,33 @@
+// Finds OpenCL devices. Drivers are loaded one at a time, as a search needs them, and not through the ICD loader's
+// list: that would load all of them in every run, and knows nothing of the emulator, Oclgrind or the DSP.
+#pragma once
+
+#include <cu2cl/native.h>
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cu2cl::runtime {
+
+struct FoundDevice {
+    cl_platform_id platform = nullptr;
+    cl_device_id id = nullptr;
+    /// See device_kind().
+    std::string kind;
+    std::string name;
+    std::string platform_name;
+    std::string library;
+};
+
+/// Every device, in the order that a numeric selector counts them.
+std::vector<FoundDevice> list_devices();
+
+/// The device of a kind, of an index, or with `selector` in its name. An empty selector asks for a GPU, else a CPU;
+/// if that finds nothing it throws PortError. Any other that finds nothing throws SetupError.
+FoundDevice find_device(std::string_view selector);
+
+/// How to install a kind of device; empty for a word that is no kind.
+std::string_view installation_advice(std::string_view kind);
+
+}  // namespace cu2cl::runtime

@@ -1,0 +1,162 @@
+// The API for copies and fills. Each call checks its own form, and becomes a transfer of a box.
+#include <cu2cl/runtime.h>
+
+#include "runtime.hpp"
+#include "transfer.hpp"
+
+using namespace cu2cl::runtime;
+
+namespace {
+
+constexpr Timing synchronous = Timing::synchronous;
+constexpr Timing asynchronous = Timing::asynchronous;
+
+cu2clError_t copy_1d(void* to, const void* from, size_t size, cu2clMemcpyKind kind, cu2clStream_t stream,
+                     Timing timing) {
+    return api_call([&](Runtime&) { copy({address_of(to)}, {address_of(from)}, {size, 1, 1}, kind, stream, timing); });
+}
+
+Layout pitched(const void* start, size_t pitch, size_t width) {
+    if (width > pitch) throw Error(cu2clErrorInvalidPitchValue, "a row is wider than its pitch");
+    return {address_of(start), pitch};
+}
+
+cu2clError_t copy_2d(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width, size_t height,
+                     cu2clMemcpyKind kind, cu2clStream_t stream, Timing timing) {
+    return api_call([&](Runtime&) {
+        copy(pitched(to, to_pitch, width), pitched(from, from_pitch, width), {width, height, 1}, kind, stream, timing);
+    });
+}
+
+Layout box(const cu2clPitchedPtr& memory, cu2clPos corner, cu2clExtent extent) {
+    Layout layout = pitched(memory.ptr, memory.pitch, extent.width);
+    require(extent.depth <= 1 || extent.height <= memory.ysize, "a box is higher than a slice of its memory");
+    layout.slice_pitch = memory.pitch * memory.ysize;
+    if (memory.ptr != nullptr) layout.start += corner.x + corner.y * layout.row_pitch + corner.z * layout.slice_pitch;
+    return layout;
+}
+
+cu2clError_t copy_3d(const cu2clMemcpy3DParms* parameters, cu2clStream_t stream, Timing timing) {
+    return api_call([&](Runtime&) {
+        require(parameters != nullptr && parameters->srcArray == nullptr && parameters->dstArray == nullptr,
+                "the parameters of the copy are null, or name an array");
+        const cu2clExtent extent = parameters->extent;
+        copy(box(parameters->dstPtr, parameters->dstPos, extent), box(parameters->srcPtr, parameters->srcPos, extent),
+             extent, parameters->kind, stream, timing);
+    });
+}
+
+cu2clError_t copy_peer(void* to, int to_device, const void* from, int from_device, size_t size, cu2clStream_t stream,
+                       Timing timing) {
+    return api_call([&](Runtime&) {
+        require_device_number(to_device);
+        require_device_number(from_device);
+        copy({address_of(to)}, {address_of(from)}, {size, 1, 1}, cu2clMemcpyDeviceToDevice, stream, timing);
+    });
+}
+
+/// `across` is the kind that has the host on the other side.
+Layout in_symbol(Runtime& state, const void* symbol, size_t offset, size_t size, cu2clMemcpyKind kind,
+                 cu2clMemcpyKind across) {
+    const Allocation& variable = state.registry.variable_at(symbol);
+    require(offset <= variable.size && size <= variable.size - offset, "the copy passes the end of the variable");
+    if (kind != across && kind != cu2clMemcpyDeviceToDevice && kind != cu2clMemcpyDefault) {
+        throw Error(cu2clErrorInvalidMemcpyDirection, "the kind of copy takes the variable for host memory");
+    }
+    return {variable.address + offset};
+}
+
+cu2clError_t copy_to_symbol(const void* symbol, const void* from, size_t size, size_t offset, cu2clMemcpyKind kind,
+                            cu2clStream_t stream, Timing timing) {
+    return api_call([&](Runtime& state) {
+        copy(in_symbol(state, symbol, offset, size, kind, cu2clMemcpyHostToDevice), {address_of(from)}, {size, 1, 1},
+             kind, stream, timing);
+    });
+}
+
+cu2clError_t copy_from_symbol(void* to, const void* symbol, size_t size, size_t offset, cu2clMemcpyKind kind,
+                              cu2clStream_t stream, Timing timing) {
+    return api_call([&](Runtime& state) {
+        copy({address_of(to)}, in_symbol(state, symbol, offset, size, kind, cu2clMemcpyDeviceToHost), {size, 1, 1},
+             kind, stream, timing);
+    });
+}
+
+}  // namespace
+
+cu2clError_t cu2clMemcpy(void* to, const void* from, size_t size, cu2clMemcpyKind kind) {
+    return copy_1d(to, from, size, kind, nullptr, synchronous);
+}
+
+cu2clError_t cu2clMemcpyAsync(void* to, const void* from, size_t size, cu2clMemcpyKind kind, cu2clStream_t stream) {
+    return copy_1d(to, from, size, kind, stream, asynchronous);
+}
+
+cu2clError_t cu2clMemcpy2D(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width, size_t height,
+                           cu2clMemcpyKind kind) {
+    return copy_2d(to, to_pitch, from, from_pitch, width, height, kind, nullptr, synchronous);
+}
+
+cu2clError_t cu2clMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width,
+                                size_t height, cu2clMemcpyKind kind, cu2clStream_t stream) {
+    return copy_2d(to, to_pitch, from, from_pitch, width, height, kind, stream, asynchronous);
+}
+
+cu2clError_t cu2clMemcpy3D(const cu2clMemcpy3DParms* copy) { return copy_3d(copy, nullptr, synchronous); }
+
+cu2clError_t cu2clMemcpy3DAsync(const cu2clMemcpy3DParms* copy, cu2clStream_t stream) {
+    return copy_3d(copy, stream, asynchronous);
+}
+
+cu2clError_t cu2clMemcpyPeer(void* to, int to_device, const void* from, int from_device, size_t size) {
+    return copy_peer(to, to_device, from, from_device, size, nullptr, synchronous);
+}
+
+cu2clError_t cu2clMemcpyPeerAsync(void* to, int to_device, const void* from, int from_device, size_t size,
+                                  cu2clStream_t stream) {
+    return copy_peer(to, to_device, from, from_device, size, stream, asynchronous);
+}
+
+cu2clError_t cu2clMemcpyToSymbol(const void* symbol, const void* from, size_t size, size_t offset,
+                                 cu2clMemcpyKind kind) {
+    return copy_to_symbol(symbol, from, size, offset, kind, nullptr, synchronous);
+}
+
+cu2clError_t cu2clMemcpyToSymbolAsync(const void* symbol, const void* from, size_t size, size_t offset,
+                                      cu2clMemcpyKind kind, cu2clStream_t stream) {
+    return copy_to_symbol(symbol, from, size, offset, kind, stream, asynchronous);
+}
+
+cu2clError_t cu2clMemcpyFromSymbol(void* to, const void* symbol, size_t size, size_t offset, cu2clMemcpyKind kind) {
+    return copy_from_symbol(to, symbol, size, offset, kind, nullptr, synchronous);
+}
+
+cu2clError_t cu2clMemcpyFromSymbolAsync(void* to, const void* symbol, size_t size, size_t offset, cu2clMemcpyKind kind,
+                                        cu2clStream_t stream) {
+    return copy_from_symbol(to, symbol, size, offset, kind, stream, asynchronous);
+}
+
+cu2clError_t cu2clMemset(void* to, int value, size_t size) { return cu2clMemsetAsync(to, value, size, nullptr); }
+
+cu2clError_t cu2clMemsetAsync(void* to, int value, size_t size, cu2clStream_t stream) {
+    return api_call([&](Runtime&) { fill({address_of(to)}, value, {size, 1, 1}, stream); });
+}
+
+cu2clError_t cu2clMemset2D(void* to, size_t pitch, int value, size_t width, size_t height) {
+    return cu2clMemset2DAsync(to, pitch, value, width, height, nullptr);
+}
+
+cu2clError_t cu2clMemset2DAsync(void* to, size_t pitch, int value, size_t width, size_t height, cu2clStream_t stream) {
+    return cu2clMemset3DAsync({to, pitch, width, height}, value, {width, height, 1}, stream);
+}
+
+cu2clError_t cu2clMemset3D(cu2clPitchedPtr to, int value, cu2clExtent extent) {
+    return cu2clMemset3DAsync(to, value, extent, nullptr);
+}
+
+cu2clError_t cu2clMemset3DAsync(cu2clPitchedPtr to, int value, cu2clExtent extent, cu2clStream_t stream) {
+    return api_call([&](Runtime&) {
+        require(extent.width <= to.pitch, "a row is wider than its pitch");
+        fill(box(to, {}, extent), value, extent, stream);
+    });
+}

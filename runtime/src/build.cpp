@@ -1,0 +1,213 @@
+#include "build.hpp"
+
+#include <cu2cl/internal/cache.hpp>
+#include <cu2cl/internal/messages.hpp>
+
+#include <algorithm>
+#include <chrono>
+
+namespace cu2cl::runtime {
+namespace {
+
+using std::to_string;
+
+Handle<cl_program> load_binary(Device& device, const std::string& binary, const std::string& options) {
+    const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
+    const std::size_t size = binary.size();
+    Handle program(clCreateProgramWithBinary(device.context(), 1, &device.found.id, &size, &bytes, nullptr, nullptr));
+    if (!program ||
+        clBuildProgram(program.get(), 1, &device.found.id, options.c_str(), nullptr, nullptr) != CL_SUCCESS) {
+        return {};
+    }
+    return program;
+}
+
+Handle<cl_program> compile(Device& device, const std::string& source, const std::string& options,
+                           const std::string& name) {
+    const char* text = source.c_str();
+    cl_int status = CL_SUCCESS;
+    Handle program(clCreateProgramWithSource(device.context(), 1, &text, nullptr, &status));
+    check(status, "clCreateProgramWithSource");
+    status = clBuildProgram(program.get(), 1, &device.found.id, options.c_str(), nullptr, nullptr);
+    if (status == CL_SUCCESS) return program;
+    if (status == CL_OUT_OF_HOST_MEMORY) throw_opencl_error(status, "clBuildProgram");
+    const std::string log = query_text([&](std::size_t size, char* out, std::size_t* needed) {
+        return clGetProgramBuildInfo(program.get(), device.found.id, CL_PROGRAM_BUILD_LOG, size, out, needed);
+    });
+    throw PortError(cu2clErrorInvalidKernelImage, device.label() + " cannot build " + name + " (" +
+                                                      opencl_error_name(status) + "):\n" + std::string(trim(log)));
+}
+
+std::string binary_of(cl_program program) {
+    std::size_t size = 0;
+    if (clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, nullptr) != CL_SUCCESS) return {};
+    std::string binary(size, '\0');
+    char* bytes = binary.data();
+    return clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof bytes, &bytes, nullptr) == CL_SUCCESS ? binary : "";
+}
+
+bool worth_caching(const Device& device, cl_program program) {
+    // Oclgrind builds in milliseconds, and its reports quote the source only if it has it.
+    if (device.found.kind == "oclgrind") return false;
+    if (device.found.platform_name != "Portable Computing Language") return true;
+    // To make a binary, PoCL generates code for every kernel, used or not. Its own cache serves large modules better.
+    constexpr std::size_t most_kernels = 8;
+    std::size_t kernels = 0;
+    clGetProgramInfo(program, CL_PROGRAM_NUM_KERNELS, sizeof kernels, &kernels, nullptr);
+    return kernels <= most_kernels;
+}
+
+std::string kernel_options(const Device& device, const Form& form, unsigned register_limit) {
+    // Drivers print warnings to the program's standard error.
+    std::string options = "-cl-std=CL1.2 -w";
+    // As nvcc does by default.
+    if ((device_info<cl_device_fp_config>(device.found.id, CL_DEVICE_SINGLE_FP_CONFIG) &
+         CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0) {
+        options += " -cl-fp32-correctly-rounded-divide-sqrt";
+    }
+    if (form.edited) options += " -cl-kernel-arg-info";
+    if (register_limit != 0) options += " -cl-nv-maxrregcount=" + to_string(register_limit);
+    return options;
+}
+
+std::string form_label(const Form& form) {
+    return std::string(form.edited ? "the edited " : "the ") + form.manifest.target + " form of " +
+           form.manifest.source;
+}
+
+void check_needs(const KernelInfo& kernel, const Device& device) {
+    const DeviceLimits& limits = device.limits;
+    for (const std::string& need : kernel.needs) {
+        if (need == "fp64" && !limits.fp64) {
+            refuse(kernel, device, cu2clErrorNoKernelImageForDevice, "double precision", "none");
+        }
+        if (need == "int64_atomics" && !limits.int64_atomics) {
+            refuse(kernel, device, cu2clErrorNoKernelImageForDevice, "64-bit atomics", "none");
+        }
+    }
+    if (kernel.static_shared_bytes > limits.local_bytes) {
+        refuse(kernel, device, cu2clErrorLaunchOutOfResources,
+               to_string(kernel.static_shared_bytes) + " bytes of local memory", to_string(limits.local_bytes));
+    }
+    std::size_t argument_bytes = 0;
+    for (const ArgumentInfo& argument : kernel.arguments) {
+        if (argument.kind == ArgumentKind::value) {
+            argument_bytes += kernel.parameters[argument.parameter].size;
+        } else {
+            argument_bytes += argument.kind == ArgumentKind::buffer_offset ? sizeof(cl_long) : limits.address_bits / 8;
+        }
+    }
+    // PoCL and Oclgrind report the smallest limit that OpenCL allows, and have none.
+    const bool unlimited = device.found.kind == "cpu" || device.found.kind == "oclgrind";
+    if (argument_bytes > limits.argument_bytes && !unlimited) {
+        refuse(kernel, device, cu2clErrorLaunchOutOfResources, to_string(argument_bytes) + " bytes of arguments",
+               to_string(limits.argument_bytes));
+    }
+}
+
+void build_form(Program::Builds::Build& build, const Form& form, Device& device, unsigned register_limit) {
+    if (!build.failure.empty()) throw PortError(cu2clErrorInvalidKernelImage, build.failure);
+    if (build.program) return;
+    // A binary has no signatures to check, so an edited file is cached only once they have all passed.
+    const auto signatures_match = [&](cl_program program) {
+        if (!form.edited) return true;
+        for (const KernelInfo& kernel : form.manifest.kernels) {
+            std::string mismatch = signature_mismatch(program, kernel);
+            if (!mismatch.empty()) build.mismatches[kernel.name] = std::move(mismatch);
+        }
+        return build.mismatches.empty();
+    };
+    try {
+        build.program = build_program(device, form.source, kernel_options(device, form, register_limit),
+                                      form_label(form), signatures_match, form.edited ? form.manifest_text : "");
+    } catch (const PortError& error) {
+        if (error.code() == cu2clErrorInvalidKernelImage) build.failure = error.what();
+        throw;
+    }
+}
+
+template <class T>
+T group_info(const BuiltKernel& kernel, cl_kernel_work_group_info key) {
+    T value{};
+    check(clGetKernelWorkGroupInfo(kernel.handle.get(), kernel.device->found.id, key, sizeof value, &value, nullptr),
+          "clGetKernelWorkGroupInfo");
+    return value;
+}
+
+void query_limits(BuiltKernel& kernel) {
+    const Device& device = *kernel.device;
+    // NVIDIA answers 256 for every kernel, and runs 1024. It also counts a byte of local memory that is not there.
+    kernel.group_size_limit =
+        device.nvidia ? device.limits.group_size : group_info<std::size_t>(kernel, CL_KERNEL_WORK_GROUP_SIZE);
+    std::size_t local_bytes = device.nvidia ? 0 : group_info<cl_ulong>(kernel, CL_KERNEL_LOCAL_MEM_SIZE);
+    for (const ArgumentInfo& argument : kernel.info->arguments) local_bytes += argument.size;
+    kernel.local_bytes = std::max(local_bytes, kernel.info->static_shared_bytes);
+    kernel.required_group = group_info<std::array<std::size_t, 3>>(kernel, CL_KERNEL_COMPILE_WORK_GROUP_SIZE);
+}
+
+}  // namespace
+
+Handle<cl_program> build_program(Device& device, const std::string& source, const std::string& options,
+                                 const std::string& name, const std::function<bool(cl_program)>& accept,
+                                 const std::string& conditions) {
+    const auto start = std::chrono::steady_clock::now();
+    const std::string key = device_fingerprint(device.found.id) + options + '\0' + conditions + '\0' + source;
+    Handle<cl_program> program;
+    if (const std::optional<std::string> binary = cache_load(key)) program = load_binary(device, *binary, options);
+    const bool cached = static_cast<bool>(program);
+    if (!cached) {
+        program = compile(device, source, options, name);
+        if ((!accept || accept(program.get())) && worth_caching(device, program.get())) {
+            if (const std::string binary = binary_of(program.get()); !binary.empty()) cache_store(key, binary);
+        }
+    }
+    if (logging(Topic::builds)) {
+        const auto elapsed = std::chrono::steady_clock::now() - start;
+        print_message((cached ? "loaded from the cache " : "built ") + name + " for " + device.label() + " in " +
+                      to_string(elapsed / std::chrono::milliseconds(1)) + " ms");
+    }
+    return program;
+}
+
+Handle<cl_kernel> create_kernel(cl_program program, const std::string& name) {
+    cl_int status = CL_SUCCESS;
+    Handle kernel(clCreateKernel(program, name.c_str(), &status));
+    check(status, ("creating the kernel " + name).c_str());
+    return kernel;
+}
+
+std::string kernel_label(const KernelInfo& kernel) {
+    return "kernel " + kernel.name + " (" + kernel.file + ":" + to_string(kernel.line) + ")";
+}
+
+void refuse(const KernelInfo& kernel, const Device& device, cu2clError_t code, const std::string& needs,
+            const std::string& has) {
+    throw PortError(code, kernel_label(kernel) + " needs " + needs + ", and " + device.label() + " has " + has);
+}
+
+BuiltKernel& build_kernel(Program& program, Device& device, std::string_view name, unsigned register_limit) {
+    const Form& form = program.form_for(device, name);
+    Program::Builds::Build& build = program.builds().all[{&form, &device, register_limit}];
+    if (const auto known = build.kernels.find(name); known != build.kernels.end()) return known->second;
+
+    BuiltKernel kernel;
+    kernel.program = &program;
+    kernel.device = &device;
+    kernel.form = &form;
+    kernel.info = form.manifest.find_kernel(name);
+    check_needs(*kernel.info, device);
+    try {
+        build_form(build, form, device, register_limit);
+    } catch (const PortError& error) {
+        throw PortError(error.code(), kernel_label(*kernel.info) + " cannot run: " + error.what());
+    }
+    if (const auto mismatch = build.mismatches.find(name); mismatch != build.mismatches.end()) {
+        throw PortError(cu2clErrorInvalidDeviceFunction, kernel_label(*kernel.info) + " has another signature in " +
+                                                             form_label(form) + ": " + mismatch->second);
+    }
+    kernel.handle = create_kernel(build.program.get(), kernel.info->entry);
+    query_limits(kernel);
+    return build.kernels.emplace(name, std::move(kernel)).first->second;
+}
+
+}  // namespace cu2cl::runtime

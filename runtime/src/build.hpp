@@ -1,0 +1,66 @@
+// Building OpenCL programs, through the disk cache.
+#pragma once
+
+#include <cu2cl/internal/program.hpp>
+
+#include <functional>
+#include <map>
+#include <string>
+#include <tuple>
+
+#include "device.hpp"
+
+namespace cu2cl::runtime {
+
+/// Throws PortError with the driver's log. `name` is for messages. `accept` sees a program that was built from source,
+/// and says whether it may be cached; it is not called for a cached one, and `conditions` is whatever it depends on.
+Handle<cl_program> build_program(Device& device, const std::string& source, const std::string& options,
+                                 const std::string& name, const std::function<bool(cl_program)>& accept = nullptr,
+                                 const std::string& conditions = "");
+
+Handle<cl_kernel> create_kernel(cl_program program, const std::string& name);
+
+/// How the kernel's signature in an edited .cl file differs from its manifest; empty if it does not.
+std::string signature_mismatch(cl_program program, const KernelInfo& info);
+
+/// A kernel that is ready to run on one device.
+struct BuiltKernel {
+    Program* program = nullptr;
+    Device* device = nullptr;
+    const Form* form = nullptr;
+    const KernelInfo* info = nullptr;
+    Handle<cl_kernel> handle;
+    std::size_t group_size_limit = 0;
+    /// From `reqd_work_group_size`; zeros if there is none.
+    std::array<std::size_t, 3> required_group{};
+    /// Without the launch's dynamic part.
+    std::size_t local_bytes = 0;
+    /// The same kernel in fewer registers, once NVIDIA's driver has refused a block for lack of them.
+    BuiltKernel* lean = nullptr;
+};
+
+/// Builds the kernel on its first use, after checking what the manifest says that it needs. A `register_limit` is only
+/// for NVIDIA's compiler. The result lives as long as `program`.
+BuiltKernel& build_kernel(Program& program, Device& device, std::string_view name, unsigned register_limit = 0);
+
+/// "kernel NAME (FILE:LINE)".
+std::string kernel_label(const KernelInfo& kernel);
+
+/// Throws the error for a kernel that `needs` more than the device `has`.
+[[noreturn]] void refuse(const KernelInfo& kernel, const Device& device, cu2clError_t code, const std::string& needs,
+                         const std::string& has);
+
+struct Program::Builds {
+    struct Build {
+        Handle<cl_program> program;
+        /// Why it cannot be built. Kept, so that each launch does not try again.
+        std::string failure;
+        /// By kernel.
+        std::map<std::string, std::string, std::less<>> mismatches;
+        std::map<std::string, BuiltKernel, std::less<>> kernels;
+    };
+    /// By form, device and register limit.
+    std::map<std::tuple<const Form*, Device*, unsigned>, Build> all;
+};
+
+}  // namespace cu2cl::runtime

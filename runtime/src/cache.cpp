@@ -1,0 +1,53 @@
+#include <cu2cl/internal/cache.hpp>
+#include <cu2cl/internal/opencl.hpp>
+#include <cu2cl/internal/system.hpp>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include <array>
+#include <cinttypes>
+#include <cstdio>
+
+namespace cu2cl::runtime {
+namespace {
+
+constexpr std::size_t digest_size = 32;
+
+std::string digest(std::string_view bytes) {
+    const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
+    std::array<char, digest_size + 1> text{};
+    std::snprintf(text.data(), text.size(), "%016" PRIx64 "%016" PRIx64, hash.high64, hash.low64);
+    return text.data();
+}
+
+std::filesystem::path entry_path(std::string_view key) {
+    std::filesystem::path folder = system::environment("CU2CL_CACHE_DIR");
+    if (folder.empty()) folder = system::user_folder("XDG_CACHE_HOME", ".cache");
+    return folder.empty() ? folder : folder / (digest(key) + ".bin");
+}
+
+/// Starts an entry. Some drivers abort on a truncated binary, and none can tell one that belongs to another key.
+std::string seal(std::string_view key, std::string_view bytes) { return digest(digest(key) + digest(bytes)); }
+
+}  // namespace
+
+std::optional<std::string> cache_load(std::string_view key) {
+    const std::optional<std::string> entry = system::read_private_file(entry_path(key));
+    if (!entry || entry->size() < digest_size) return std::nullopt;
+    std::string bytes = entry->substr(digest_size);
+    if (!entry->starts_with(seal(key, bytes))) return std::nullopt;
+    return bytes;
+}
+
+void cache_store(std::string_view key, std::string_view bytes) {
+    const std::filesystem::path path = entry_path(key);
+    if (!path.empty()) system::write_private_file(path, seal(key, bytes).append(bytes));
+}
+
+std::string device_fingerprint(cl_device_id device) {
+    return device_text(device, CL_DEVICE_NAME) + '\n' + device_text(device, CL_DEVICE_VERSION) + '\n' +
+           device_text(device, CL_DRIVER_VERSION) + '\n';
+}
+
+}  // namespace cu2cl::runtime

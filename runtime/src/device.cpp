@@ -1,0 +1,262 @@
+#include "device.hpp"
+
+#include <cu2cl/internal/hybrid.hpp>
+#include <cu2cl/internal/messages.hpp>
+
+#include <algorithm>
+#include <thread>
+
+#include "dispatch.hpp"
+
+namespace cu2cl::runtime {
+namespace {
+
+/// About as many operations as CUDA lets a stream hold before a launch blocks.
+constexpr Ticket most_pending = 1024;
+constexpr Ticket marker_interval = most_pending / 4;
+constexpr std::size_t most_abandoned_queues = 16;
+
+class Unlocked {
+public:
+    explicit Unlocked(bool wanted) : wanted_(wanted) {
+        if (wanted_) runtime_mutex().unlock();
+    }
+    ~Unlocked() {
+        if (wanted_) runtime_mutex().lock();
+    }
+    Unlocked(const Unlocked&) = delete;
+    Unlocked& operator=(const Unlocked&) = delete;
+
+private:
+    bool wanted_;
+};
+
+/// Whether every caller so far was the same thread.
+bool single_threaded() {
+    static const std::thread::id first = std::this_thread::get_id();
+    static bool single = true;
+    single = single && first == std::this_thread::get_id();
+    return single;
+}
+
+DeviceLimits query_limits(const FoundDevice& device, bool nvidia) {
+    DeviceLimits limits;
+    limits.group_size = device_info<std::size_t>(device.id, CL_DEVICE_MAX_WORK_GROUP_SIZE);
+    const auto extents = device_info<std::array<std::size_t, 16>>(device.id, CL_DEVICE_MAX_WORK_ITEM_SIZES);
+    std::copy_n(extents.begin(), limits.group_extent.size(), limits.group_extent.begin());
+    limits.local_bytes = device_info<cl_ulong>(device.id, CL_DEVICE_LOCAL_MEM_SIZE);
+    limits.global_bytes = device_info<cl_ulong>(device.id, CL_DEVICE_GLOBAL_MEM_SIZE);
+    // NVIDIA reports a quarter of the memory, and allocates all of it.
+    limits.buffer_bytes = nvidia ? limits.global_bytes : device_info<cl_ulong>(device.id, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    limits.argument_bytes = device_info<std::size_t>(device.id, CL_DEVICE_MAX_PARAMETER_SIZE);
+    limits.address_bits = device_info<cl_uint>(device.id, CL_DEVICE_ADDRESS_BITS);
+    limits.fp64 = has_doubles(device.id);
+    // The emulator has them without saying so.
+    limits.int64_atomics = has_extension(device.id, "cl_khr_int64_base_atomics") || device.kind == "fpga-emu";
+    return limits;
+}
+
+void CL_CALLBACK print_driver_message(const char* text, const void* /*details*/, std::size_t /*size*/, void* /*data*/) {
+    print_message_once(std::string("the driver reports: ") + text);
+}
+
+}  // namespace
+
+bool Point::poll() const { return known_reached() || queue->poll(ticket); }
+
+void Point::wait_locked() const {
+    if (!known_reached()) queue->wait(ticket, false);
+}
+
+void Point::wait() const {
+    if (!known_reached()) queue->wait(ticket, true);
+}
+
+Queue::Queue(Device& device) : device_(device) {
+    cl_int status = CL_SUCCESS;
+    queue_ = Handle(clCreateCommandQueue(device.context(), device.found.id, CL_QUEUE_PROFILING_ENABLE, &status));
+    check(status, "clCreateCommandQueue");
+}
+
+cl_command_queue Queue::native() {
+    pass_gate();
+    return queue_.get();
+}
+
+void Queue::pass_gate() {
+    if (gate_.valid()) std::exchange(gate_, {}).wait();
+}
+
+bool Queue::held() const {
+    return gate_.valid() && gate_.wait_for(std::chrono::seconds(0)) != std::future_status::ready;
+}
+
+void Queue::flush() {
+    // A CUDA launch starts by itself. A simulator gains nothing from that: it would run the command here and now.
+    if (!device_.simulated) check(clFlush(queue_.get()), "clFlush");
+}
+
+Point Queue::submit() {
+    single_threaded();
+    if (++submitted_ % marker_interval == 0 && submitted_ - completed_ >= marker_interval && !device_.simulated)
+        add_marker();
+    flush();
+    return {this, submitted_};
+}
+
+Queue::Marker Queue::submit_marker() {
+    ++submitted_;
+    return add_marker();
+}
+
+Point Queue::end() {
+    if (exposed) ++submitted_;
+    return {this, submitted_};
+}
+
+Queue::Marker Queue::add_marker() {
+    cl_event event = nullptr;
+    check(clEnqueueMarkerWithWaitList(native(), 0, nullptr, &event), "clEnqueueMarkerWithWaitList");
+    markers_.push_back({submitted_, std::make_shared<Handle<cl_event>>(event)});
+    flush();
+    return markers_.back();
+}
+
+Queue::Marker Queue::marker_for(Ticket ticket) {
+    const auto found = std::partition_point(markers_.begin(), markers_.end(),
+                                            [&](const Marker& marker) { return marker.ticket < ticket; });
+    return found != markers_.end() ? *found : add_marker();
+}
+
+void Queue::follow(Point point) {
+    if (point.queue == this || point.known_reached()) return;
+    if (&point.queue->device_ != &device_ || device_.simulated) return point.wait_locked();
+
+    std::erase_if(followed_, [](const Point& earlier) { return earlier.known_reached(); });
+    const auto same_queue = [&](const Point& earlier) { return earlier.queue == point.queue; };
+    const auto earlier = std::find_if(followed_.begin(), followed_.end(), same_queue);
+    if (earlier != followed_.end() && earlier->ticket >= point.ticket) return;
+
+    const Marker marker = point.queue->marker_for(point.ticket);
+    cl_event event = marker.event->get();
+    check(clEnqueueBarrierWithWaitList(native(), 1, &event, nullptr), "clEnqueueBarrierWithWaitList");
+    std::erase_if(followed_, same_queue);
+    followed_.push_back({point.queue, marker.ticket});
+    submit();
+}
+
+void Queue::keep(std::shared_ptr<void> object) {
+    if (completed_ < submitted_) kept_.emplace_back(submitted_, std::move(object));
+}
+
+void Queue::throttle() {
+    if (submitted_ - completed_ > most_pending) wait(completed_ + marker_interval, true);
+}
+
+bool Queue::poll(Ticket ticket) {
+    if (held()) return false;
+    // A simulator makes no progress unless it is waited for, and an exposed queue never looks idle.
+    if (device_.simulated || exposed) {
+        wait(ticket, false);
+        return true;
+    }
+    const Marker marker = marker_for(ticket);
+    cl_int state = CL_QUEUED;
+    check(clGetEventInfo(marker.event->get(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, nullptr),
+          "clGetEventInfo");
+    if (state > CL_COMPLETE) return false;
+    retire(marker.ticket, state);
+    return true;
+}
+
+void Queue::wait(Ticket ticket, bool unlock) {
+    while (held()) {
+        const std::shared_future<void> gate = gate_;
+        const Unlocked others_may_run(unlock);
+        gate.wait();
+    }
+    cl_int status = CL_SUCCESS;
+    // clFinish is the quickest wait, but it may never return while other threads keep the queue filled.
+    if (device_.simulated || (ticket == submitted_ && (!unlock || single_threaded()))) {
+        ticket = submitted_;
+        const Unlocked others_may_run(unlock && !device_.simulated);
+        status = clFinish(queue_.get());
+    } else {
+        const Marker marker = marker_for(ticket);
+        ticket = marker.ticket;
+        cl_event event = marker.event->get();
+        const Unlocked others_may_run(unlock);
+        status = clWaitForEvents(1, &event);
+    }
+    retire(ticket, status);
+}
+
+void Queue::retire(Ticket ticket, cl_int status) {
+    completed_ = std::max(completed_, ticket);
+    while (!markers_.empty() && markers_.front().ticket <= completed_) markers_.pop_front();
+    while (!kept_.empty() && kept_.front().first <= completed_) kept_.pop_front();
+    if (status != CL_SUCCESS) {
+        throw PortError(cu2clErrorLaunchFailure, "a kernel or a copy failed on " + device_.label() + " with " +
+                                                     opencl_error_name(status) +
+                                                     "; CU2CL_DEVICE=oclgrind shows invalid accesses");
+    }
+}
+
+Device::Device(FoundDevice found_device)
+    : found(std::move(found_device)),
+      nvidia(has_extension(found.id, "cl_nv_compiler_options")),
+      simulated(found.kind == "oclgrind" || found.kind == "dsp"),
+      limits(query_limits(found, nvidia)) {
+    const std::array<cl_context_properties, 3> properties{CL_CONTEXT_PLATFORM,
+                                                          reinterpret_cast<cl_context_properties>(found.platform), 0};
+    cl_int status = CL_SUCCESS;
+    // Other drivers use the callback to repeat errors that their calls return.
+    const auto notify = found.kind == "dsp" ? print_driver_message : nullptr;
+    context_ =
+        Handle(dispatch_of(found.platform).clCreateContext(properties.data(), 1, &found.id, notify, nullptr, &status));
+    check(status, ("opening " + label()).c_str());
+    queues_.push_back(std::make_unique<Queue>(*this));
+    side_queue().taken = true;
+    if (logging(Topic::devices)) print_message("opened " + label());
+}
+
+bool Device::shares_host_memory() {
+    if (!shares_host_memory_) {
+        side_queue().end().wait_locked();
+        shares_host_memory_ = works_in_host_memory(context(), side_queue().native());
+    }
+    return *shares_host_memory_;
+}
+
+Queue& Device::take_queue(bool blocking) {
+    Queue* chosen = nullptr;
+    std::size_t abandoned = 0;
+    for (const std::unique_ptr<Queue>& queue : queues_) {
+        if (queue->taken) continue;
+        if (++abandoned == most_abandoned_queues) queue->end().wait_locked();
+        if (queue->end().poll()) {
+            chosen = queue.get();
+            break;
+        }
+    }
+    if (chosen == nullptr) chosen = queues_.emplace_back(std::make_unique<Queue>(*this)).get();
+    chosen->taken = true;
+    chosen->blocking = blocking;
+    chosen->exposed = false;
+    return *chosen;
+}
+
+void Device::close() {
+    queues_.clear();
+    context_ = {};
+}
+
+const std::string& device_kind(const Device& device) { return device.found.kind; }
+const std::string& device_name(const Device& device) { return device.found.name; }
+
+cu2clNativeQueue side_queue(Device& device) {
+    const std::scoped_lock lock(runtime_mutex());
+    return device.describe(device.side_queue());
+}
+
+}  // namespace cu2cl::runtime

@@ -1,0 +1,37 @@
+// The memory that the program allocates.
+#pragma once
+
+#include <cstddef>
+
+#include "memory.hpp"
+
+namespace cu2cl::runtime {
+
+/// Device addresses come from a range that no host memory can have, so a pointer says by itself what it is, and the
+/// host faults on one as it does under CUDA.
+bool is_device_address(Address address);
+
+class Heap {
+public:
+    /// Buffers are created on first use, since only then is it known which devices need one. `device` sets the limits.
+    Allocation& allocate_device(const Device& device, std::size_t size);
+    Allocation& allocate_host(Device& device, std::size_t size, MemoryKind kind);
+    Allocation& register_host(void* pointer, std::size_t size);
+    /// The address is invalid at once; the memory goes after its last use.
+    void free(Allocation& allocation);
+    void clear();
+
+    std::size_t device_bytes() const { return device_bytes_; }
+
+    AddressSpace space;
+
+private:
+    Address find_addresses(std::size_t size);
+
+    Address next_address_ = 0;
+    std::size_t device_bytes_ = 0;
+    /// Of memory that was freed while in use, since the last wait for it.
+    std::size_t lingering_bytes_ = 0;
+};
+
+}  // namespace cu2cl::runtime

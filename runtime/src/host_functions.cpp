@@ -1,0 +1,96 @@
+#include "host_functions.hpp"
+
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+
+namespace cu2cl::runtime {
+namespace {
+
+thread_local bool is_worker = false;
+
+struct Job {
+    /// Null if there is nothing to wait for.
+    SharedEvent after;
+    std::function<void()> function;
+    /// What the queue waits for: a user event, or on a simulated device the promise.
+    SharedEvent gate;
+    std::promise<void> done;
+};
+
+/// Runs jobs in the order of their calls. A job can depend only on earlier ones, so that order cannot deadlock.
+/// It never takes the runtime's lock, whose holder may be waiting for it.
+class Worker {
+public:
+    void add(Job job) {
+        const std::scoped_lock lock(mutex_);
+        if (!std::exchange(started_, true)) std::thread([this] { serve(); }).detach();
+        jobs_.push_back(std::move(job));
+        changed_.notify_all();
+    }
+
+    bool finishes(std::chrono::milliseconds patience) {
+        std::unique_lock lock(mutex_);
+        return changed_.wait_for(lock, patience, [&] { return jobs_.empty(); });
+    }
+
+private:
+    [[noreturn]] void serve() {
+        is_worker = true;
+        std::unique_lock lock(mutex_);
+        for (;;) {
+            changed_.wait(lock, [&] { return !jobs_.empty(); });
+            Job job = std::move(jobs_.front());
+            lock.unlock();
+            run(std::move(job));
+            lock.lock();
+            jobs_.pop_front();
+            changed_.notify_all();
+        }
+    }
+
+    static void run(Job job) {
+        cl_event after = job.after ? job.after->get() : nullptr;
+        // After a failed kernel CUDA skips the function, too.
+        if (after == nullptr || clWaitForEvents(1, &after) == CL_SUCCESS) job.function();
+        if (job.gate) clSetUserEventStatus(job.gate->get(), CL_COMPLETE);
+        job.done.set_value();
+    }
+
+    std::mutex mutex_;
+    std::condition_variable changed_;
+    std::deque<Job> jobs_;
+    bool started_ = false;
+};
+
+Worker& worker() {
+    static auto& instance = *new Worker;  // Its thread lives until the process ends.
+    return instance;
+}
+
+}  // namespace
+
+void enqueue_host_function(Queue& queue, std::function<void()> function) {
+    Job job{nullptr, std::move(function), nullptr, {}};
+    if (queue.device().simulated) {
+        if (!queue.held()) queue.end().wait_locked();
+        queue.submit();
+        queue.hold_until(job.done.get_future());
+        worker().add(std::move(job));
+        return;
+    }
+    job.after = queue.submit_marker().event;
+    cl_int status = CL_SUCCESS;
+    job.gate = std::make_shared<Handle<cl_event>>(clCreateUserEvent(queue.device().context(), &status));
+    check(status, "clCreateUserEvent");
+    cl_event gate = job.gate->get();
+    check(clEnqueueBarrierWithWaitList(queue.native(), 1, &gate, nullptr), "clEnqueueBarrierWithWaitList");
+    worker().add(std::move(job));
+    queue.submit();
+}
+
+bool inside_host_function() { return is_worker; }
+
+bool host_functions_finish(std::chrono::milliseconds patience) { return worker().finishes(patience); }
+
+}  // namespace cu2cl::runtime

@@ -1,0 +1,138 @@
+// Allocations, and how their bytes follow the work from queue to queue and from device to device.
+#pragma once
+
+#include <cu2cl/internal/program.hpp>
+
+#include <cstdint>
+#include <functional>
+#include <list>
+#include <map>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "device.hpp"
+
+namespace cu2cl::runtime {
+
+using Address = std::uint64_t;
+
+inline Address address_of(const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); }
+inline std::byte* pointer_to(Address address) { return reinterpret_cast<std::byte*>(address); }
+
+constexpr std::size_t round_up(std::size_t size, std::size_t unit) { return (size + unit - 1) / unit * unit; }
+
+/// As CUDA aligns its allocations.
+inline constexpr std::size_t allocation_alignment = 256;
+
+/// Only `device` memory has an address that the host cannot read.
+enum class MemoryKind : std::uint8_t { device, managed, pinned, registered };
+
+/// An allocation's buffer on one device.
+struct Replica {
+    /// The latest operations of one queue on the buffer.
+    struct Use {
+        Queue* queue;
+        Ticket any;
+        Ticket write;
+    };
+
+    Device* device = nullptr;
+    Handle<cl_mem> owned;
+    cl_mem buffer = nullptr;
+    /// Whether it holds the newest bytes of `device` memory.
+    bool current = false;
+    /// Whether it is a copy of host memory, where the device cannot work in place.
+    bool mirror = false;
+    /// What a mirror holds, to tell which side has changed a byte.
+    Bytes twin;
+    std::vector<Use> uses;
+    /// Where the buffer starts, as a kernel sees it.
+    std::optional<Address> native;
+};
+
+struct Allocation {
+    Allocation(Address start, std::size_t bytes, MemoryKind memory_kind);
+
+    bool host_visible() const { return kind != MemoryKind::device; }
+    Address end() const { return address + size; }
+    /// Where `pointer` is in the buffers.
+    std::size_t offset_of(Address pointer) const { return pointer - address + lead; }
+    /// The device that used it last, or null.
+    Device* home() const { return replicas.empty() ? nullptr : replicas.front().device; }
+    /// Gives a new allocation its bytes, in a buffer that stays the caller's.
+    void borrow(Device& device, cl_mem buffer);
+
+    Address address;
+    std::size_t size;
+    MemoryKind kind;
+    /// Bytes before `address` in each buffer, so that a kernel sees the pointer aligned as the host does.
+    std::size_t lead;
+    /// How far outside it a pointer can be, and still belong to it.
+    std::size_t reach;
+    /// Of cu2clHostAlloc or cu2clHostRegister.
+    unsigned flags = 0;
+    /// The name of the device variable that it is, if any.
+    std::string variable;
+    /// Owns the host's memory. Declared before the replicas, which may refer to it.
+    std::shared_ptr<void> storage;
+    /// The most recently used one first.
+    std::list<Replica> replicas;
+};
+
+/// The distance within which a stray pointer belongs to device memory of this size.
+std::size_t device_reach(std::size_t size);
+
+/// Commands for one queue, and the allocations that they use. It brings each allocation's newest bytes to the device
+/// and orders the commands after other queues' conflicting ones, which OpenCL leaves undefined.
+class Operation {
+public:
+    explicit Operation(Queue& queue) : queue_(queue) {}
+
+    Queue& queue() const { return queue_; }
+    /// Call before enqueueing. With `replaces_all`, the present bytes are not fetched.
+    Replica& use(Allocation& allocation, Access access, bool replaces_all = false);
+    /// Call after enqueueing. If a mirror was used, it waits, and brings the results back to the host.
+    Point commit();
+
+private:
+    struct Used {
+        Allocation* allocation;
+        Replica* replica;
+        bool written;
+    };
+
+    void fetch(Allocation& allocation, Replica& replica);
+
+    Queue& queue_;
+    std::vector<Used> used_;
+};
+
+/// Allocations by address.
+class AddressSpace {
+public:
+    Allocation& add(std::shared_ptr<Allocation> allocation);
+    std::shared_ptr<Allocation> remove(Address address);
+    void clear();
+
+    /// The allocation that holds the byte at `address`, or null.
+    Allocation* containing(Address address) const;
+    /// The allocation that a kernel's pointer belongs to, or null. It may be outside, as in `array - 1`.
+    Allocation* owner_of(Address pointer) const;
+    /// The first allocation that ends after `address`, or null.
+    Allocation* next_from(Address address) const;
+    const std::map<Address, std::shared_ptr<Allocation>>& all() const { return allocations_; }
+
+    /// Uses every allocation in `operation`, and returns the table of docs/module-format.md.
+    cl_mem pointer_table(Operation& operation, Access access);
+
+private:
+    std::map<Address, std::shared_ptr<Allocation>> allocations_;
+    std::map<Device*, Handle<cl_mem>> tables_;
+};
+
+/// Copies between the host and device memory, and waits.
+void write_allocation(Queue& queue, Allocation& allocation, const Bytes& bytes);
+void read_allocation(Queue& queue, Allocation& allocation, Bytes& bytes);
+
+}  // namespace cu2cl::runtime

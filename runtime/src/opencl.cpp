@@ -1,0 +1,156 @@
+#include <cu2cl/internal/opencl.hpp>
+
+#include <array>
+#include <cstdint>
+
+#include "dispatch.hpp"
+
+namespace cu2cl::runtime {
+namespace {
+
+std::atomic<bool> abandoned{false};
+
+struct KnownError {
+    cl_int status;
+    const char* name;
+    cu2clError_t code;
+};
+
+#define CU2CL_ROW(status, code) {status, #status, code}
+constexpr KnownError known_errors[] = {
+    CU2CL_ROW(CL_DEVICE_NOT_FOUND, cu2clErrorNoDevice),
+    CU2CL_ROW(CL_DEVICE_NOT_AVAILABLE, cu2clErrorDevicesUnavailable),
+    CU2CL_ROW(CL_COMPILER_NOT_AVAILABLE, cu2clErrorNoKernelImageForDevice),
+    CU2CL_ROW(CL_MEM_OBJECT_ALLOCATION_FAILURE, cu2clErrorMemoryAllocation),
+    CU2CL_ROW(CL_OUT_OF_RESOURCES, cu2clErrorLaunchOutOfResources),
+    CU2CL_ROW(CL_OUT_OF_HOST_MEMORY, cu2clErrorMemoryAllocation),
+    CU2CL_ROW(CL_PROFILING_INFO_NOT_AVAILABLE, cu2clErrorNotSupported),
+    CU2CL_ROW(CL_MEM_COPY_OVERLAP, cu2clErrorInvalidValue),
+    CU2CL_ROW(CL_BUILD_PROGRAM_FAILURE, cu2clErrorInvalidKernelImage),
+    CU2CL_ROW(CL_MAP_FAILURE, cu2clErrorMapBufferObjectFailed),
+    CU2CL_ROW(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, cu2clErrorLaunchFailure),
+    CU2CL_ROW(CL_INVALID_VALUE, cu2clErrorInvalidValue),
+    CU2CL_ROW(CL_INVALID_DEVICE, cu2clErrorInvalidDevice),
+    CU2CL_ROW(CL_INVALID_CONTEXT, cu2clErrorInvalidResourceHandle),
+    CU2CL_ROW(CL_INVALID_COMMAND_QUEUE, cu2clErrorLaunchFailure),
+    CU2CL_ROW(CL_INVALID_MEM_OBJECT, cu2clErrorInvalidValue),
+    CU2CL_ROW(CL_INVALID_BINARY, cu2clErrorInvalidKernelImage),
+    CU2CL_ROW(CL_INVALID_BUILD_OPTIONS, cu2clErrorInvalidKernelImage),
+    CU2CL_ROW(CL_INVALID_KERNEL_NAME, cu2clErrorInvalidDeviceFunction),
+    CU2CL_ROW(CL_INVALID_ARG_INDEX, cu2clErrorInvalidDeviceFunction),
+    CU2CL_ROW(CL_INVALID_ARG_VALUE, cu2clErrorInvalidDeviceFunction),
+    CU2CL_ROW(CL_INVALID_ARG_SIZE, cu2clErrorInvalidDeviceFunction),
+    CU2CL_ROW(CL_INVALID_KERNEL_ARGS, cu2clErrorInvalidDeviceFunction),
+    CU2CL_ROW(CL_INVALID_WORK_GROUP_SIZE, cu2clErrorLaunchOutOfResources),
+    CU2CL_ROW(CL_INVALID_WORK_ITEM_SIZE, cu2clErrorInvalidConfiguration),
+    CU2CL_ROW(CL_INVALID_GLOBAL_WORK_SIZE, cu2clErrorInvalidConfiguration),
+    CU2CL_ROW(CL_INVALID_OPERATION, cu2clErrorNotSupported),
+    CU2CL_ROW(CL_INVALID_BUFFER_SIZE, cu2clErrorMemoryAllocation),
+    {-9999, "NVIDIA's code for an illegal address in a kernel", cu2clErrorIllegalAddress},
+};
+#undef CU2CL_ROW
+
+const KnownError* find_error(cl_int status) {
+    for (const KnownError& error : known_errors) {
+        if (error.status == status) return &error;
+    }
+    return nullptr;
+}
+
+}  // namespace
+
+template <class T>
+std::atomic<std::size_t>& live_handles() {
+    static std::atomic<std::size_t> count{0};
+    return count;
+}
+template std::atomic<std::size_t>& live_handles<cl_context>();
+template std::atomic<std::size_t>& live_handles<cl_command_queue>();
+template std::atomic<std::size_t>& live_handles<cl_mem>();
+template std::atomic<std::size_t>& live_handles<cl_program>();
+template std::atomic<std::size_t>& live_handles<cl_kernel>();
+template std::atomic<std::size_t>& live_handles<cl_event>();
+
+void release(cl_context context) { clReleaseContext(context); }
+void release(cl_command_queue queue) { clReleaseCommandQueue(queue); }
+void release(cl_mem buffer) { clReleaseMemObject(buffer); }
+void release(cl_program program) { clReleaseProgram(program); }
+void release(cl_kernel kernel) { clReleaseKernel(kernel); }
+void release(cl_event event) { clReleaseEvent(event); }
+
+void abandon_drivers() { abandoned = true; }
+bool drivers_abandoned() { return abandoned; }
+
+std::string opencl_error_name(cl_int status) {
+    const KnownError* error = find_error(status);
+    return error != nullptr ? error->name : "OpenCL error " + std::to_string(status);
+}
+
+void throw_opencl_error(cl_int status, const char* call) {
+    const KnownError* error = find_error(status);
+    throw PortError(error != nullptr ? error->code : cu2clErrorUnknown,
+                    std::string(call) + " failed with " + opencl_error_name(status));
+}
+
+std::string device_text(cl_device_id device, cl_device_info key) {
+    return query_text([&](std::size_t size, char* text, std::size_t* needed) {
+        return clGetDeviceInfo(device, key, size, text, needed);
+    });
+}
+
+bool has_extension(cl_device_id device, const std::string& name) {
+    return (" " + device_text(device, CL_DEVICE_EXTENSIONS) + " ").find(" " + name + " ") != std::string::npos;
+}
+
+bool has_doubles(cl_device_id device) {
+    return device_info<cl_device_fp_config>(device, CL_DEVICE_DOUBLE_FP_CONFIG) != 0 ||
+           has_extension(device, "cl_khr_fp64");
+}
+
+void* extension_function(cl_device_id device, const char* name) {
+    cl_platform_id platform = nullptr;
+    check(clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, nullptr), "clGetDeviceInfo");
+    return dispatch_of(platform).clGetExtensionFunctionAddressForPlatform(platform, name);
+}
+
+Handle<cl_mem> create_buffer(cl_context context, cl_mem_flags flags, std::size_t size, void* host) {
+    cl_int status = CL_SUCCESS;
+    Handle<cl_mem> buffer(clCreateBuffer(context, flags, size, host, &status));
+    if (status == CL_OUT_OF_RESOURCES) status = CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    if (status != CL_SUCCESS) {
+        throw_opencl_error(status, ("creating a buffer of " + std::to_string(size) + " bytes").c_str());
+    }
+    return buffer;
+}
+
+bool works_in_host_memory(cl_context context, cl_command_queue queue) {
+    // No better aligned than real memory has to be. A copy between buffers runs on the device, like a kernel.
+    alignas(2 * buffer_alignment) std::array<volatile std::uint32_t, buffer_alignment / 2> words{};
+    volatile std::uint32_t* const host = &words[buffer_alignment / sizeof(std::uint32_t)];
+    constexpr std::size_t word = sizeof(std::uint32_t);
+    const Handle<cl_mem> buffer =
+        create_buffer(context, CL_MEM_USE_HOST_PTR, 3 * word, const_cast<std::uint32_t*>(host));
+    for (const std::uint32_t value : {1U, 2U}) {
+        host[0] = value;
+        check(clEnqueueCopyBuffer(queue, buffer.get(), buffer.get(), 0, 2 * word, word, 0, nullptr, nullptr),
+              "clEnqueueCopyBuffer");
+        check(clFinish(queue), "clFinish");
+        if (host[2] != value) return false;
+    }
+    return true;
+}
+
+}  // namespace cu2cl::runtime
+
+cu2clHandleCounts cu2clGetHandleCounts() {
+    using cu2cl::runtime::live_handles;
+    cu2clHandleCounts counts{live_handles<cl_context>(),
+                             live_handles<cl_command_queue>(),
+                             live_handles<cl_mem>(),
+                             live_handles<cl_program>(),
+                             live_handles<cl_kernel>(),
+                             live_handles<cl_event>(),
+                             0};
+    counts.total = counts.contexts + counts.queues + counts.buffers + counts.programs + counts.kernels + counts.events;
+    return counts;
+}

@@ -1,0 +1,246 @@
+#include "registry.hpp"
+
+#include <cu2cl/internal/messages.hpp>
+#include <cu2cl/internal/system.hpp>
+
+#include <algorithm>
+#include <cstring>
+
+#include "runtime.hpp"
+
+namespace cu2cl::runtime {
+namespace {
+
+const void* bound_address(const ModuleRecord& module, std::string_view name) {
+    for (const auto& [bound, address] : module.bindings) {
+        if (bound == name) return address;
+    }
+    return nullptr;
+}
+
+Bytes initial_bytes(const void* host, std::size_t size) {
+    const auto* bytes = static_cast<const std::byte*>(host);
+    // Most large variables are all zero, and need no copy.
+    if (host == nullptr || size == 0 || (bytes[0] == std::byte{0} && std::memcmp(bytes, bytes + 1, size - 1) == 0)) {
+        return {};
+    }
+    return {bytes, bytes + size};
+}
+
+const Form* first_form_with(const Program& program, std::string_view kernel) {
+    for (const Form& form : program.forms()) {
+        if (form.manifest.find_kernel(kernel) != nullptr) return &form;
+    }
+    return nullptr;
+}
+
+}  // namespace
+
+void Registry::add(const Module* owner, const EmbeddedModule& embedded, std::initializer_list<Binding> bindings) {
+    ModuleRecord& module = modules_.emplace_back();
+    module.owner = owner;
+    for (const Binding& binding : bindings) module.bindings.emplace_back(binding.name, binding.address);
+    try {
+        std::vector<Form> forms;
+        for (const EmbeddedForm& form : std::span(embedded.forms, embedded.form_count)) {
+            forms.emplace_back(form.source, form.manifest);
+        }
+        module.program = std::make_shared<Program>(std::move(forms));
+    } catch (const Error& error) {
+        module.failure = error.what();
+    }
+    if (module.program) {
+        for (const Form& form : module.program->forms()) {
+            for (const VariableInfo& info : form.manifest.variables) {
+                if (module.variables.contains(info.name)) continue;
+                const void* host = bound_address(module, info.name);
+                const auto known = variables_.find(address_of(host));
+                module.variables[info.name] =
+                    known != variables_.end() ? known->second
+                                              : std::make_shared<Variable>(info, host, initial_bytes(host, info.size));
+            }
+        }
+    }
+    bind(module);
+}
+
+/// The first module to bind an address keeps it: an instance of a template may be in several.
+void Registry::bind(ModuleRecord& module) {
+    for (const auto& [name, address] : module.bindings) {
+        if (const auto variable = module.variables.find(name); variable != module.variables.end()) {
+            variables_.try_emplace(address_of(address), variable->second);
+        } else {
+            kernels_.try_emplace(address, RegisteredKernel{&module, name});
+        }
+    }
+}
+
+void Registry::remove(const Module* owner) {
+    const auto module = std::find_if(modules_.begin(), modules_.end(),
+                                     [&](const ModuleRecord& record) { return record.owner == owner; });
+    if (module == modules_.end()) return;
+    const auto unbound = std::erase_if(kernels_, [&](const auto& entry) { return entry.second.module == &*module; });
+    for (const auto& [name, variable] : module->variables) {
+        const bool listed = variables_.contains(address_of(variable->host));
+        if (variable.use_count() > (listed ? 2 : 1)) continue;  // Another module has it too.
+        variables_.erase(address_of(variable->host));
+        if (variable->allocation != nullptr) runtime().heap.free(*variable->allocation);
+    }
+    modules_.erase(module);
+    if (unbound == 0 || runtime().closed) return;
+    for (ModuleRecord& other : modules_) bind(other);
+}
+
+std::vector<const KernelInfo*> Registry::kernels() const {
+    std::vector<const KernelInfo*> all;
+    for (const ModuleRecord& module : modules_) {
+        if (!module.program) continue;
+        for (const Form& form : module.program->forms()) {
+            for (const KernelInfo& kernel : form.manifest.kernels) {
+                if (first_form_with(*module.program, kernel.name) == &form) all.push_back(&kernel);
+            }
+        }
+    }
+    return all;
+}
+
+const Routes& Registry::routes(bool hybrid) {
+    if (!routes_) {
+        Routes routes(system::environment("CU2CL_ROUTE"));
+        routes.validate(kernels(), hybrid);
+        routes_ = std::move(routes);
+    }
+    return *routes_;
+}
+
+void Registry::route(RegisteredKernel& kernel, bool hybrid) {
+    const ModuleRecord& module = *kernel.module;
+    if (!module.program) throw PortError(cu2clErrorInvalidKernelImage, kernel.name + " cannot run: " + module.failure);
+    RoutedKernel routed{module.program, nullptr, first_form_with(*module.program, kernel.name), nullptr, {}};
+    if (routed.form == nullptr) {
+        throw PortError(cu2clErrorInvalidDeviceFunction, "the host code binds " + kernel.name +
+                                                             ", which is not in its module; translate the file again");
+    }
+    const std::string_view device = routes(hybrid).device_of(*routed.form->manifest.find_kernel(kernel.name));
+    if (device != cuda_route) {
+        routed.device = &open_device(device);
+        routed.form = &module.program->form_for(*routed.device, kernel.name);
+    }
+    routed.info = routed.form->manifest.find_kernel(kernel.name);
+    for (const VariableInfo& variable : routed.form->manifest.variables) {
+        routed.variables.push_back(module.variables.at(variable.name)->host);
+    }
+    kernel.routed = std::move(routed);
+}
+
+RegisteredKernel* Registry::find_kernel(const void* address, bool hybrid) {
+    const auto found = kernels_.find(address);
+    if (found == kernels_.end()) return nullptr;
+    if (!found->second.routed) route(found->second, hybrid);
+    return &found->second;
+}
+
+RegisteredKernel& Registry::ready_kernel(const void* address) {
+    RegisteredKernel* kernel = find_kernel(address, false);
+    if (kernel == nullptr) {
+        throw PortError(cu2clErrorInvalidDeviceFunction, "a function that is no ported kernel was used as one");
+    }
+    if (kernel->built == nullptr) prepare(*kernel, *kernel->routed->device);
+    return *kernel;
+}
+
+void Registry::prepare(RegisteredKernel& kernel, Device& device) {
+    BuiltKernel& built = build_kernel(*kernel.module->program, device, kernel.name);
+    kernel.variables.assign(built.form->manifest.variables.size(), nullptr);
+    for (const ArgumentInfo& argument : built.info->arguments) {
+        if (argument.kind != ArgumentKind::variable) continue;
+        kernel.variables[argument.variable] = &allocate(*kernel.module->variables.at(argument.name));
+    }
+    kernel.built = &built;
+}
+
+Address Registry::to_device_address(Address pointer) {
+    auto after = variables_.upper_bound(pointer);
+    if (after == variables_.begin()) return pointer;
+    const auto& [start, variable] = *std::prev(after);
+    return pointer - start <= variable->info.size ? allocate(*variable).address + (pointer - start) : pointer;
+}
+
+Allocation& Registry::allocate(Variable& variable) {
+    if (variable.allocation != nullptr) return *variable.allocation;
+    Device& device = runtime().device();
+    Allocation& allocation = runtime().heap.allocate_device(device, variable.info.size);
+    allocation.variable = variable.info.name;
+    variable.allocation = &allocation;  // Already now, since variables may point to each other.
+    if (variable.initial.empty()) return allocation;
+    try {
+        Bytes bytes = variable.initial;
+        for (const std::size_t offset : variable.info.pointer_offsets) {
+            Address pointer = 0;
+            std::memcpy(&pointer, &bytes[offset], sizeof pointer);
+            pointer = to_device_address(pointer);
+            std::memcpy(&bytes[offset], &pointer, sizeof pointer);
+        }
+        write_allocation(device.side_queue(), allocation, bytes);
+    } catch (...) {
+        runtime().heap.free(*std::exchange(variable.allocation, nullptr));
+        throw;
+    }
+    return allocation;
+}
+
+Allocation& Registry::variable_at(const void* address) {
+    const auto found = variables_.find(address_of(address));
+    if (found == variables_.end()) throw Error(cu2clErrorInvalidSymbol, "the symbol is not a device variable");
+    return allocate(*found->second);
+}
+
+void Registry::reset() {
+    for (ModuleRecord& module : modules_) {
+        for (const auto& [name, variable] : module.variables) variable->allocation = nullptr;
+    }
+    for (auto& [address, kernel] : kernels_) kernel = {kernel.module, kernel.name};
+}
+
+void Registry::release_builds() {
+    reset();
+    for (ModuleRecord& module : modules_) {
+        if (module.program) module.program->builds().all.clear();
+    }
+}
+
+std::vector<const KernelInfo*> registered_kernels() {
+    const std::scoped_lock lock(runtime_mutex());
+    return runtime().registry.kernels();
+}
+
+std::optional<RoutedKernel> route_hybrid_kernel(const void* address) {
+    const std::scoped_lock lock(runtime_mutex());
+    runtime().require_open();
+    const RegisteredKernel* kernel = runtime().registry.find_kernel(address, true);
+    return kernel != nullptr ? kernel->routed : std::nullopt;
+}
+
+}  // namespace cu2cl::runtime
+
+namespace cu2cl {
+
+Module::Module(const EmbeddedModule& embedded, std::initializer_list<Binding> bindings) noexcept {
+    try {
+        const std::scoped_lock lock(runtime::runtime_mutex());
+        runtime::runtime().registry.add(this, embedded, bindings);
+    } catch (...) {
+        runtime::report_current_exception();
+    }
+}
+
+Module::~Module() {
+    try {
+        const std::scoped_lock lock(runtime::runtime_mutex());
+        runtime::runtime().registry.remove(this);
+    } catch (...) {
+        runtime::report_current_exception();
+    }
+}
+
+}  // namespace cu2cl

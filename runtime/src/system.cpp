@@ -1,0 +1,125 @@
+#include <cu2cl/internal/system.hpp>
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <iostream>
+#include <memory>
+
+namespace cu2cl::runtime::system {
+namespace {
+
+struct CloseFile {
+    void operator()(std::FILE* file) const { std::fclose(file); }
+};
+using File = std::unique_ptr<std::FILE, CloseFile>;
+
+class DefaultStackSize {
+public:
+    explicit DefaultStackSize(std::size_t bytes) {
+        pthread_getattr_default_np(&attributes_);
+        pthread_attr_getstacksize(&attributes_, &previous_);
+        if (bytes > previous_) set(bytes);
+    }
+    ~DefaultStackSize() {
+        set(previous_);
+        pthread_attr_destroy(&attributes_);
+    }
+    DefaultStackSize(const DefaultStackSize&) = delete;
+    DefaultStackSize& operator=(const DefaultStackSize&) = delete;
+
+private:
+    void set(std::size_t bytes) {
+        pthread_attr_setstacksize(&attributes_, bytes);
+        pthread_setattr_default_np(&attributes_);
+    }
+
+    pthread_attr_t attributes_{};
+    std::size_t previous_ = 0;
+};
+
+void create_private_folders(const std::filesystem::path& folder) {
+    std::error_code ignored;
+    if (folder.empty() || std::filesystem::exists(folder, ignored)) return;
+    if (folder.parent_path() != folder) create_private_folders(folder.parent_path());
+    mkdir(folder.c_str(), S_IRWXU);
+}
+
+}  // namespace
+
+std::string environment(const char* name) {
+    const char* value = std::getenv(name);
+    return value != nullptr ? value : "";
+}
+
+void set_environment_default(const char* name, const char* value) { setenv(name, value, 0); }
+
+std::filesystem::path user_folder(const char* xdg_variable, const char* fallback) {
+    if (const std::filesystem::path base = environment(xdg_variable); !base.empty()) return base / "cu2cl";
+    const std::filesystem::path home = environment("HOME");
+    return home.empty() ? home : home / fallback / "cu2cl";
+}
+
+void* load_library(const std::string& name, std::string& error) {
+    void* library = dlopen(name.c_str(), RTLD_LAZY | RTLD_LOCAL);
+    if (library == nullptr) error = dlerror();
+    return library;
+}
+
+void* find_symbol(void* library, const char* name) { return dlsym(library, name); }
+
+std::filesystem::path library_folder() {
+    static const char anchor = 0;
+    Dl_info info{};
+    return dladdr(&anchor, &info) != 0 ? std::filesystem::path(info.dli_fname).parent_path() : "";
+}
+
+void with_thread_stacks(std::size_t bytes, const std::function<void()>& start) {
+    rlimit address_space{};
+    const bool limited = getrlimit(RLIMIT_AS, &address_space) != 0 || address_space.rlim_cur != RLIM_INFINITY;
+    const DefaultStackSize scope(limited ? 0 : bytes);
+    start();
+}
+
+void check_at_exit(bool (*failed)()) {
+    const auto handler = [](int status, void* check) {
+        if (status != 0 || !reinterpret_cast<bool (*)()>(check)()) return;
+        std::cout.flush();
+        std::fflush(nullptr);
+        _exit(1);
+    };
+    on_exit(handler, reinterpret_cast<void*>(failed));
+}
+
+std::optional<std::string> read_private_file(const std::filesystem::path& path) {
+    const File file(std::fopen(path.c_str(), "rbe"));
+    struct stat status{};
+    if (!file || fstat(fileno(file.get()), &status) != 0) return std::nullopt;
+    if (!S_ISREG(status.st_mode) || status.st_uid != geteuid() || (status.st_mode & (S_IWGRP | S_IWOTH)) != 0) {
+        return std::nullopt;
+    }
+    std::string bytes(static_cast<std::size_t>(status.st_size), '\0');
+    if (std::fread(bytes.data(), 1, bytes.size(), file.get()) != bytes.size()) return std::nullopt;
+    return bytes;
+}
+
+void write_private_file(const std::filesystem::path& path, std::string_view bytes) {
+    create_private_folders(path.parent_path());
+    std::string temporary = path.string() + ".XXXXXX";
+    const int descriptor = mkostemp(temporary.data(), O_CLOEXEC);
+    if (descriptor < 0) return;
+    const bool written = write(descriptor, bytes.data(), bytes.size()) == static_cast<ssize_t>(bytes.size());
+    if (close(descriptor) != 0 || !written || std::rename(temporary.c_str(), path.c_str()) != 0) {
+        unlink(temporary.c_str());
+    }
+}
+
+void close_descriptor(int descriptor) { close(descriptor); }
+
+}  // namespace cu2cl::runtime::system

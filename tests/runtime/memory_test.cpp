@@ -1,0 +1,254 @@
+#include <array>
+#include <cstring>
+#include <random>
+
+#include "support.hpp"
+
+namespace cu2cl::test {
+namespace {
+
+using Memory = RuntimeTest;
+using Chars = std::vector<char>;
+
+struct Tagged {
+    int tag;
+    int* data;
+};
+
+void shifted(int* /*one_based*/) {}
+void inspect(unsigned long* /*out*/, const char* /*p*/) {}
+void through_struct(Tagged /*t*/) {}
+void swap_rows(unsigned long* /*rows*/) {}
+void use_variables(int* /*out*/) {}
+
+std::array<int, 4> taps{1, 2, 3, 4};
+int calls;
+int* third_tap = &taps[2];
+
+const TestModule memory_kernels(
+    {{"shifted", address(shifted), {pointer("int", "one_based")}, "one_based[i + 1] += 100;"},
+     {"inspect",
+      address(inspect),
+      {pointer("ulong", "out"), pointer("char", "p", "read")},
+      "out[0] = p == 0, out[1] = (size_t)p % 128;"},
+     {"through_struct", address(through_struct), {tagged_pointer("t")}, "t_data[i] += t_tag;"},
+     {"swap_rows",
+      address(swap_rows),
+      {pointer("ulong", "rows"), pointer_table("read_write")},
+      "__global int *a = LOAD(rows[0]), *b = LOAD(rows[1]); *a += *b; rows[0] = STORE(b + 1), rows[1] = STORE(a);"},
+     {"use_variables",
+      address(use_variables),
+      {pointer("int", "out"), variable("int", "taps", "read"), variable("int", "calls"),
+       variable("ulong", "third_tap", "read"), pointer_table("read")},
+      "out[0] = taps[0] + taps[3], out[1] = *LOAD(*third_tap), out[2] = ++*calls;"}},
+    {{"taps", &taps, sizeof taps}, {"calls", &calls, sizeof calls}, {"third_tap", &third_tap, sizeof(int*), "[0]"}});
+
+Chars random_bytes(std::size_t size) {
+    std::minstd_rand random(static_cast<unsigned>(size));
+    Chars bytes(size);
+    for (char& byte : bytes) byte = static_cast<char>(random());
+    return bytes;
+}
+
+Chars read_bytes(const void* data, std::size_t size) {
+    Chars bytes(size);
+    EXPECT_OK(cu2clMemcpy(bytes.data(), data, size, cu2clMemcpyDefault));
+    return bytes;
+}
+
+TEST_F(Memory, PointersHaveArithmetic) {
+    int* data = upload(counting(8));
+    launch(append, 1, 2)(data + 3, 7);
+    launch(shifted, 1, 1)(data - 1);
+    launch(through_struct, 1, 2)(Tagged{1000, data + 6});
+    launch(increment, 1, 1)(data + 1, data + 5);
+    EXPECT_EQ(download(data, 8), (Ints{100, 6, 2, 37, 47, 5, 1006, 1007}));
+    EXPECT_EQ(download(data + 4, 2), (Ints{47, 5}));
+}
+
+TEST_F(Memory, KernelsSeeNullAndTheHostsAlignment) {
+    unsigned long* out = nullptr;
+    char* device = nullptr;
+    char* pinned = nullptr;
+    alignas(128) static std::array<char, 512> registered;
+    EXPECT_OK(cu2clMallocManaged(&out, 16));
+    EXPECT_OK(cu2clMalloc(&device, 300));
+    EXPECT_OK(cu2clMallocHost(&pinned, 300));
+    EXPECT_OK(cu2clHostRegister(&registered[20], 300, cu2clHostRegisterMapped));
+    for (const char* p : std::initializer_list<char*>{nullptr, device, device + 133, pinned + 7, &registered[25]}) {
+        launch(inspect, 1, 1)(out, p);
+        EXPECT_OK(cu2clDeviceSynchronize());
+        EXPECT_EQ(out[0], p == nullptr);
+        EXPECT_EQ(out[1], reinterpret_cast<std::uintptr_t>(p) % 128);
+    }
+}
+
+TEST_F(Memory, FreshMemoryIsZeroAroundAPartialWrite) {
+    int* data = nullptr;
+    EXPECT_OK(cu2clMalloc(&data, 4 * sizeof(int)));
+    EXPECT_OK(cu2clMemset(reinterpret_cast<char*>(data) + 5, 1, 2));
+    EXPECT_EQ(download(data, 4), (Ints{0, 0x010100, 0, 0}));
+}
+
+TEST_F(Memory, KernelsFollowAndStorePointers) {
+    int* first = upload({5, 6});
+    int* second = nullptr;
+    int** rows = nullptr;
+    EXPECT_OK(cu2clMallocManaged(&rows, 2 * sizeof(int*)));
+    // A new allocation in each round, so that the table has to change.
+    for (int round = 1; round <= 10; ++round) {
+        second = upload({round, 0});
+        rows[0] = first + 1;
+        rows[1] = second;
+        launch(swap_rows, 1, 1)(reinterpret_cast<unsigned long*>(rows));
+        EXPECT_OK(cu2clDeviceSynchronize());
+        EXPECT_EQ(rows[0], second + 1);
+        EXPECT_EQ(rows[1], first + 1);
+    }
+    EXPECT_EQ(download(first, 2), (Ints{5, 61}));
+}
+
+TEST_F(Memory, VariablesStartFromTheirHostObjectsAndAfterAReset) {
+    taps[0] = 99;  // The device's copy does not follow the host's.
+    for (int pass = 0; pass < 2; ++pass) {
+        int* out = upload({0, 0, 0});
+        launch(use_variables, 1, 1)(out);
+        EXPECT_EQ(download(out, 3), (Ints{5, 3, 1}));
+        const Ints later{30, 40};
+        EXPECT_OK(cu2clMemcpyToSymbolAsync(taps, later.data(), 8, 8));
+        launch(use_variables, 1, 1)(out);
+        EXPECT_EQ(download(out, 3), (Ints{41, 30, 2}));
+
+        int count = 0;
+        void* device = nullptr;
+        std::size_t size = 0;
+        EXPECT_OK(cu2clMemcpyFromSymbol(&count, calls, sizeof count));
+        EXPECT_OK(cu2clGetSymbolAddress(&device, taps));
+        EXPECT_OK(cu2clGetSymbolSize(&size, taps));
+        EXPECT_EQ(count, 2);
+        EXPECT_EQ(download(static_cast<int*>(device), size / sizeof(int)), (Ints{1, 2, 30, 40}));
+        EXPECT_OK(cu2clDeviceReset());
+    }
+}
+
+TEST_F(Memory, HostAndDeviceTakeTurnsInEachHostVisibleKind) {
+    Ints plain(70);
+    int* managed = nullptr;
+    int* pinned = nullptr;
+    EXPECT_OK(cu2clMallocManaged(&managed, 64 * sizeof(int)));
+    EXPECT_OK(cu2clHostAlloc(&pinned, 64 * sizeof(int), cu2clHostAllocMapped));
+    EXPECT_OK(cu2clHostRegister(&plain[3], 64 * sizeof(int), cu2clHostRegisterDefault));
+    for (int* data : {managed, pinned, &plain[3]}) {
+        EXPECT_OK(cu2clMemset(data, 0, 64 * sizeof(int)));
+        data[0] = 1;
+        launch(append, 1, 32)(data, 2);
+        // Without a wait: the host fills the half that the next launch takes.
+        data[63] = 3;
+        launch(append, 1, 32)(data + 32, 4);
+        EXPECT_OK(cu2clStreamSynchronize(nullptr));
+        data[0] += 1;
+        launch(append, 1, 64)(data, 5);
+        EXPECT_OK(cu2clDeviceSynchronize());
+        EXPECT_EQ((Ints{data[0], data[31], data[32], data[63]}), (Ints{135, 25, 45, 345}));
+    }
+    EXPECT_EQ(plain[2] + plain[67], 0);
+    EXPECT_OK(cu2clHostUnregister(&plain[3]));
+    EXPECT_OK(cu2clFreeHost(pinned));
+    EXPECT_OK(cu2clFree(managed));
+}
+
+TEST_F(Memory, CopiesWithinOneAllocationMayOverlap) {
+    int* data = upload(counting(6));
+    EXPECT_OK(cu2clMemcpy(data, data + 1, 4 * sizeof(int), cu2clMemcpyDeviceToDevice));
+    EXPECT_OK(cu2clMemcpy(data + 5, data, sizeof(int), cu2clMemcpyDeviceToDevice));
+    EXPECT_EQ(download(data, 6), (Ints{1, 2, 3, 4, 4, 1}));
+}
+
+TEST_F(Memory, AnAsynchronousCopyHasReadPageableMemoryWhenItReturns) {
+    cu2clStream_t stream = make_stream();
+    for (const std::size_t count : {std::size_t{4}, std::size_t{100000}}) {
+        Ints source = counting(count);
+        int* data = upload(Ints(count));
+        launch(churn, 1, 1, 0, stream)(reinterpret_cast<unsigned*>(data), simulated() ? 100 : 5000000);
+        EXPECT_OK(cu2clMemcpyAsync(data, source.data(), count * sizeof(int), cu2clMemcpyHostToDevice, stream));
+        source.assign(count, -1);
+        EXPECT_OK(cu2clMemcpyAsync(source.data(), data, count * sizeof(int), cu2clMemcpyDeviceToHost, stream));
+        EXPECT_EQ(source, counting(count));
+    }
+}
+
+/// Memory of some kind, beside what it should hold.
+struct Block {
+    char* data = nullptr;
+    Chars model;
+};
+
+// Random boxes between every two kinds of memory, and within each, against the same moves on plain arrays.
+TEST_F(Memory, BoxesAreCopiedAndFilledExactly) {
+    constexpr std::size_t size = 6000;
+    Chars pageable(size);
+    std::array<Block, 5> blocks;
+    EXPECT_OK(cu2clMalloc(&blocks[0].data, size));
+    EXPECT_OK(cu2clMalloc(&blocks[1].data, size));
+    EXPECT_OK(cu2clMallocManaged(&blocks[2].data, size));
+    EXPECT_OK(cu2clMallocHost(&blocks[3].data, size));
+    blocks[4].data = pageable.data();
+    std::size_t seed = size;
+    for (Block& block : blocks) {
+        block.model = random_bytes(++seed);
+        block.model.resize(size);
+        EXPECT_OK(cu2clMemcpy(block.data, block.model.data(), size, cu2clMemcpyDefault));
+    }
+
+    std::minstd_rand random(static_cast<unsigned>(seed));
+    const auto below = [&](std::size_t limit) { return random() % limit; };
+    for (int round = 0; round < 400; ++round) {
+        const cu2clExtent extent{1 + below(20), 1 + below(5), 1 + below(3)};
+        // Each side is in a half of its own, and may end at the last byte of it.
+        const auto place = [&](Block& block, std::size_t half) {
+            const std::size_t pitch = extent.width + below(2) * below(30);
+            const std::size_t rows = extent.height + below(2) * below(4);
+            const std::size_t span = ((extent.depth - 1) * rows + extent.height - 1) * pitch + extent.width;
+            char* start = block.data + (half + 1) * size / 2 - span - below(2) * below(1000);
+            return make_cu2clPitchedPtr(start, pitch, extent.width, rows);
+        };
+        const auto model_row = [](Block& block, const cu2clPitchedPtr& box, std::size_t y, std::size_t z) {
+            return block.model.data() + (static_cast<char*>(box.ptr) - block.data) + (z * box.ysize + y) * box.pitch;
+        };
+        Block& to = blocks[below(blocks.size())];
+        Block& from = blocks[below(blocks.size())];
+        const std::size_t half = below(2);
+        const cu2clMemcpy3DParms copy{
+            nullptr, {}, place(from, half), nullptr, {}, place(to, 1 - half), extent, cu2clMemcpyDefault};
+        const bool filling = below(4) == 0 && to.data != pageable.data();
+        EXPECT_OK(filling ? cu2clMemset3D(copy.dstPtr, round, extent) : cu2clMemcpy3DAsync(&copy));
+        for (std::size_t row = 0; row < extent.height * extent.depth; ++row) {
+            char* target = model_row(to, copy.dstPtr, row % extent.height, row / extent.height);
+            std::memcpy(target, model_row(from, copy.srcPtr, row % extent.height, row / extent.height), extent.width);
+            if (filling) std::memset(target, round, extent.width);
+        }
+        ASSERT_EQ(read_bytes(to.data, size), to.model) << "round " << round;
+    }
+}
+
+TEST_F(Memory, WrongPointersAreErrorsAndLoseNothing) {
+    int* kept = upload({1, 2});
+    int* freed = upload({3});
+    int host = 0;
+    EXPECT_OK(cu2clFree(freed));
+    cu2clFree(freed);
+    EXPECT_TRUE(failed_with(cu2clErrorInvalidValue, "not the start of a live allocation"));
+    cu2clMemcpy(&host, freed, sizeof host, cu2clMemcpyDefault);
+    EXPECT_TRUE(failed_with(cu2clErrorInvalidValue, "outside every live allocation"));
+    cu2clMemset(kept + 1, 0, 5);
+    EXPECT_TRUE(failed_with(cu2clErrorInvalidValue, "5 bytes at offset 4 passes the end of an allocation of 8"));
+    cu2clMemcpy2D(kept, ~std::size_t{0} / 2, &host, 1, 1, 4, cu2clMemcpyHostToDevice);
+    EXPECT_TRUE(failed_with(cu2clErrorInvalidValue, "overflows"));
+    std::size_t pitch = 0;
+    cu2clMallocPitch(&freed, &pitch, std::size_t{1} << 40U, std::size_t{1} << 40U);
+    EXPECT_TRUE(failed_with(cu2clErrorMemoryAllocation, "cannot allocate"));
+    EXPECT_EQ(download(kept, 2), (Ints{1, 2}));
+}
+
+}  // namespace
+}  // namespace cu2cl::test

@@ -1,0 +1,163 @@
+// What a whole program shows: its messages, its exit status, and the files that it leaves. These name their own
+// devices.
+#include <cstdlib>
+#include <filesystem>
+
+#include "support.hpp"
+
+namespace cu2cl::test {
+namespace {
+
+namespace fs = std::filesystem;
+using Process = ProcessTest;
+using testing::ExitedWithCode;
+
+void broken() {}
+const TestModule broken_kernel({{"broken", address(broken), {value("int", "n")}, "syntax error"}});
+
+void launch_broken() {
+    int n = 0;
+    void* argument = &n;
+    cu2clLaunchKernel(broken, 1, 1, &argument);
+}
+
+/// A program that checks no call; it exits with 3 if its result is wrong.
+[[noreturn]] void compute() {
+    int value = 1;
+    int* data = nullptr;
+    cu2clMalloc(&data, sizeof value);
+    cu2clMemcpy(data, &value, sizeof value, cu2clMemcpyHostToDevice);
+    launch(append, 1, 1)(data, 2);
+    launch(append_routed, 1, 1)(data, 3);
+    launch(append, 1, 1)(data, 4);
+    cu2clMemcpy(&value, data, sizeof value, cu2clMemcpyDeviceToHost);
+    std::exit(value == 1234 ? 0 : 3);
+}
+
+TEST_F(Process, AnAbsentDeviceEndsTheProgramAndListsThosePresent) {
+    set("CU2CL_DEVICE", "fpga-emu");
+    set("XDG_DATA_HOME", "/nonexistent");
+    EXPECT_EXIT(compute(), ExitedWithCode(2), "no device 'fpga-emu'. Run scripts/setup.*Devices present:.*  cpu  ");
+    set("CU2CL_DEVICE", "99");
+    EXPECT_EXIT(compute(), ExitedWithCode(2), "no device '99'");
+}
+
+TEST_F(Process, WithoutAnyDeviceAProgramCannotSucceedUnlessItAsked) {
+    set("CU2CL_DEVICE", "");
+    set("OCL_ICD_VENDORS", "/nonexistent");
+    set("OCL_ICD_FILENAMES", "");
+    const auto careless = [] {
+        cu2clDeviceSynchronize();
+        cu2clGetLastError();
+        std::exit(0);
+    };
+    const auto careful = [] {
+        int count = 1;
+        std::exit(cu2clGetDeviceCount(&count) == cu2clErrorNoDevice ? count : 3);
+    };
+    EXPECT_EXIT(careless(), ExitedWithCode(1), "there is no OpenCL GPU or CPU device");
+    EXPECT_EXIT(careful(), ExitedWithCode(0), "");
+}
+
+TEST_F(Process, ADeviceIsFoundByPartOfItsNameAndOnlyNeededDriversLoad) {
+    set("CU2CL_LOG", "devices");
+    set("CU2CL_DEVICE", "portable comp");
+    EXPECT_EXIT(compute(), ExitedWithCode(0), "opened cpu");
+    set("CU2CL_DEVICE", "cpu");
+    EXPECT_EXIT(compute(), ExitedWithCode(0), "^cu2cl: loaded [^\n]*pocl[^\n]*\ncu2cl: opened cpu[^\n]*\n$");
+}
+
+TEST_F(Process, AnUncheckedPortFailureFailsTheProgram) {
+    EXPECT_EXIT((launch_broken(), std::exit(0)), ExitedWithCode(1), "kernel broken .test.cu:7. cannot run");
+    EXPECT_EXIT((launch_broken(), cu2clGetLastError(), compute()), ExitedWithCode(0), "cannot build");
+}
+
+TEST_F(Process, RoutesPickEachKernelsDevice) {
+    set("CU2CL_LOG", "launches");
+    for (const char* route : {"append_routed=fpga-emu", "stage::routed=fpga-emu", " all=fpga-emu, append = cpu,"}) {
+        set("CU2CL_ROUTE", route);
+        EXPECT_EXIT(compute(), ExitedWithCode(0), "append on cpu.*append_routed on fpga-emu.*append on cpu");
+    }
+}
+
+TEST_F(Process, AWrongRouteEndsTheProgram) {
+    const std::pair<const char*, const char*> cases[] = {
+        {"apend=cpu", "no ported kernel 'apend'. Ported kernels: append, "},
+        {"churn=fgpa", "CU2CL_ROUTE: there is no device 'fgpa'"},
+        {"append=cuda", "a full port has no CUDA code"},
+        {"append", "'append' is not KERNEL=DEVICE"},
+        {"append=cpu,append=gpu", "routed to both cpu and gpu"}};
+    for (const auto& [route, message] : cases) {
+        set("CU2CL_ROUTE", route);
+        EXPECT_EXIT(compute(), ExitedWithCode(2), message);
+    }
+}
+
+TEST_F(Process, NoHandleIsLeftAtExit) {
+    set("CU2CL_LOG", "leaks");
+    set("CU2CL_ROUTE", "routed=fpga-emu");
+    EXPECT_EXIT(compute(), ExitedWithCode(0), "left 1 allocations of 4 bytes.*: 0 live OpenCL handles after closing");
+}
+
+TEST_F(Process, StaticObjectsMayUseTheRuntimeToTheEnd) {
+    struct Late {
+        int* data = nullptr;
+        ~Late() { std::fprintf(stderr, "late free: %d\n", cu2clFree(data)); }
+    };
+    struct Early {
+        int* data = upload({1});
+        ~Early() {
+            launch(append, 1, 1)(data, 3);
+            std::fprintf(stderr, "result: %d\n", download(data, 1)[0]);
+        }
+    };
+    const auto program = [] {
+        static Late late;
+        static const Early early;
+        late.data = early.data;
+        launch(append, 1, 1)(early.data, 2);
+        std::exit(0);
+    };
+    EXPECT_EXIT(program(), ExitedWithCode(0), "result: 123\nlate free: 0");
+}
+
+class Cache : public ProcessTest, public testing::WithParamInterface<const char*> {
+protected:
+    void SetUp() override {
+        ProcessTest::SetUp();
+        set("CU2CL_DEVICE", GetParam());
+        set("CU2CL_LOG", "builds");
+        set("CU2CL_CACHE_DIR", folder);
+    }
+    void TearDown() override {
+        fs::remove_all(folder);
+        ProcessTest::TearDown();
+    }
+
+    /// Changes the one entry. The children of later death tests come through here too, and must not.
+    template <class Change>
+    void tamper(Change change) {
+        if (!testing::internal::InDeathTestChild()) change(fs::directory_iterator(folder)->path());
+    }
+
+    const fs::path folder = fs::absolute(std::string("cache-of-") + GetParam());
+};
+
+TEST_P(Cache, ServesOnlyWhatIsWholeAndPrivate) {
+    EXPECT_EXIT(compute(), ExitedWithCode(0), "built the portable form");
+    EXPECT_EXIT(compute(), ExitedWithCode(0), "loaded from the cache");
+    tamper([](const fs::path& entry) { fs::resize_file(entry, fs::file_size(entry) / 2); });
+    EXPECT_EXIT(compute(), ExitedWithCode(0), "built the portable form");
+    tamper([](const fs::path& entry) {
+        EXPECT_EQ(fs::status(entry).permissions(), fs::perms::owner_read | fs::perms::owner_write);
+        fs::permissions(entry, fs::perms::all);
+    });
+    EXPECT_EXIT(compute(), ExitedWithCode(0), "built the portable form");
+    set("CU2CL_CACHE_DIR", "/proc/unwritable");
+    EXPECT_EXIT(compute(), ExitedWithCode(0), "built the portable form");
+}
+
+INSTANTIATE_TEST_SUITE_P(Process, Cache, testing::Values("cpu", "fpga-emu"));
+
+}  // namespace
+}  // namespace cu2cl::test
