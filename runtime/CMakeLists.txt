@@ -47,3 +47,5 @@ install(DIRECTORY include/ TYPE INCLUDE)
 add_library(cu2cl_runtime_internal INTERFACE)
 target_include_directories(cu2cl_runtime_internal INTERFACE internal)
 target_link_libraries(cu2cl_runtime_internal INTERFACE cu2cl_runtime)
+
+add_subdirectory(libraries)

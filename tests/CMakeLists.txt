@@ -7,3 +7,5 @@ add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-O0>")
 
 add_subdirectory(dsp)
 add_subdirectory(runtime)
+add_subdirectory(harness)
+add_subdirectory(fft)

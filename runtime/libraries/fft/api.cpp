@@ -1,0 +1,270 @@
+// The C API: handles, and exceptions turned into codes.
+#include <cu2cl/fft.h>
+#include <cu2cl/internal/messages.hpp>
+
+#include <algorithm>
+#include <map>
+#include <mutex>
+#include <new>
+
+#include "plan.hpp"
+
+namespace cu2cl::fft {
+namespace {
+
+class Plans {
+public:
+    // Never destroyed, because static objects of the program may own plans.
+    static Plans& instance() {
+        static auto* const plans = new Plans;
+        return *plans;
+    }
+
+    struct Entry {
+        std::mutex mutex;
+        Plan plan;
+    };
+
+    cu2clfftHandle add(std::shared_ptr<Entry> entry) {
+        const std::scoped_lock lock(mutex_);
+        entries_[++last_handle_] = std::move(entry);
+        return last_handle_;
+    }
+
+    std::shared_ptr<Entry> find(cu2clfftHandle handle) {
+        const std::scoped_lock lock(mutex_);
+        const auto found = entries_.find(handle);
+        if (found == entries_.end()) throw Error(CU2CLFFT_INVALID_PLAN);
+        return found->second;
+    }
+
+    void remove(cu2clfftHandle handle) {
+        const std::shared_ptr<Entry> released_after_the_lock = find(handle);
+        const std::scoped_lock lock(mutex_);
+        entries_.erase(handle);
+    }
+
+private:
+    std::mutex mutex_;
+    std::map<cu2clfftHandle, std::shared_ptr<Entry>> entries_;
+    cu2clfftHandle last_handle_ = 0;
+};
+
+template <class Action>
+cu2clfftResult guarded(const Action& action) {
+    const auto fail = [](cu2clfftResult code, const char* message) {
+        if (*message != '\0') runtime::print_message_once(std::string("FFT: ") + message);
+        return code;
+    };
+    try {
+        action();
+        return CU2CLFFT_SUCCESS;
+    } catch (const Error& error) {
+        return fail(error.code(), error.what());
+    } catch (const std::bad_alloc&) {
+        return CU2CLFFT_ALLOC_FAILED;
+    } catch (const std::exception& error) {
+        return fail(CU2CLFFT_INTERNAL_ERROR, error.what());
+    }
+}
+
+template <class Action>
+cu2clfftResult with_plan(cu2clfftHandle handle, const Action& action) {
+    return guarded([&] {
+        const auto entry = Plans::instance().find(handle);
+        const std::scoped_lock lock(entry->mutex);
+        action(entry->plan);
+    });
+}
+
+template <class T>
+T& required(T* pointer) {
+    if (pointer == nullptr) throw Error(CU2CLFFT_INVALID_VALUE);
+    return *pointer;
+}
+
+Request basic(std::initializer_list<long long> n, cu2clfftType type, long long batch = 1) {
+    Request request{static_cast<int>(n.size()), {}, {}, {}, type, batch};
+    std::copy(n.begin(), n.end(), request.n.begin());
+    return request;
+}
+
+template <class Size>
+Request advanced(int rank, const Size* n, const Size* inembed, Size istride, Size idist, const Size* onembed,
+                 Size ostride, Size odist, cu2clfftType type, Size batch) {
+    if (n == nullptr || rank < 1 || rank > 3) return {};
+    const auto read = [rank](const Size* sizes) -> std::optional<Request::Sizes> {
+        if (sizes == nullptr) return std::nullopt;
+        Request::Sizes result{};
+        std::copy_n(sizes, rank, result.begin());
+        return result;
+    };
+    return {rank, *read(n), {read(inembed), istride, idist}, {read(onembed), ostride, odist}, type, batch};
+}
+
+cu2clfftResult create(cu2clfftHandle* handle, const std::optional<Request>& request) {
+    return guarded([&] {
+        required(handle) = CU2CLFFT_PLAN_NULL;
+        auto entry = std::make_shared<Plans::Entry>();
+        if (request) entry->plan.make(Problem(*request));
+        *handle = Plans::instance().add(std::move(entry));
+    });
+}
+
+cu2clfftResult make(cu2clfftHandle handle, const Request& request, size_t* work_size) {
+    return with_plan(handle, [&](Plan& plan) {
+        plan.make(Problem(request));
+        if (work_size != nullptr) *work_size = plan.problem().work_bytes();
+    });
+}
+
+cu2clfftResult estimate(const Request& request, size_t* work_size) {
+    return guarded([&] { required(work_size) = Problem(request).work_bytes(); });
+}
+
+cu2clfftResult size_for(cu2clfftHandle handle, const Request& request, size_t* work_size) {
+    return with_plan(handle, [&](Plan&) { required(work_size) = Problem(request).work_bytes(); });
+}
+
+cu2clfftResult execute(cu2clfftHandle handle, cu2clfftType type, const void* input, void* output, int direction) {
+    return with_plan(handle, [&](Plan& plan) { plan.execute(type, input, output, direction); });
+}
+
+}  // namespace
+}  // namespace cu2cl::fft
+
+using namespace cu2cl::fft;
+
+cu2clfftResult cu2clfftPlan1d(cu2clfftHandle* plan, int nx, cu2clfftType type, int batch) {
+    return create(plan, basic({nx}, type, batch));
+}
+
+cu2clfftResult cu2clfftPlan2d(cu2clfftHandle* plan, int nx, int ny, cu2clfftType type) {
+    return create(plan, basic({nx, ny}, type));
+}
+
+cu2clfftResult cu2clfftPlan3d(cu2clfftHandle* plan, int nx, int ny, int nz, cu2clfftType type) {
+    return create(plan, basic({nx, ny, nz}, type));
+}
+
+cu2clfftResult cu2clfftPlanMany(cu2clfftHandle* plan, int rank, const int* n, const int* inembed, int istride,
+                                int idist, const int* onembed, int ostride, int odist, cu2clfftType type, int batch) {
+    return create(plan, advanced(rank, n, inembed, istride, idist, onembed, ostride, odist, type, batch));
+}
+
+cu2clfftResult cu2clfftDestroy(cu2clfftHandle plan) {
+    return guarded([&] { Plans::instance().remove(plan); });
+}
+
+cu2clfftResult cu2clfftCreate(cu2clfftHandle* plan) { return create(plan, std::nullopt); }
+
+cu2clfftResult cu2clfftMakePlan1d(cu2clfftHandle plan, int nx, cu2clfftType type, int batch, size_t* work_size) {
+    return make(plan, basic({nx}, type, batch), work_size);
+}
+
+cu2clfftResult cu2clfftMakePlan2d(cu2clfftHandle plan, int nx, int ny, cu2clfftType type, size_t* work_size) {
+    return make(plan, basic({nx, ny}, type), work_size);
+}
+
+cu2clfftResult cu2clfftMakePlan3d(cu2clfftHandle plan, int nx, int ny, int nz, cu2clfftType type, size_t* work_size) {
+    return make(plan, basic({nx, ny, nz}, type), work_size);
+}
+
+cu2clfftResult cu2clfftMakePlanMany(cu2clfftHandle plan, int rank, const int* n, const int* inembed, int istride,
+                                    int idist, const int* onembed, int ostride, int odist, cu2clfftType type, int batch,
+                                    size_t* work_size) {
+    return make(plan, advanced(rank, n, inembed, istride, idist, onembed, ostride, odist, type, batch), work_size);
+}
+
+cu2clfftResult cu2clfftMakePlanMany64(cu2clfftHandle plan, int rank, const long long* n, const long long* inembed,
+                                      long long istride, long long idist, const long long* onembed, long long ostride,
+                                      long long odist, cu2clfftType type, long long batch, size_t* work_size) {
+    return make(plan, advanced(rank, n, inembed, istride, idist, onembed, ostride, odist, type, batch), work_size);
+}
+
+cu2clfftResult cu2clfftEstimate1d(int nx, cu2clfftType type, int batch, size_t* work_size) {
+    return estimate(basic({nx}, type, batch), work_size);
+}
+
+cu2clfftResult cu2clfftEstimate2d(int nx, int ny, cu2clfftType type, size_t* work_size) {
+    return estimate(basic({nx, ny}, type), work_size);
+}
+
+cu2clfftResult cu2clfftEstimate3d(int nx, int ny, int nz, cu2clfftType type, size_t* work_size) {
+    return estimate(basic({nx, ny, nz}, type), work_size);
+}
+
+cu2clfftResult cu2clfftEstimateMany(int rank, const int* n, const int* inembed, int istride, int idist,
+                                    const int* onembed, int ostride, int odist, cu2clfftType type, int batch,
+                                    size_t* work_size) {
+    return estimate(advanced(rank, n, inembed, istride, idist, onembed, ostride, odist, type, batch), work_size);
+}
+
+cu2clfftResult cu2clfftGetSize1d(cu2clfftHandle plan, int nx, cu2clfftType type, int batch, size_t* work_size) {
+    return size_for(plan, basic({nx}, type, batch), work_size);
+}
+
+cu2clfftResult cu2clfftGetSize2d(cu2clfftHandle plan, int nx, int ny, cu2clfftType type, size_t* work_size) {
+    return size_for(plan, basic({nx, ny}, type), work_size);
+}
+
+cu2clfftResult cu2clfftGetSize3d(cu2clfftHandle plan, int nx, int ny, int nz, cu2clfftType type, size_t* work_size) {
+    return size_for(plan, basic({nx, ny, nz}, type), work_size);
+}
+
+cu2clfftResult cu2clfftGetSizeMany(cu2clfftHandle plan, int rank, const int* n, const int* inembed, int istride,
+                                   int idist, const int* onembed, int ostride, int odist, cu2clfftType type, int batch,
+                                   size_t* work_size) {
+    return size_for(plan, advanced(rank, n, inembed, istride, idist, onembed, ostride, odist, type, batch), work_size);
+}
+
+cu2clfftResult cu2clfftGetSizeMany64(cu2clfftHandle plan, int rank, const long long* n, const long long* inembed,
+                                     long long istride, long long idist, const long long* onembed, long long ostride,
+                                     long long odist, cu2clfftType type, long long batch, size_t* work_size) {
+    return size_for(plan, advanced(rank, n, inembed, istride, idist, onembed, ostride, odist, type, batch), work_size);
+}
+
+cu2clfftResult cu2clfftGetSize(cu2clfftHandle plan, size_t* work_size) {
+    return with_plan(plan, [&](Plan& found) { required(work_size) = found.problem().work_bytes(); });
+}
+
+cu2clfftResult cu2clfftSetAutoAllocation(cu2clfftHandle plan, int automatic) {
+    return with_plan(plan, [&](Plan& found) { found.set_auto_allocation(automatic != 0); });
+}
+
+cu2clfftResult cu2clfftSetWorkArea(cu2clfftHandle plan, void* work_area) {
+    return with_plan(plan, [&](Plan& found) { found.set_work_area(work_area); });
+}
+
+cu2clfftResult cu2clfftSetStream(cu2clfftHandle plan, cu2clStream_t stream) {
+    return with_plan(plan, [&](Plan& found) { found.set_stream(stream); });
+}
+
+cu2clfftResult cu2clfftExecC2C(cu2clfftHandle plan, cu2clfftComplex* input, cu2clfftComplex* output, int direction) {
+    return execute(plan, CU2CLFFT_C2C, input, output, direction);
+}
+
+cu2clfftResult cu2clfftExecR2C(cu2clfftHandle plan, cu2clfftReal* input, cu2clfftComplex* output) {
+    return execute(plan, CU2CLFFT_R2C, input, output, CU2CLFFT_FORWARD);
+}
+
+cu2clfftResult cu2clfftExecC2R(cu2clfftHandle plan, cu2clfftComplex* input, cu2clfftReal* output) {
+    return execute(plan, CU2CLFFT_C2R, input, output, CU2CLFFT_INVERSE);
+}
+
+cu2clfftResult cu2clfftExecZ2Z(cu2clfftHandle plan, cu2clfftDoubleComplex* input, cu2clfftDoubleComplex* output,
+                               int direction) {
+    return execute(plan, CU2CLFFT_Z2Z, input, output, direction);
+}
+
+cu2clfftResult cu2clfftExecD2Z(cu2clfftHandle plan, cu2clfftDoubleReal* input, cu2clfftDoubleComplex* output) {
+    return execute(plan, CU2CLFFT_D2Z, input, output, CU2CLFFT_FORWARD);
+}
+
+cu2clfftResult cu2clfftExecZ2D(cu2clfftHandle plan, cu2clfftDoubleComplex* input, cu2clfftDoubleReal* output) {
+    return execute(plan, CU2CLFFT_Z2D, input, output, CU2CLFFT_INVERSE);
+}
+
+cu2clfftResult cu2clfftGetVersion(int* version) {
+    return guarded([&] { required(version) = CU2CLFFT_VERSION; });
+}

@@ -1,0 +1,144 @@
+#include "plan.hpp"
+
+#include <array>
+#include <exception>
+#include <span>
+#include <string>
+
+namespace cu2cl::fft {
+namespace {
+
+/// The name by which CU2CL_ROUTE moves the transforms.
+constexpr const char* route = "cufft";
+
+enum Operand : std::size_t { input_operand, output_operand, turn_operand, work_operand };
+
+void check(cu2clError_t status) {
+    switch (status) {
+    case cu2clSuccess: return;
+    case cu2clErrorMemoryAllocation: throw Error(CU2CLFFT_ALLOC_FAILED);
+    case cu2clErrorNoDevice: throw Error(CU2CLFFT_SETUP_FAILED);
+    default: throw Error(CU2CLFFT_EXEC_FAILED, cu2clGetLastErrorMessage());
+    }
+}
+
+/// Calls `action(device)` in the order of `stream`, with `buffers` filled in. It may throw.
+template <class Action>
+void on_device(cu2clStream_t stream, std::span<cu2clNativeBuffer> buffers, const Action& action) {
+    struct Call {
+        const Action& action;
+        std::exception_ptr failure;
+    } call{action, nullptr};
+    const auto work = [](const cu2clNativeQueue* device, const cu2clNativeBuffer*, void* data) -> cl_int {
+        Call& running = *static_cast<Call*>(data);
+        try {
+            running.action(*device);
+        } catch (...) {
+            running.failure = std::current_exception();
+        }
+        return CL_SUCCESS;
+    };
+    check(cu2clEnqueueNative(route, stream, buffers.data(), buffers.size(), work, &call));
+    if (call.failure) std::rethrow_exception(call.failure);
+}
+
+void require_fit(cl_device_id device, const Problem& problem) {
+    if (problem.doubles() && runtime::device_info<cl_device_fp_config>(device, CL_DEVICE_DOUBLE_FP_CONFIG) == 0) {
+        throw Error(CU2CLFFT_NOT_SUPPORTED,
+                    "this device has no double precision; CU2CL_ROUTE=cufft=DEVICE picks another");
+    }
+    if (product(problem.core_extents()) * problem.complex_bytes() >
+        runtime::device_info<cl_ulong>(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE)) {
+        throw Error(CU2CLFFT_ALLOC_FAILED, "the transform is larger than this device's largest buffer");
+    }
+}
+
+void* allocate(std::size_t bytes) {
+    void* memory = nullptr;
+    check(cu2clMalloc(&memory, bytes));
+    return memory;
+}
+
+bool aligned(const void* pointer, std::size_t bytes) { return reinterpret_cast<std::uintptr_t>(pointer) % bytes == 0; }
+
+Location locate(const cu2clNativeBuffer& buffer, std::uint64_t bytes, std::size_t element_bytes, const char* what) {
+    if (buffer.size < bytes) {
+        throw Error(CU2CLFFT_EXEC_FAILED, std::string("the ") + what + " takes " + std::to_string(bytes) +
+                                              " bytes, but its allocation ends after " + std::to_string(buffer.size));
+    }
+    if (buffer.offset % element_bytes != 0) throw Error(CU2CLFFT_INVALID_VALUE);
+    return {buffer.buffer, buffer.offset};
+}
+
+}  // namespace
+
+const Problem& Plan::problem() const {
+    if (!problem_) throw Error(CU2CLFFT_INVALID_PLAN);
+    return *problem_;
+}
+
+void Plan::make(const Problem& problem) {
+    if (problem_) throw Error(CU2CLFFT_INVALID_PLAN);
+    on_device(stream_, {}, [&](const cu2clNativeQueue& device) {
+        require_fit(device.device, problem);
+        turn_.reset(allocate(1));
+        if (auto_allocation_ && problem.work_bytes() > 0) own_area_.reset(allocate(problem.work_bytes()));
+        // A complex plan builds its inverse on first use, since many programs never need it.
+        transform(device, problem, problem.to_real() ? CU2CLFFT_INVERSE : CU2CLFFT_FORWARD);
+    });
+    problem_ = problem;
+}
+
+void Plan::set_work_area(void* area) {
+    if (!aligned(area, problem().complex_bytes())) throw Error(CU2CLFFT_INVALID_VALUE);
+    given_area_ = area;
+    if (area != nullptr) own_area_.reset();
+}
+
+CoreTransform& Plan::transform(const cu2clNativeQueue& device, const Problem& problem, int direction) {
+    std::optional<CoreTransform>& slot = direction == CU2CLFFT_FORWARD ? forward_ : inverse_;
+    if (!slot) slot.emplace(device, problem.core_extents(), problem.doubles(), direction);
+    return *slot;
+}
+
+// cuFFT needs no area for many plans that need one here, so a missing one is allocated, not refused.
+void* Plan::work_area() {
+    if (given_area_ != nullptr) return given_area_;
+    if (!own_area_) own_area_.reset(allocate(problem_->work_bytes()));
+    return own_area_.get();
+}
+
+void Plan::execute(cu2clfftType type, const void* input, void* output, int direction) {
+    const Problem& planned = problem();
+    if (type != planned.type()) throw Error(CU2CLFFT_INVALID_PLAN, "the plan was made for another type of transform");
+    if (direction != CU2CLFFT_FORWARD && direction != CU2CLFFT_INVERSE) throw Error(CU2CLFFT_INVALID_VALUE);
+    if (input == nullptr || output == nullptr) throw Error(CU2CLFFT_EXEC_FAILED, "the input or the output is null");
+
+    const bool in_place = input == output;
+    const bool in_output = planned.works_in_output(in_place);
+    std::array<cu2clNativeBuffer, 4> buffers = {{{input, cu2clNativeRead, nullptr, 0, 0},
+                                                 {output, cu2clNativeWrite, nullptr, 0, 0},
+                                                 {turn_.get(), cu2clNativeWrite, nullptr, 0, 0},
+                                                 {in_output ? nullptr : work_area(), cu2clNativeWrite, nullptr, 0, 0}}};
+    on_device(stream_, std::span(buffers).first(in_output ? work_operand : buffers.size()),
+              [&](const cu2clNativeQueue& device) { enqueue(device, buffers.data(), in_place, direction); });
+}
+
+void Plan::enqueue(const cu2clNativeQueue& device, const cu2clNativeBuffer* buffers, bool in_place, int direction) {
+    const Array input = problem_->input(in_place);
+    const Array output = problem_->output(in_place);
+    const Location from = locate(buffers[input_operand], input.bytes(), input.element_bytes, "input");
+    const Location to = locate(buffers[output_operand], output.bytes(), output.element_bytes, "output");
+    const bool in_output = problem_->works_in_output(in_place);
+    const Location core =
+        in_output ? to : locate(buffers[work_operand], problem_->work_bytes(), problem_->complex_bytes(), "work area");
+    const bool gathers = !in_output || !in_place;
+    CoreTransform& core_transform = transform(device, *problem_, direction);
+    if (gathers && !layout_) layout_.emplace(device, *problem_);
+
+    if (gathers) layout_->gather(device.queue, input, from, core);
+    core_transform.enqueue(device.queue, core);
+    if (!in_output) layout_->scatter(device.queue, output, to, core);
+}
+
+}  // namespace cu2cl::fft

@@ -1,0 +1,47 @@
+// What a cu2clfftHandle names. Every member function throws Error, and none is thread-safe.
+#pragma once
+
+#include <cu2cl/runtime.h>
+
+#include <memory>
+#include <optional>
+
+#include "core_transform.hpp"
+#include "layout_kernels.hpp"
+#include "problem.hpp"
+
+namespace cu2cl::fft {
+
+class Plan {
+public:
+    void set_stream(cu2clStream_t stream) { stream_ = stream; }
+    void set_auto_allocation(bool automatic) { auto_allocation_ = automatic; }
+    void set_work_area(void* area);
+
+    void make(const Problem& problem);
+    const Problem& problem() const;
+    void execute(cu2clfftType type, const void* input, void* output, int direction);
+
+private:
+    struct FreeDeviceMemory {
+        void operator()(void* memory) const { cu2clFree(memory); }
+    };
+    using DeviceMemory = std::unique_ptr<void, FreeDeviceMemory>;
+
+    CoreTransform& transform(const cu2clNativeQueue& device, const Problem& problem, int direction);
+    void* work_area();
+    void enqueue(const cu2clNativeQueue& device, const cu2clNativeBuffer* buffers, bool in_place, int direction);
+
+    cu2clStream_t stream_ = nullptr;
+    bool auto_allocation_ = true;
+    void* given_area_ = nullptr;
+    DeviceMemory own_area_;
+    /// A byte that every execution claims to write, so that the runtime runs those of different streams in turn.
+    DeviceMemory turn_;
+    std::optional<Problem> problem_;
+    std::optional<CoreTransform> forward_;
+    std::optional<CoreTransform> inverse_;
+    std::optional<LayoutKernels> layout_;
+};
+
+}  // namespace cu2cl::fft

@@ -1,0 +1,93 @@
+// What a plan transforms, and where the data lies. Nothing here touches a device.
+#pragma once
+
+#include <cu2cl/fft.h>
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <stdexcept>
+#include <string>
+
+namespace cu2cl::fft {
+
+/// The C API returns the code. It prints the message, if there is one, because cuFFT would not have failed there.
+class Error : public std::runtime_error {
+public:
+    explicit Error(cu2clfftResult code, const std::string& message = {}) : std::runtime_error(message), code_(code) {}
+    cu2clfftResult code() const { return code_; }
+
+private:
+    cu2clfftResult code_;
+};
+
+/// One number for each axis, the contiguous axis first, and one for the batch.
+using Axes = std::array<std::uint64_t, 4>;
+
+std::uint64_t product(const Axes& extents);
+
+/// The input or the output of a transform.
+struct Array {
+    bool real = false;
+    std::size_t element_bytes = 0;
+    Axes extents{};
+    /// In elements.
+    Axes steps{};
+
+    bool dense() const;
+    /// From the first element to the end of the last.
+    std::uint64_t bytes() const;
+};
+
+/// The arguments of cufftMakePlanMany64.
+struct Request {
+    using Sizes = std::array<long long, 3>;
+    struct Side {
+        std::optional<Sizes> embedding;
+        long long stride = 1;
+        long long distance = 0;
+    };
+    int rank = 0;
+    Sizes n{};
+    Side input;
+    Side output;
+    cu2clfftType type = CU2CLFFT_C2C;
+    long long batch = 1;
+};
+
+class Problem {
+public:
+    /// Throws Error with cuFFT's code for a wrong request.
+    explicit Problem(const Request& request);
+
+    cu2clfftType type() const { return type_; }
+    bool doubles() const;
+    bool from_real() const;
+    bool to_real() const;
+    std::size_t complex_bytes() const { return doubles() ? 16 : 8; }
+    /// The size of the signal.
+    const Axes& extents() const { return extents_; }
+
+    Array input(bool in_place) const;
+    Array output(bool in_place) const;
+
+    /// Real rows of even length are transformed as complex rows of half the length.
+    bool pairs_reals() const { return (from_real() || to_real()) && extents_[0] % 2 == 0; }
+    /// The dense complex array that is really transformed.
+    Axes core_extents() const;
+    /// That array can be the output itself.
+    bool works_in_output(bool in_place) const;
+    /// Enough for a transform in place or out of place.
+    std::size_t work_bytes() const;
+
+private:
+    Array array(bool real, const std::optional<Axes>& steps, bool in_place) const;
+
+    cu2clfftType type_;
+    Axes extents_{1, 1, 1, 1};
+    /// Empty for cuFFT's basic layout, which depends on whether the transform is in place.
+    std::optional<Axes> input_steps_;
+    std::optional<Axes> output_steps_;
+};
+
+}  // namespace cu2cl::fft
