@@ -1,0 +1,32 @@
+# Every TIER/NAME.cu with a NAME.expected is ported once, and must print that on each device.
+if(NOT CU2CL_BUILD_TRANSLATOR)
+    return()
+endif()
+
+set(expect_no_races "${CU2CL_HARNESS}/expect-no-races" "${CMAKE_CURRENT_SOURCE_DIR}/race-exemptions.txt")
+
+file(GLOB recordings CONFIGURE_DEPENDS */*.expected)
+foreach(expected IN LISTS recordings)
+    string(REGEX MATCH "([^/]+)/([^/]+)\\.expected$" match "${expected}")
+    set(tier ${CMAKE_MATCH_1})
+    set(name ${CMAKE_MATCH_1}.${CMAKE_MATCH_2})
+    cmake_path(REPLACE_EXTENSION expected cu OUTPUT_VARIABLE source)
+    file(STRINGS "${source}" uses_fft REGEX "#include <cufft.h>")
+    if(uses_fft AND NOT TARGET cu2cl_fft)
+        continue()
+    endif()
+
+    cu2cl_port_fixture(conformance.port.${name} "${source}" None program)
+    set(check "${CU2CL_HARNESS}/expect-output" "${expected}" "${program}")
+    foreach(device cpu fpga-emu gpu)
+        cu2cl_device_test(conformance.${device}.${name} ${device} NEEDS conformance.port.${name} COMMAND ${check})
+    endforeach()
+    if(tier MATCHES "^(core|cpp)$")
+        cu2cl_device_test(conformance.oclgrind.${name} oclgrind NEEDS conformance.port.${name}
+            COMMAND ${expect_no_races} ${check})
+    endif()
+endforeach()
+
+cu2cl_port_fixture(conformance.port.planted_race "${CMAKE_CURRENT_SOURCE_DIR}/planted/planted_race.cu" None program)
+cu2cl_device_test(conformance.oclgrind.planted_race oclgrind NEEDS conformance.port.planted_race
+    COMMAND bash -c "! report=$(\"$@\") && grep 'data race at local memory' <<<$report" - ${expect_no_races} "${program}")
