@@ -137,8 +137,10 @@ T group_info(const BuiltKernel& kernel, cl_kernel_work_group_info key) {
 void query_limits(BuiltKernel& kernel) {
     const Device& device = *kernel.device;
     // NVIDIA answers 256 for every kernel, and runs 1024. It also counts a byte of local memory that is not there.
+    // The emulator's answer is too low for a kernel with large private arrays, which it runs all the same.
+    const bool understated = device.nvidia || device.found.kind == "fpga-emu";
     kernel.group_size_limit =
-        device.nvidia ? device.limits.group_size : group_info<std::size_t>(kernel, CL_KERNEL_WORK_GROUP_SIZE);
+        understated ? device.limits.group_size : group_info<std::size_t>(kernel, CL_KERNEL_WORK_GROUP_SIZE);
     std::size_t local_bytes = device.nvidia ? 0 : group_info<cl_ulong>(kernel, CL_KERNEL_LOCAL_MEM_SIZE);
     for (const ArgumentInfo& argument : kernel.info->arguments) local_bytes += argument.size;
     kernel.local_bytes = std::max(local_bytes, kernel.info->static_shared_bytes);

@@ -46,8 +46,11 @@ void cache_store(std::string_view key, std::string_view bytes) {
 }
 
 std::string device_fingerprint(cl_device_id device) {
+    // Intel's name does not tell which processor its code is for.
+    const bool intel = device_text(device, CL_DEVICE_VENDOR).starts_with("Intel");
     return device_text(device, CL_DEVICE_NAME) + '\n' + device_text(device, CL_DEVICE_VERSION) + '\n' +
-           device_text(device, CL_DRIVER_VERSION) + '\n';
+           device_text(device, CL_DRIVER_VERSION) + '\n' +
+           (intel ? system::environment("CL_CONFIG_CPU_TARGET_ARCH") : "") + '\n';
 }
 
 }  // namespace cu2cl::runtime

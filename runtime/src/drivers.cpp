@@ -133,6 +133,14 @@ void load(Driver& driver) {
         system::set_environment_default("OCLGRIND_LOCAL_MEM_SIZE", "232448");
         system::set_environment_default("OCLGRIND_GLOBAL_MEM_SIZE", "2147483648");
     }
+#if defined(__x86_64__)
+    if (contains(driver.library, "intelocl")) {
+        // On a processor that it does not know, Intel's compiler calls vector maths functions of the wrong width, and
+        // division, sin and pow are silently wrong.
+        const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+        system::set_environment_default("CL_CONFIG_CPU_TARGET_ARCH", avx2 ? "core-avx2" : "corei7");
+    }
+#endif
     void* library = system::load_library(driver.library, driver.error);
     if (library == nullptr) return;
     using GetFunction = void* (*)(const char*);

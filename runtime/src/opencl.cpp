@@ -57,6 +57,12 @@ const KnownError* find_error(cl_int status) {
     return nullptr;
 }
 
+cl_platform_id platform_of(cl_device_id device) {
+    cl_platform_id platform = nullptr;
+    check(clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, nullptr), "clGetDeviceInfo");
+    return platform;
+}
+
 }  // namespace
 
 template <class T>
@@ -108,9 +114,19 @@ bool has_doubles(cl_device_id device) {
 }
 
 void* extension_function(cl_device_id device, const char* name) {
-    cl_platform_id platform = nullptr;
-    check(clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, nullptr), "clGetDeviceInfo");
+    cl_platform_id platform = platform_of(device);
     return dispatch_of(platform).clGetExtensionFunctionAddressForPlatform(platform, name);
+}
+
+Handle<cl_mem> import_buffer(cl_context context, cl_device_id device, int descriptor, std::size_t size) {
+    // From OpenCL 3.0 and the extension, which the 1.2 headers leave out.
+    using Create = cl_mem (*)(cl_context, const cl_ulong*, cl_mem_flags, std::size_t, void*, cl_int*);
+    constexpr cl_ulong opaque_descriptor = 0x2060;
+    constexpr cl_ulong device_list = 0x2051;
+    const std::array<cl_ulong, 6> properties{
+        opaque_descriptor, static_cast<cl_ulong>(descriptor), device_list, reinterpret_cast<cl_ulong>(device), 0, 0};
+    const auto create = reinterpret_cast<Create>(dispatch_of(platform_of(device)).clCreateBufferWithProperties);
+    return Handle(create(context, properties.data(), CL_MEM_READ_WRITE, size, nullptr, nullptr));
 }
 
 Handle<cl_mem> create_buffer(cl_context context, cl_mem_flags flags, std::size_t size, void* host) {

@@ -4,6 +4,7 @@
 #include <cu2cl/internal/messages.hpp>
 #include <cu2cl/internal/system.hpp>
 
+#include <algorithm>
 #include <cstdlib>
 #include <thread>
 
@@ -86,8 +87,17 @@ void close_devices() {
 /// close_devices() runs. The main thread's thread-local objects go earlier still, so one of them ends the work.
 struct MainThreadExit {
     ~MainThreadExit() {
-        const auto lock = lock_at_exit();
-        if (lock.owns_lock() && !runtime().closed) finish_work(runtime());
+        auto lock = lock_at_exit();
+        Runtime& state = runtime();
+        if (!lock.owns_lock() || state.closed) return;
+        const auto is_oclgrind = [](const auto& device) { return device->found.kind == "oclgrind"; };
+        if (std::none_of(state.devices.begin(), state.devices.end(), is_oclgrind)) {
+            finish_work(state);
+            return;
+        }
+        // Oclgrind's own thread-local objects are already gone, so this thread may never call it again.
+        lock.unlock();
+        std::thread(close_devices).join();
     }
 };
 thread_local MainThreadExit main_thread_exit;

@@ -96,6 +96,16 @@ TEST_F(Launches, GridsHaveThreeDimensions) {
     EXPECT_EQ(download(out, 1), Ints{90 + 60 * 200 + 60 * 10000});
 }
 
+TEST_F(Launches, VectorisedDivisionAndMathsAreRight) {
+    const Kernel kernel = subject_kernel("to[i] = i / n + 1000 * (int)round(pow((float)from[i], n * 0.5f));");
+    const TestModule module({make_form({kernel})}, kernel);
+    int* data = upload(counting(64));
+    launch(subject, 1, 64)(data, data, 6);
+    Ints expected;
+    for (const int i : counting(64)) expected.push_back(i / 6 + 1000 * i * i * i);
+    EXPECT_EQ(download(data, 64), expected);
+}
+
 TEST_F(Launches, ABlockMayHave1024ThreadsAnd48KiB) {
     int* data = upload(counting(1024));
     launch(mirrored, 1, 1024, std::size_t{48} << 10U)(data);
@@ -126,9 +136,9 @@ TEST_F(Launches, EachThreadMayHaveALargeArray) {
         barrier(CLK_GLOBAL_MEM_FENCE);
         big[data[i]] = 0;
         data[i] = big[data[i] + 1];)"}});
-    int* data = upload(Ints(256, 9));
-    launch(deep, 1, 256)(data);
-    EXPECT_EQ(download(data, 256), counting(256, 10));
+    int* data = upload(Ints(1024, 9));
+    launch(deep, 1, 1024)(data);
+    EXPECT_EQ(download(data, 1024), counting(1024, 10));
 }
 
 TEST_F(Launches, WhatCudaRefusesRunsNothing) {

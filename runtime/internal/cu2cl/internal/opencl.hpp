@@ -84,6 +84,10 @@ void* extension_function(cl_device_id device, const char* name);
 
 Handle<cl_mem> create_buffer(cl_context context, cl_mem_flags flags, std::size_t size, void* host = nullptr);
 
+/// A buffer on memory that another API has exported, by cl_khr_external_memory_opaque_fd. The driver takes over the
+/// descriptor, unless it refuses: then the result is empty.
+Handle<cl_mem> import_buffer(cl_context context, cl_device_id device, int descriptor, std::size_t size);
+
 /// The alignment that buffers have in kernels, and that host memory needs to back one.
 inline constexpr std::size_t buffer_alignment = 128;
 
