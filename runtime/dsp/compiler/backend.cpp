@@ -27,28 +27,37 @@ struct FrameRecorder : llvm::DiagnosticHandler {
     }
 };
 
-// LLVM 22's Hexagon back end does not reduce the distance of a rotation modulo the width: rotate(1, -1) gives 0. So
-// spell funnel shifts out, and hide their distances, or it would recognise the rotation again.
 void expand_funnel_shift(llvm::CallInst& call) {
     const bool is_left = call.getIntrinsicID() == llvm::Intrinsic::fshl;
     if (!is_left && call.getIntrinsicID() != llvm::Intrinsic::fshr) return;
     if (llvm::isa<llvm::Constant>(call.getArgOperand(2))) return;
     llvm::IRBuilder<> builder(&call);
-    const unsigned bits = call.getType()->getIntegerBitWidth();
-    auto* identity = llvm::InlineAsm::get(llvm::FunctionType::get(builder.getInt32Ty(), {builder.getInt32Ty()}, false),
-                                          "", "=r,0", false);
-    const auto hidden = [&](llvm::Value* distance) {
-        llvm::Value* reduced = builder.CreateAnd(builder.CreateZExtOrTrunc(distance, builder.getInt32Ty()), bits - 1);
-        return builder.CreateZExtOrTrunc(builder.CreateCall(identity, {reduced}), call.getType());
-    };
-    llvm::Value* distance = hidden(call.getArgOperand(2));
-    llvm::Value* rest = hidden(builder.CreateNot(call.getArgOperand(2)));  // bits - 1 - distance
+    const unsigned last_bit = call.getType()->getIntegerBitWidth() - 1;
+    llvm::Value* distance = builder.CreateAnd(call.getArgOperand(2), last_bit);
+    llvm::Value* rest = builder.CreateXor(distance, last_bit);
     llvm::Value* high = is_left ? call.getArgOperand(0) : builder.CreateShl(call.getArgOperand(0), 1);
     llvm::Value* low = is_left ? builder.CreateLShr(call.getArgOperand(1), 1) : call.getArgOperand(1);
     high = builder.CreateShl(high, is_left ? distance : rest);
     low = builder.CreateLShr(low, is_left ? rest : distance);
     call.replaceAllUsesWith(builder.CreateOr(high, low));
     call.eraseFromParent();
+}
+
+void hide_distance(llvm::BinaryOperator& shift) {
+    if (shift.getOpcode() != llvm::Instruction::Shl || llvm::isa<llvm::Constant>(shift.getOperand(1))) return;
+    llvm::IRBuilder<> builder(&shift);
+    llvm::Type* word = builder.getInt32Ty();
+    auto* identity = llvm::InlineAsm::get(llvm::FunctionType::get(word, {word}, false), "", "=r,0", false);
+    llvm::CallInst* hidden = builder.CreateCall(identity, {builder.CreateZExtOrTrunc(shift.getOperand(1), word)});
+    hidden->setDoesNotAccessMemory();
+    shift.setOperand(1, builder.CreateZExtOrTrunc(hidden, shift.getType()));
+}
+
+// LLVM 22's Hexagon back end does not reduce the distance of a rotation modulo the width: rotate(1, -1) gives 0. So
+// spell rotations out as shifts, and keep it from recognising any pair of shifts as one.
+void avoid_variable_rotations(llvm::Function& function) {
+    for (llvm::CallInst* call : find_all<llvm::CallInst>(function)) expand_funnel_shift(*call);
+    for (llvm::BinaryOperator* shift : find_all<llvm::BinaryOperator>(function)) hide_distance(*shift);
 }
 
 }  // namespace
@@ -58,8 +67,14 @@ std::unique_ptr<llvm::TargetMachine> make_target_machine() {
     LLVMInitializeHexagonTarget();
     LLVMInitializeHexagonTargetMC();
     LLVMInitializeHexagonAsmPrinter();
-    // Nothing sets up the global pointer that small data is addressed by.
-    const char* const settings[] = {"cu2cl-dsp-cc", "-hexagon-small-data-threshold=0"};
+    const char* const settings[] = {
+        "cu2cl-dsp-cc",
+        // Nothing sets up the global pointer that small data is addressed by.
+        "-hexagon-small-data-threshold=0",
+        // A load should see a store in its own packet. In QEMU 7.2 it sees the old value if an earlier packet has
+        // skipped a conditional instruction in the store's slot.
+        "-slot1-store-slot0-load=false",
+    };
     llvm::cl::ParseCommandLineOptions(std::size(settings), settings);
 
     const llvm::Triple triple("hexagon-unknown-linux-musl");
@@ -94,7 +109,7 @@ void run_passes(llvm::Module& module, llvm::TargetMachine& machine, const char* 
 ObjectCode generate_code(llvm::Module& module, llvm::TargetMachine& machine) {
     for (llvm::Function& function : module) {
         if (!function.isDeclaration()) function.addFnAttr("warn-stack-size", "0");
-        for (llvm::CallInst* call : find_all<llvm::CallInst>(function)) expand_funnel_shift(*call);
+        avoid_variable_rotations(function);
     }
     auto owned_recorder = std::make_unique<FrameRecorder>();
     const FrameRecorder& recorder = *owned_recorder;
