@@ -39,6 +39,7 @@ if(CU2CL_BUILD_TRANSLATOR)
     add_subdirectory(translator)
 endif()
 add_subdirectory(runtime/dsp)
+add_subdirectory(verify)
 add_subdirectory(cli)
 
 if(CU2CL_BUILD_TESTS)

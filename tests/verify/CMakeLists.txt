@@ -1,0 +1,17 @@
+add_compile_definitions("VERIFY_TESTS=\"${CMAKE_CURRENT_SOURCE_DIR}\"")
+link_libraries(cu2cl::runtime cu2cl::verify cu2cl_verify_internal)
+
+add_executable(verify_pipeline pipeline/main.cpp)
+
+add_executable(verify_tests command_test.cpp compare_test.cpp frames_test.cpp launch_test.cpp support.cpp)
+target_link_libraries(verify_tests PRIVATE GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json)
+target_compile_definitions(verify_tests PRIVATE
+    "CU2CL_PROGRAM=\"$<TARGET_FILE:cu2cl>\"" "PIPELINE_PROGRAM=\"$<TARGET_FILE:verify_pipeline>\"")
+add_dependencies(verify_tests cu2cl verify_pipeline)
+gtest_discover_tests(verify_tests TEST_PREFIX verify. DISCOVERY_MODE PRE_TEST
+    PROPERTIES TIMEOUT 180 ENVIRONMENT "CU2CL_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache")
+
+# In a build by Clang with CMAKE_CXX_FLAGS=-fsanitize=fuzzer-no-link,address,undefined:
+#   verify_fuzz NEW_CORPUS tests/verify/frames tests/verify/captures/version1/launches
+add_executable(verify_fuzz EXCLUDE_FROM_ALL fuzz.cpp)
+target_link_options(verify_fuzz PRIVATE -fsanitize=fuzzer)

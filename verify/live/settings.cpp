@@ -1,0 +1,71 @@
+#include "live/settings.hpp"
+
+#include "compare/measure.hpp"
+#include "support/system.hpp"
+#include "support/text.hpp"
+
+namespace cu2cl::verify {
+namespace {
+
+Tolerance parse_tolerance(const std::string& text) {
+    Tolerance tolerance;
+    for (const std::string& bound : split(text, ",")) {
+        const std::vector<std::string> parts = split(bound, "=");
+        const std::string key = parts.size() == 2 ? parts[0] : "";
+        bool valid = false;
+        if (key == "abs") valid = (tolerance.absolute = parse_real(parts[1])).has_value();
+        if (key == "rel") valid = (tolerance.relative = parse_real(parts[1])).has_value();
+        if (key == "peak") valid = (tolerance.peak = parse_real(parts[1])).has_value();
+        if (key == "ulp") valid = (tolerance.ulp = parse_count(parts[1])).has_value();
+        if (!valid) fail("CU2CL_VERIFY_TOLERANCE has '{}'; write any of abs=1e-6,rel=1e-4,ulp=4,peak=1e-5", bound);
+    }
+    validate(tolerance);
+    return tolerance;
+}
+
+std::uint64_t parse_size(const std::string& text) {
+    const std::size_t digits = std::min(text.find_first_not_of("0123456789."), text.size());
+    const std::string unit = lower_case(join(split(text.substr(digits), " "), ""));
+    const std::optional<double> number = parse_real(text.substr(0, digits));
+    double scale = 1;
+    for (const std::string prefix : {"", "k", "m", "g", "t"}) {
+        const bool named = unit == prefix || unit == prefix + "b" || unit == prefix + "ib";
+        if (number && named && *number * scale < 0x1p63) return static_cast<std::uint64_t>(*number * scale);
+        scale *= 1024;
+    }
+    fail("CU2CL_CAPTURE_LIMIT is '{}', which is no size; write 500M or 2G", text);
+}
+
+}  // namespace
+
+Settings Settings::from_environment(const std::vector<const runtime::KernelInfo*>& kernels) {
+    const auto kernels_in = [&](const char* variable) {
+        KernelSelection selection(environment(variable), variable);
+        selection.check_names(kernels);
+        return selection;
+    };
+    const auto frames_in = [](const char* variable) { return FrameSelection(environment(variable), variable); };
+
+    Settings settings;
+    if (!environment("CU2CL_VERIFY").empty()) {
+        settings.verify = {kernels_in("CU2CL_VERIFY"), frames_in("CU2CL_VERIFY_FRAMES")};
+        settings.tolerance = parse_tolerance(environment("CU2CL_VERIFY_TOLERANCE"));
+        settings.report_folder = environment("CU2CL_VERIFY_REPORT");
+        settings.reference_device = environment("CU2CL_VERIFY_AGAINST");
+    }
+    settings.capture_folder = environment("CU2CL_CAPTURE");
+    if (!settings.capture_folder.empty()) {
+        settings.capture = {kernels_in("CU2CL_CAPTURE_KERNELS"), frames_in("CU2CL_CAPTURE_FRAMES")};
+        if (const std::string limit = environment("CU2CL_CAPTURE_LIMIT"); !limit.empty())
+            settings.capture_limit = parse_size(limit);
+    }
+    if (!environment("CU2CL_FRAME_KERNEL").empty()) settings.frame_kernel = kernels_in("CU2CL_FRAME_KERNEL");
+
+    std::vector<std::string> routed;
+    for (const std::string& route : split(environment("CU2CL_ROUTE"), ","))
+        routed.push_back(route.substr(0, route.find('=')));
+    if (!routed.empty()) settings.routed.emplace(join(routed, ","), "CU2CL_ROUTE");
+    return settings;
+}
+
+}  // namespace cu2cl::verify
