@@ -35,6 +35,7 @@ find_package(nlohmann_json REQUIRED)
 include(cmake/Export.cmake)
 
 add_subdirectory(runtime)
+add_subdirectory(interop)
 if(CU2CL_BUILD_TRANSLATOR)
     add_subdirectory(translator)
 endif()

@@ -122,7 +122,7 @@ cu2clError_t report() {
     try {
         throw;
     } catch (const SetupError& error) {
-        print_message(std::string("error: ") + error.what());
+        print_message_once(std::string("error: ") + error.what());
         std::exit(exit_wrong_use);
     } catch (const PortError& error) {
         print_message_once(std::string("error: ") + error.what());

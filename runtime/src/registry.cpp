@@ -12,10 +12,8 @@ namespace cu2cl::runtime {
 namespace {
 
 const void* bound_address(const ModuleRecord& module, std::string_view name) {
-    for (const auto& [bound, address] : module.bindings) {
-        if (bound == name) return address;
-    }
-    return nullptr;
+    const auto found = module.bindings.find(name);
+    return found != module.bindings.end() ? found->second : nullptr;
 }
 
 Bytes initial_bytes(const void* host, std::size_t size) {
@@ -39,7 +37,7 @@ const Form* first_form_with(const Program& program, std::string_view kernel) {
 void Registry::add(const Module* owner, const EmbeddedModule& embedded, std::initializer_list<Binding> bindings) {
     ModuleRecord& module = modules_.emplace_back();
     module.owner = owner;
-    for (const Binding& binding : bindings) module.bindings.emplace_back(binding.name, binding.address);
+    for (const Binding& binding : bindings) module.bindings.emplace(binding.name, binding.address);
     try {
         std::vector<Form> forms;
         for (const EmbeddedForm& form : std::span(embedded.forms, embedded.form_count)) {
@@ -116,21 +114,15 @@ const Routes& Registry::routes(bool hybrid) {
 void Registry::route(RegisteredKernel& kernel, bool hybrid) {
     const ModuleRecord& module = *kernel.module;
     if (!module.program) throw PortError(cu2clErrorInvalidKernelImage, kernel.name + " cannot run: " + module.failure);
-    RoutedKernel routed{module.program, nullptr, first_form_with(*module.program, kernel.name), nullptr, {}};
+    RoutedKernel routed{module.program, nullptr, first_form_with(*module.program, kernel.name), nullptr,
+                        &module.bindings};
     if (routed.form == nullptr) {
         throw PortError(cu2clErrorInvalidDeviceFunction, "the host code binds " + kernel.name +
                                                              ", which is not in its module; translate the file again");
     }
-    const std::string_view device = routes(hybrid).device_of(*routed.form->manifest.find_kernel(kernel.name));
-    if (device != cuda_route) {
-        routed.device = &open_device(device);
-        routed.form = &module.program->form_for(*routed.device, kernel.name);
-    }
     routed.info = routed.form->manifest.find_kernel(kernel.name);
-    for (const VariableInfo& variable : routed.form->manifest.variables) {
-        routed.variables.push_back(module.variables.at(variable.name)->host);
-    }
-    kernel.routed = std::move(routed);
+    const std::string_view device = routes(hybrid).device_of(*routed.info);
+    kernel.routed = device == cuda_route ? routed : reroute(routed, open_device(device));
 }
 
 RegisteredKernel* Registry::find_kernel(const void* address, bool hybrid) {
@@ -212,6 +204,11 @@ void Registry::release_builds() {
 std::vector<const KernelInfo*> registered_kernels() {
     const std::scoped_lock lock(runtime_mutex());
     return runtime().registry.kernels();
+}
+
+RoutedKernel reroute(const RoutedKernel& kernel, Device& device) {
+    const Form& form = kernel.program->form_for(device, kernel.info->name);
+    return {kernel.program, &device, &form, form.manifest.find_kernel(kernel.info->name), kernel.bindings};
 }
 
 std::optional<RoutedKernel> route_hybrid_kernel(const void* address) {

@@ -31,7 +31,7 @@ struct ModuleRecord {
     /// Null if the module is unusable, as `failure` then explains.
     std::shared_ptr<Program> program;
     std::string failure;
-    std::vector<std::pair<std::string, const void*>> bindings;
+    std::map<std::string, const void*, std::less<>> bindings;
     /// A variable that several modules bind to one host object is shared.
     std::map<std::string, std::shared_ptr<Variable>, std::less<>> variables;
 };

@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -29,12 +30,15 @@ struct RoutedKernel {
     Device* device = nullptr;
     const Form* form = nullptr;
     const KernelInfo* info = nullptr;
-    /// The host object of each variable in the form's manifest.
-    std::vector<const void*> variables;
+    /// The host object of each kernel and variable of the module, by name.
+    const std::map<std::string, const void*, std::less<>>* bindings = nullptr;
 };
 
 /// Nothing for an address that no module has registered.
 std::optional<RoutedKernel> route_hybrid_kernel(const void* address);
+
+/// The same kernel, in the form that `device` takes.
+RoutedKernel reroute(const RoutedKernel& kernel, Device& device);
 
 /// Throws what CUDA returns for a launch that it refuses on any GPU.
 void check_geometry(const KernelInfo& kernel, const Geometry& geometry);

@@ -1,0 +1,36 @@
+# Only CUDA's headers are needed: the driver is loaded at run time, and the program brings CUDA's runtime.
+find_program(CU2CL_NVCC nvcc HINTS ENV CUDA_HOME ENV CUDA_PATH PATHS /usr/local/cuda PATH_SUFFIXES bin)
+get_filename_component(nvcc_folder "${CU2CL_NVCC}" DIRECTORY)
+find_path(CU2CL_CUDA_INCLUDE_DIR cuda.h
+    HINTS ENV CUDA_HOME ENV CUDA_PATH "${nvcc_folder}/.."
+    PATHS /usr/local/cuda "$ENV{XDG_DATA_HOME}/cu2cl/cuda" "$ENV{HOME}/.local/share/cu2cl/cuda"
+    PATH_SUFFIXES include
+    NO_CMAKE_SYSTEM_PATH)
+find_path(CU2CL_CUDA_INCLUDE_DIR cuda_runtime.h)
+if(NOT CU2CL_CUDA_INCLUDE_DIR)
+    message(NOTICE "CUDA's headers were not found, so cu2cl::interop is not built and there can be no hybrid programs")
+    return()
+endif()
+
+file(READ src/kernels.ptx ptx)
+file(CONFIGURE OUTPUT kernels.ptx.inc CONTENT "R\"ptx(@ptx@)ptx\"\n" @ONLY)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/kernels.ptx)
+
+add_library(cu2cl_interop SHARED
+    src/cuda_driver.cpp
+    src/cuda_kernels.cpp
+    src/external_memory.cpp
+    src/reach.cpp
+    src/residency.cpp
+    src/routed_launch.cpp
+    src/shared_buffer.cpp
+    src/staging.cpp
+    src/tally.cpp)
+target_include_directories(cu2cl_interop
+    PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
+    PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+target_include_directories(cu2cl_interop SYSTEM PRIVATE "${CU2CL_CUDA_INCLUDE_DIR}")
+target_link_libraries(cu2cl_interop PUBLIC cu2cl::runtime PRIVATE $<BUILD_INTERFACE:cu2cl_runtime_internal>)
+target_link_options(cu2cl_interop PRIVATE "LINKER:-z,nodelete")
+cu2cl_export(cu2cl_interop interop)
+install(DIRECTORY include/ TYPE INCLUDE)

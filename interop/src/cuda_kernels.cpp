@@ -1,0 +1,86 @@
+#include "cuda_kernels.hpp"
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+namespace cu2cl::interop {
+namespace {
+
+constexpr const char* ptx =
+#include "kernels.ptx.inc"
+    ;
+
+/// Bounds the GPU memory through which results come back.
+constexpr std::size_t scratch_limit = std::size_t{16} << 20U;
+constexpr unsigned merge_block = 256;
+/// CUDA's printf cuts long strings short.
+constexpr std::size_t piece_length = 255;
+
+/// The context's own end frees the stream and the module.
+struct PerContext {
+    CUstream stream = nullptr;
+    CUmodule module = nullptr;
+    std::optional<DeviceMemory> scratch;
+};
+
+std::map<ContextId, PerContext>& contexts() {
+    static auto& known = *new std::map<ContextId, PerContext>;  // Static destructors may still launch.
+    return known;
+}
+
+template <class... Arguments>
+void launch(const char* name, unsigned grid, unsigned block, CUstream stream, Arguments... arguments) {
+    CUmodule& module = contexts()[current_context()].module;
+    if (module == nullptr) check(driver().cuModuleLoadData(&module, ptx), "compiling cu2cl's own kernels");
+    CUfunction function = nullptr;
+    check(driver().cuModuleGetFunction(&function, module, name), name);
+    std::array<void*, sizeof...(Arguments)> pointers{&arguments...};
+    check(driver().cuLaunchKernel(function, grid, 1, 1, block, 1, 1, 0, stream, pointers.data(), nullptr), name);
+}
+
+}  // namespace
+
+CUstream own_stream() {
+    CUstream& stream = contexts()[current_context()].stream;
+    if (stream == nullptr) check(driver().cuStreamCreate(&stream, CU_STREAM_NON_BLOCKING), "cuStreamCreate");
+    return stream;
+}
+
+void write_changed_bytes(CUdeviceptr to, const std::byte* fresh, CUdeviceptr old, std::size_t size) {
+    std::optional<DeviceMemory>& scratch = contexts()[current_context()].scratch;
+    const CUdeviceptr arrived = DeviceMemory::reserve(scratch, std::min(size, scratch_limit));
+    for (std::size_t offset = 0; offset < size; offset += scratch_limit) {
+        const auto count = static_cast<unsigned>(std::min(size - offset, scratch_limit));
+        copy_async(arrived, address_of(fresh + offset), count, own_stream());
+        launch("write_changed", (count + merge_block - 1) / merge_block, merge_block, own_stream(), to + offset,
+               arrived, old + offset, count);
+    }
+}
+
+void print_in_stream(const std::string& text, CUstream stream) {
+    if (text.empty()) return;
+    constexpr std::size_t stride = piece_length + 1;
+    const std::size_t count = (text.size() + piece_length - 1) / piece_length;
+    std::string pieces(count * stride, '\0');
+    for (std::size_t i = 0; i < count; ++i) text.copy(&pieces[i * stride], piece_length, i * piece_length);
+    // Nothing here may wait for the GPU, since that is when CUDA prints.
+    CUdeviceptr on_device = 0;
+    check(driver().cuMemAllocAsync(&on_device, pieces.size(), stream), "cuMemAllocAsync");
+    try {
+        copy_async(on_device, address_of(pieces.data()), pieces.size(), stream);
+        launch("print_pieces", 1, 1, stream, on_device, stride, count);
+    } catch (const runtime::Error&) {
+        driver().cuMemFreeAsync(on_device, stream);
+        throw;
+    }
+    driver().cuMemFreeAsync(on_device, stream);
+}
+
+void fail_in_stream(bool assertion, CUstream stream) { launch(assertion ? "fail_assert" : "fail_trap", 1, 1, stream); }
+
+void release_scratch() {
+    for (auto& [id, context] : contexts()) context.scratch.reset();
+}
+
+}  // namespace cu2cl::interop

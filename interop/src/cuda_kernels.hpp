@@ -1,0 +1,26 @@
+// The library's own CUDA kernels. They are PTX, so that building it takes no nvcc. Guarded by runtime_mutex().
+#pragma once
+
+#include <string>
+
+#include "cuda_driver.hpp"
+
+namespace cu2cl::interop {
+
+/// A stream that waits for no other, in the current context.
+CUstream own_stream();
+
+/// Stores at `to` those of the `size` bytes of `fresh`, in host memory, that differ from `old`, on the GPU. The rest
+/// are not touched, so what another stream has written there survives. Enqueued in own_stream().
+void write_changed_bytes(CUdeviceptr to, const std::byte* fresh, CUdeviceptr old, std::size_t size);
+
+/// Prints through CUDA's printf, so that the text appears when and where a CUDA kernel's would.
+void print_in_stream(const std::string& text, CUstream stream);
+
+/// Fails as a CUDA kernel does after an assert or a trap: every later call in the context returns the error.
+void fail_in_stream(bool assertion, CUstream stream);
+
+/// Frees the GPU memory that write_changed_bytes() keeps.
+void release_scratch();
+
+}  // namespace cu2cl::interop

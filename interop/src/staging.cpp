@@ -1,0 +1,234 @@
+#include "staging.hpp"
+
+#include <cu2cl/internal/messages.hpp>
+#include <cu2cl/internal/system.hpp>
+
+#include <algorithm>
+#include <charconv>
+#include <limits>
+#include <list>
+#include <map>
+
+#include "cuda_kernels.hpp"
+#include "tally.hpp"
+
+namespace cu2cl::interop {
+namespace {
+
+using std::to_string;
+
+constexpr std::size_t page_size = 4096;
+constexpr std::size_t default_budget = std::size_t{4} << 30U;
+/// A block that this many requests have passed over belongs to no frame loop, and goes before a new one is made.
+constexpr std::uint64_t requests_until_stale = 4096;
+
+std::size_t budget_from_environment() {
+    const std::string text = runtime::system::environment("CU2CL_STAGING_BUDGET");
+    if (text.empty()) return default_budget;
+    std::size_t count = 0;
+    const auto [unit, status] = std::from_chars(text.data(), text.data() + text.size(), count);
+    const std::map<std::string_view, unsigned> shifts{{"", 0},     {"K", 10},   {"M", 20},  {"G", 30},
+                                                      {"KiB", 10}, {"MiB", 20}, {"GiB", 30}};
+    const auto shift = shifts.find(runtime::trim(unit));
+    if (status != std::errc() || shift == shifts.end() ||
+        count > std::numeric_limits<std::size_t>::max() >> shift->second) {
+        throw runtime::SetupError(cu2clErrorInvalidValue, "CU2CL_STAGING_BUDGET=" + text +
+                                                              " is not a number of bytes, such as 65536, 512M or 8G");
+    }
+    return count << shift->second;
+}
+
+/// Whether the driver should allocate a block's memory. A device that shares the host's memory, but keeps a copy of a
+/// USE_HOST_PTR buffer, works in place only in its own; one with separate memory transfers straight from ours.
+bool prefers_driver_memory(const OpenClQueue& queue) {
+    static auto& known = *new std::map<cl_device_id, bool>;
+    if (const auto found = known.find(queue.device()); found != known.end()) return found->second;
+    const bool unified = runtime::device_info<cl_bool>(queue.device(), CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
+    return known[queue.device()] = unified && !runtime::works_in_host_memory(queue.context(), queue.get());
+}
+
+class Pool {
+public:
+    std::unique_ptr<Block> take(const OpenClQueue& queue, std::size_t size) {
+        const std::size_t capacity = std::max(size, (size + page_size - 1) / page_size * page_size);
+        ++requests_;
+        std::unique_ptr<Block> block = take_idle(queue.context(), capacity);
+        if (!block) {
+            make_room(capacity);
+            block = std::make_unique<Block>(queue, capacity, prefers_driver_memory(queue));
+            report_at_exit();
+        }
+        tally().bytes_in_use += block->capacity();
+        return block;
+    }
+
+    void give_back(std::unique_ptr<Block> block) {
+        idle_.push_back({std::move(block), requests_});
+        shrink_to(budget());
+    }
+
+    std::size_t budget() {
+        if (!budget_) budget_ = budget_from_environment();
+        return *budget_;
+    }
+
+    void set_budget(std::size_t bytes) {
+        budget_ = bytes;
+        shrink_to(bytes);
+    }
+
+    /// Frees idle blocks, the longest idle first.
+    void shrink_to(std::size_t bytes) {
+        while (!idle_.empty() && tally().bytes_held > bytes) idle_.pop_front();
+    }
+
+private:
+    struct Idle {
+        std::unique_ptr<Block> block;
+        std::uint64_t since;
+    };
+
+    /// The best fit among those that waste at most 5%. Of equals the newest, so that a surplus goes stale.
+    std::unique_ptr<Block> take_idle(cl_context context, std::size_t capacity) {
+        auto best = idle_.end();
+        for (auto idle = idle_.begin(); idle != idle_.end(); ++idle) {
+            const std::size_t has = idle->block->capacity();
+            if (idle->block->context() != context || has < capacity || has - capacity > capacity / 20) continue;
+            if (best == idle_.end() || has <= best->block->capacity()) best = idle;
+        }
+        if (best == idle_.end()) return nullptr;
+        std::unique_ptr<Block> block = std::move(best->block);
+        idle_.erase(best);
+        return block;
+    }
+
+    void make_room(std::size_t capacity) {
+        const std::size_t in_use = tally().bytes_in_use;
+        if (capacity > budget() || in_use > budget() - capacity) {
+            throw BudgetError(cu2clErrorMemoryAllocation, "staging needs " + to_string(capacity) + " bytes more, and " +
+                                                              to_string(in_use) + " of its budget of " +
+                                                              to_string(budget()) +
+                                                              " are in use; raise CU2CL_STAGING_BUDGET");
+        }
+        while (!idle_.empty() && requests_ - idle_.front().since > requests_until_stale) idle_.pop_front();
+        shrink_to(budget() - capacity);
+    }
+
+    std::list<Idle> idle_;
+    std::uint64_t requests_ = 0;
+    std::optional<std::size_t> budget_;
+};
+
+Pool& pool() {
+    static auto& instance = *new Pool;  // Static destructors may still give blocks back.
+    return instance;
+}
+
+template <class T>
+T queue_info(cl_command_queue queue, cl_command_queue_info key) {
+    T value{};
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): handles are pointers.
+    runtime::check(clGetCommandQueueInfo(queue, key, sizeof value, &value, nullptr), "clGetCommandQueueInfo");
+    return value;
+}
+
+}  // namespace
+
+OpenClQueue::OpenClQueue(cl_command_queue queue) {
+    if (queue == nullptr || (queue_info<cl_command_queue_properties>(queue, CL_QUEUE_PROPERTIES) &
+                             CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0) {
+        throw runtime::Error(cu2clErrorInvalidValue, "sharing memory with OpenCL takes an in-order queue");
+    }
+    context_ = queue_info<cl_context>(queue, CL_QUEUE_CONTEXT);
+    device_ = queue_info<cl_device_id>(queue, CL_QUEUE_DEVICE);
+    runtime::check(clRetainCommandQueue(queue), "clRetainCommandQueue");
+    queue_ = runtime::Handle(queue);
+}
+
+Block::Block(const OpenClQueue& queue, std::size_t capacity, bool driver_memory) : capacity_(capacity) {
+    runtime::check(clRetainContext(queue.context()), "clRetainContext");
+    context_ = runtime::Handle(queue.context());
+    if (driver_memory) {
+        buffer_ = runtime::create_buffer(context(), CL_MEM_ALLOC_HOST_PTR, capacity);
+    } else {
+        memory_.reset(std::aligned_alloc(page_size, capacity));
+        if (!memory_) {
+            throw runtime::PortError(cu2clErrorMemoryAllocation,
+                                     "the host has no " + to_string(capacity) + " bytes for staging");
+        }
+        buffer_ = runtime::create_buffer(context(), CL_MEM_USE_HOST_PTR, capacity, memory_.get());
+        pin(static_cast<std::byte*>(memory_.get()));
+    }
+    ++tally().allocations;
+    tally().bytes_held += capacity_;
+}
+
+Block::~Block() {
+    unpin();
+    tally().bytes_held -= capacity_;
+}
+
+/// The memory is ours or the OpenCL driver's, and not CUDA's, so it outlives cudaDeviceReset(). Copies are right
+/// without pinning too, only slower.
+void Block::pin(std::byte* memory) {
+    if (memory == pinned_) return;
+    unpin();
+    pinned_ = memory;
+    is_pinned_ = driver().cuMemHostRegister(memory, capacity_, CU_MEMHOSTREGISTER_PORTABLE) == CUDA_SUCCESS;
+}
+
+void Block::unpin() {
+    if (std::exchange(is_pinned_, false)) driver().cuMemHostUnregister(pinned_);
+}
+
+std::byte* Block::map(const OpenClQueue& queue, std::size_t size, cl_map_flags flags) {
+    if (mapped_ != nullptr && (flags == CL_MAP_READ || mapped_for_ != CL_MAP_READ)) return mapped_;
+    unmap(queue);
+    cl_int status = CL_SUCCESS;
+    void* memory =
+        clEnqueueMapBuffer(queue.get(), buffer_.get(), CL_TRUE, flags, 0, size, 0, nullptr, nullptr, &status);
+    runtime::check(status, "mapping a staging block");
+    mapped_ = static_cast<std::byte*>(memory);
+    mapped_for_ = flags;
+    pin(mapped_);
+    return mapped_;
+}
+
+cl_mem Block::unmap(const OpenClQueue& queue) {
+    if (mapped_ != nullptr) {
+        runtime::check(clEnqueueUnmapMemObject(queue.get(), buffer_.get(), mapped_, 0, nullptr, nullptr),
+                       "unmapping a staging block");
+        mapped_ = nullptr;
+    }
+    return buffer_.get();
+}
+
+Lease::Lease(cl_command_queue queue, std::size_t size)
+    : queue_(queue), size_(size), block_(pool().take(queue_, size)) {}
+
+Lease::~Lease() {
+    tally().bytes_in_use -= block_->capacity();
+    if (runtime::drivers_abandoned()) return;
+    final_call([&] {
+        unmap();
+        queue_.finish();
+        pool().give_back(std::move(block_));
+    });
+}
+
+std::size_t set_staging_budget(std::size_t bytes) {
+    return public_call([&] {
+        const Lock lock;
+        const std::size_t previous = pool().budget();
+        pool().set_budget(bytes);
+        return previous;
+    });
+}
+
+void release_idle_staging() {
+    const Lock lock;
+    pool().shrink_to(0);
+    release_scratch();
+}
+
+}  // namespace cu2cl::interop

@@ -1,0 +1,99 @@
+// Staging blocks: pinned host memory that CUDA copies to and from, and that is also the storage of a cl_mem. They are
+// pooled under a budget. Guarded by the runtime's lock.
+#pragma once
+
+#include <cu2cl/internal/opencl.hpp>
+
+#include <cstdint>
+#include <cstdlib>
+#include <memory>
+#include <optional>
+
+#include "cuda_driver.hpp"
+
+namespace cu2cl::interop {
+
+/// A retained in-order queue, with its context and device.
+class OpenClQueue {
+public:
+    explicit OpenClQueue(cl_command_queue queue);
+
+    cl_command_queue get() const { return queue_.get(); }
+    cl_context context() const { return context_; }
+    cl_device_id device() const { return device_; }
+    void finish() const { runtime::check(clFinish(get()), "waiting for the OpenCL queue"); }
+
+private:
+    runtime::Handle<cl_command_queue> queue_;
+    cl_context context_ = nullptr;
+    cl_device_id device_ = nullptr;
+};
+
+/// The host or the device owns a block at any time, and OpenCL's map and unmap pass it between them. The way in which
+/// it is mapped tells the driver which transfers it can leave out.
+class Block {
+public:
+    Block(const OpenClQueue& queue, std::size_t capacity, bool driver_memory);
+    ~Block();
+    Block(const Block&) = delete;
+    Block& operator=(const Block&) = delete;
+
+    /// Gives the host the first `size` bytes, after the queue's work. `flags` is CL_MAP_READ, that with CL_MAP_WRITE,
+    /// or CL_MAP_WRITE_INVALIDATE_REGION.
+    std::byte* map(const OpenClQueue& queue, std::size_t size, cl_map_flags flags);
+    /// Gives the block to the device.
+    cl_mem unmap(const OpenClQueue& queue);
+
+    std::size_t capacity() const { return capacity_; }
+    cl_context context() const { return context_.get(); }
+
+    /// On the GPU: the bytes that a routed launch started from.
+    std::optional<DeviceMemory> snapshot;
+
+private:
+    void pin(std::byte* memory);
+    void unpin();
+
+    struct Free {
+        void operator()(void* memory) const { std::free(memory); }
+    };
+
+    std::size_t capacity_;
+    runtime::Handle<cl_context> context_;
+    /// Null if the memory is the driver's.
+    std::unique_ptr<void, Free> memory_;
+    runtime::Handle<cl_mem> buffer_;
+    std::byte* mapped_ = nullptr;
+    cl_map_flags mapped_for_ = 0;
+    /// What CUDA was last asked to pin, and whether it did.
+    std::byte* pinned_ = nullptr;
+    bool is_pinned_ = false;
+};
+
+/// The use of a block from the pool, for one queue.
+class Lease {
+public:
+    /// Throws BudgetError if freeing every idle block would not make room.
+    Lease(cl_command_queue queue, std::size_t size);
+    /// Waits for the queue. No CUDA copy may be pending.
+    ~Lease();
+    Lease(const Lease&) = delete;
+    Lease& operator=(const Lease&) = delete;
+
+    std::byte* map(cl_map_flags flags) { return block_->map(queue_, size_, flags); }
+    cl_mem unmap() { return block_->unmap(queue_); }
+    CUdeviceptr snapshot() { return DeviceMemory::reserve(block_->snapshot, block_->capacity()); }
+    cl_command_queue queue() const { return queue_.get(); }
+
+private:
+    OpenClQueue queue_;
+    std::size_t size_;
+    std::unique_ptr<Block> block_;
+};
+
+class BudgetError : public runtime::PortError {
+public:
+    using PortError::PortError;
+};
+
+}  // namespace cu2cl::interop
