@@ -1,6 +1,10 @@
 find_package(CLI11 REQUIRED)
 
-add_executable(cu2cl main.cpp)
+add_executable(cu2cl main.cpp process.cpp run.cpp translate.cpp)
+target_compile_definitions(cu2cl PRIVATE CU2CL_VERSION="${PROJECT_VERSION}")
+if(TARGET cu2cl-translate)
+    add_dependencies(cu2cl cu2cl-translate)
+endif()
 target_link_libraries(cu2cl PRIVATE CLI11::CLI11 fmt::fmt-header-only)
 target_sources(cu2cl PRIVATE devices.cpp)
 target_link_libraries(cu2cl PRIVATE cu2cl_runtime_internal nlohmann_json::nlohmann_json)

@@ -2,6 +2,11 @@
 // the exit status.
 #pragma once
 
+#include <string>
+#include <vector>
+
+#include "../translator/request.hpp"
+
 namespace cu2cl::cli {
 
 inline constexpr int exit_success = 0;
@@ -9,6 +14,16 @@ inline constexpr int exit_success = 0;
 inline constexpr int exit_failure = 1;
 /// Wrong use, or an unreadable file.
 inline constexpr int exit_usage = 2;
+
+int translate_command(const TranslationRequest& request);
+
+struct RunOptions {
+    /// With no output folder, the port is made in a temporary one.
+    TranslationRequest translation;
+    std::string device;
+    std::vector<std::string> arguments;
+};
+int run_command(RunOptions options);
 
 int devices_command(bool json);
 

@@ -1,6 +1,7 @@
 // The command line of cu2cl. This is the only file that includes CLI11, which is slow to compile.
 #include <CLI/CLI.hpp>
 
+#include <algorithm>
 #include <cstdio>
 #include <exception>
 
@@ -57,9 +58,58 @@ void add_replay(CLI::App& app, int& status) {
     command->callback([options, &status] { status = replay(*options); });
 }
 
+void add_translation_options(CLI::App& command, TranslationRequest& request) {
+    const auto repeatable = [&](const std::string& name, std::vector<std::string>& values, const std::string& help) {
+        return command.add_option(name, values, help)->allow_extra_args(false);
+    };
+    command.add_option("files", request.inputs, "The program's CUDA files");
+    command.add_option("-o,--output", request.output, "The folder for the port")->capture_default_str();
+    repeatable("-I", request.include_folders, "Look for project headers here");
+    repeatable("--isystem", request.system_include_folders, "Look here for headers that are not to be ported");
+    repeatable("-D", request.definitions, "Define a macro");
+    command.add_option("--std", request.standard, "The C++ standard")->capture_default_str();
+    repeatable("--only", request.only, "Port only these kernels, and leave the rest in CUDA")->delimiter(',');
+    command.add_flag("--force", request.force, "Overwrite files that were edited");
+}
+
+/// Takes what follows `--` off the end, and spells the compilers' long options as CLI11 wants them.
+std::vector<std::string> own_arguments(int argc, char** argv, std::vector<std::string>& passed_on) {
+    std::vector<std::string> own(argv + 1, argv + argc);
+    const auto separator = std::find(own.begin(), own.end(), "--");
+    if (separator != own.end()) passed_on.assign(separator + 1, own.end());
+    const bool is_run = !own.empty() && own[0] == "run";
+    if (is_run) own.erase(separator, own.end());
+    for (std::string& word : own) {
+        if (word.starts_with("-std=") || word == "-std" || word == "-isystem") word.insert(0, "-");
+    }
+    std::reverse(own.begin(), own.end());
+    return own;
+}
+
 int dispatch(int argc, char** argv) {
     CLI::App app("Moves a CUDA program to OpenCL, one kernel at a time.", "cu2cl");
+    app.set_version_flag("--version", "cu2cl " CU2CL_VERSION);
+    app.require_subcommand(0, 1);
     int status = exit_success;
+
+    TranslationRequest translation;
+    add_translation_options(app, translation);
+    app.add_option("--depfile", translation.depfile, "List the files that were read, for Make or Ninja");
+    app.add_flag("--no-cmake", translation.without_cmake, "Write no CMakeLists.txt");
+    app.add_flag("-q,--quiet", translation.quiet, "Print only warnings and errors");
+    app.add_flag("--dump-ir", translation.dump_ir, "Print the kernels after each pass");
+    app.footer("Example:\n  cu2cl blur.cu -o port && cmake -S port -B port/build && cmake --build port/build");
+    app.callback([&] {
+        if (app.get_subcommands().empty()) status = translate_command(translation);
+    });
+
+    RunOptions run_options;
+    run_options.translation.output.clear();
+    CLI::App* run = app.add_subcommand("run", "Translate, build and run a program; its arguments follow --");
+    add_translation_options(*run, run_options.translation);
+    run->add_option("--device", run_options.device, "gpu, cpu, fpga-emu, dsp, oclgrind, an index, or part of a name");
+    run->footer("Example:\n  cu2cl run blur.cu --device fpga-emu -- input.pgm");
+    run->callback([&] { status = run_command(run_options); });
     add_compare(app, status);
     add_replay(app, status);
 
@@ -70,7 +120,7 @@ int dispatch(int argc, char** argv) {
     devices->callback([&] { status = devices_command(devices_as_json); });
 
     try {
-        app.parse(argc, argv);
+        app.parse(own_arguments(argc, argv, run_options.arguments));
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? exit_success : exit_usage;
     }

@@ -1,0 +1,112 @@
+set(CU2CL_LLVM_ROOT "/usr/lib/llvm-22" CACHE PATH "Where Clang 22 is installed")
+find_path(CU2CL_CLANG_INCLUDE_DIR clang/AST/AST.h PATHS "${CU2CL_LLVM_ROOT}/include" NO_DEFAULT_PATH)
+find_library(CU2CL_CLANG_LIBRARY clang-cpp PATHS "${CU2CL_LLVM_ROOT}/lib" NO_DEFAULT_PATH)
+find_library(CU2CL_LLVM_LIBRARY LLVM PATHS "${CU2CL_LLVM_ROOT}/lib" NO_DEFAULT_PATH)
+if(NOT CU2CL_CLANG_INCLUDE_DIR OR NOT CU2CL_CLANG_LIBRARY OR NOT CU2CL_LLVM_LIBRARY)
+    message(FATAL_ERROR "The translator needs Clang 22 in ${CU2CL_LLVM_ROOT}. Run scripts/setup, set CU2CL_LLVM_ROOT, "
+                        "or build the libraries alone with -DCU2CL_BUILD_TRANSLATOR=OFF.")
+endif()
+
+# Defines `const char* const NAME` in NAMESPACE as the joined text of FILES, and puts the source's path in OUT.
+function(cu2cl_embed_text out namespace name)
+    set(text "")
+    foreach(file IN LISTS ARGN)
+        file(READ "${file}" part)
+        string(APPEND text "${part}\n")
+    endforeach()
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+    set(source "${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp")
+    file(WRITE "${source}.new" "namespace ${namespace} {\nextern const char* const ${name};\n"
+                               "const char* const ${name} = R\"embedded(${text})embedded\";\n}\n")
+    file(COPY_FILE "${source}.new" "${source}" ONLY_IF_DIFFERENT)
+    set(${out} "${source}" PARENT_SCOPE)
+endfunction()
+
+file(GLOB support_files CONFIGURE_DEPENDS builtins/*.cl)
+cu2cl_embed_text(support_source cu2cl::builtins support_source ${support_files})
+cu2cl_embed_text(prelude_source cu2cl::frontend prelude_source "${CMAKE_CURRENT_SOURCE_DIR}/frontend/prelude.cuh")
+
+# The runtime's public headers are the table of host calls: what they declare is covered.
+set(api_headers runtime.h runtime_types.h runtime.hpp fft.h vector_types.h complex.h host_math.h math_constants.h port.hpp)
+list(TRANSFORM api_headers PREPEND "${PROJECT_SOURCE_DIR}/runtime/include/cu2cl/")
+file(GLOB api_headers CONFIGURE_DEPENDS ${api_headers})
+cu2cl_embed_text(api_source cu2cl::emit runtime_headers ${api_headers})
+
+add_library(cu2cl_translator_core STATIC
+    support/diagnostic.cpp
+    support/text.cpp
+    ir/build.cpp
+    ir/ir.cpp
+    ir/query.cpp
+    ir/types.cpp
+    ir/verify.cpp
+    ir/walk.cpp
+    builtins/group_rows.cpp
+    builtins/integer_rows.cpp
+    builtins/math_rows.cpp
+    builtins/memory_rows.cpp
+    builtins/support.cpp
+    builtins/table.cpp
+    ir/uses.cpp
+    passes/add_entries.cpp
+    passes/analyze_access.cpp
+    passes/assign_address_spaces.cpp
+    passes/assign_names.cpp
+    passes/converge_barriers.cpp
+    passes/limit_constant_arguments.cpp
+    passes/lower_any_space.cpp
+    passes/lower_printf.cpp
+    passes/order_lock_step_code.cpp
+    passes/pass_variables_down.cpp
+    passes/permit_type_punning.cpp
+    passes/pipeline.cpp
+    passes/predicator.cpp
+    passes/protect_lane_stores.cpp
+    passes/reserved_names.cpp
+    passes/simplify.cpp
+    passes/space_inference.cpp
+    passes/uniformity.cpp
+    emit/cmake.cpp
+    emit/code_writer.cpp
+    emit/edits.cpp
+    emit/host.cpp
+    emit/host_api.cpp
+    emit/manifest.cpp
+    emit/opencl.cpp
+    emit/spelling.cpp
+    emit/statements.cpp
+    frontend/host_sites.cpp
+    "${support_source}"
+    "${api_source}")
+target_include_directories(cu2cl_translator_core PUBLIC .)
+target_link_libraries(cu2cl_translator_core PUBLIC fmt::fmt PRIVATE nlohmann_json::nlohmann_json)
+
+add_library(cu2cl_frontend STATIC
+    frontend/cuda_declarations.cpp
+    frontend/dialect.cpp
+    frontend/host_scan.cpp
+    frontend/import.cpp
+    frontend/import_bit_fields.cpp
+    frontend/import_calls.cpp
+    frontend/import_casts.cpp
+    frontend/import_constants.cpp
+    frontend/import_declarations.cpp
+    frontend/import_expressions.cpp
+    frontend/import_statements.cpp
+    frontend/import_types.cpp
+    frontend/launch_sites.cpp
+    frontend/parse.cpp
+    frontend/preprocessor_watch.cpp
+    frontend/source_index.cpp
+    "${prelude_source}")
+target_include_directories(cu2cl_frontend SYSTEM PRIVATE "${CU2CL_CLANG_INCLUDE_DIR}")
+target_compile_definitions(cu2cl_frontend PRIVATE CU2CL_CLANG_RESOURCE_DIR="${CU2CL_LLVM_ROOT}/lib/clang/22")
+target_link_libraries(cu2cl_frontend PUBLIC cu2cl_translator_core PRIVATE "${CU2CL_CLANG_LIBRARY}" "${CU2CL_LLVM_LIBRARY}")
+
+add_executable(cu2cl-translate driver/files.cpp driver/installation.cpp driver/main.cpp driver/translate.cpp)
+target_link_libraries(cu2cl-translate PRIVATE cu2cl_frontend)
+
+# Nearly all of a translation's time is spent inside Clang's library, so optimising this code only slows the build.
+target_compile_options(cu2cl_translator_core PRIVATE -O0)
+target_compile_options(cu2cl_frontend PRIVATE -O0)
+target_compile_options(cu2cl-translate PRIVATE -O0)

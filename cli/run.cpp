@@ -1,0 +1,51 @@
+// cu2cl run: translates, builds and runs. Standard output and the exit status are the program's own.
+#include <fmt/format.h>
+
+#include <cstring>
+#include <fstream>
+#include <iostream>
+#include <optional>
+
+#include "commands.hpp"
+#include "process.hpp"
+
+namespace cu2cl::cli {
+namespace {
+
+/// Its output is shown only if it fails.
+bool build_step(const std::vector<std::string>& command, const std::filesystem::path& log) {
+    if (run_program(command, log).exit_status == 0) return true;
+    std::cerr << std::ifstream(log).rdbuf() << "cu2cl: error: the port did not build\n";
+    return false;
+}
+
+}  // namespace
+
+int run_command(RunOptions options) {
+    const TemporaryFolder scratch;
+    TranslationRequest& request = options.translation;
+    if (request.output.empty()) request.output = scratch.path();
+    request.quiet = true;
+    if (const int status = translate_command(request); status != exit_success) return status;
+
+    const std::filesystem::path build = std::filesystem::absolute(request.output) / "build";
+    const std::filesystem::path log = scratch.path() / "build.log";
+    if (!build_step({"cmake", "-S", request.output, "-B", build}, log) ||
+        !build_step({"cmake", "--build", build}, log)) {
+        return exit_failure;
+    }
+
+    const std::filesystem::path program = build / module_name_for(std::filesystem::path(request.inputs.at(0)).stem());
+    if (!std::filesystem::exists(program)) {
+        fmt::print(stderr, "cu2cl: error: there is no main function in {}\n", fmt::join(request.inputs, ", "));
+        return exit_usage;
+    }
+    if (!options.device.empty()) set_environment("CU2CL_DEVICE", options.device);
+    options.arguments.insert(options.arguments.begin(), program);
+    const Outcome outcome = run_program(options.arguments);
+    if (outcome.signal != 0)
+        fmt::print(stderr, "cu2cl: the program was ended by a signal: {}\n", strsignal(outcome.signal));
+    return outcome.exit_status;
+}
+
+}  // namespace cu2cl::cli

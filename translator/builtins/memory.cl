@@ -1,0 +1,98 @@
+//@ CU2CL_ADVANCE
+// A pointer into the middle of an allocation arrives as the allocation and an offset in bytes.
+#define CU2CL_ADVANCE(buffer, offset) ((__global void*)((__global char*)(buffer) + (offset)))
+
+//@ CU2CL_WIDE
+// Keeps the host's layout where pointers have 32 bits.
+#define CU2CL_WIDE __attribute__((aligned(8)))
+
+//@ CU2CL_EXPECT_SIZE
+#define CU2CL_EXPECT_SIZE(type, bytes) typedef char type##_has_the_hosts_size[sizeof(type) == (bytes) ? 1 : -1]
+
+//@ cu2cl_address
+// A pointer as the host sees it, and as device memory holds it.
+typedef ulong cu2cl_address;
+
+//@ cu2cl_convert_address
+// Each row is an allocation: its address, its size, and its address on this device. Rows are sorted by column `from`.
+ulong cu2cl_convert_address(__global const ulong* rows, uint count, int from, ulong value) {
+    uint low = 0, high = count;
+    while (low < high) {
+        uint middle = (low + high) / 2;
+        if (rows[3 * middle + from] <= value) low = middle + 1;
+        else high = middle;
+    }
+    // A pointer just outside an allocation, such as array - 1, goes with the nearest one.
+    ulong past = low > 0 ? sub_sat(value - rows[3 * low - 3 + from], rows[3 * low - 2]) : ULONG_MAX;
+    ulong before = low < count ? rows[3 * low + from] - value : ULONG_MAX;
+    if (value < 4096 || min(past, before) > 4096) return value;
+    __global const ulong* row = rows + 3 * (past <= before ? low - 1 : low);
+    return row[2 - from] + (value - row[from]);
+}
+
+//@ cu2cl_pointer_at
+__global void* cu2cl_pointer_at(__global const ulong* allocations, cu2cl_address address) {
+    return (__global void*)(size_t)cu2cl_convert_address(allocations + 1, allocations[0], 0, address);
+}
+
+//@ cu2cl_address_of
+cu2cl_address cu2cl_address_of(__global const ulong* allocations, __global const volatile void* pointer) {
+    return cu2cl_convert_address(allocations + 1 + 3 * allocations[0], allocations[0], 2, (size_t)pointer);
+}
+
+//@ cu2cl_memcpy_$S_from_$R S=private,global,local R=private,global,local,constant
+__$S void* cu2cl_memcpy_$S_from_$R(__$S void* to, __$R const void* from, ulong bytes) {
+    for (ulong i = 0; i < bytes; i++) ((__$S uchar*)to)[i] = ((__$R const uchar*)from)[i];
+    return to;
+}
+
+//@ cu2cl_memset_$S S=private,global,local
+__$S void* cu2cl_memset_$S(__$S void* to, int value, ulong bytes) {
+    for (ulong i = 0; i < bytes; i++) ((__$S uchar*)to)[i] = value;
+    return to;
+}
+
+//@ cu2cl_read_bits_$S S=private,global,local,constant
+// OpenCL C has no bit-fields.
+long cu2cl_read_bits_$S(__$S const volatile uchar* bytes, uint first, uint width, bool is_signed) {
+    ulong bits = 0;
+    for (uint i = 0; i < width; i++) bits |= (ulong)(bytes[(first + i) / 8] >> (first + i) % 8 & 1) << i;
+    return is_signed ? (long)(bits << (64 - width)) >> (64 - width) : (long)bits;
+}
+
+//@ cu2cl_write_bits_$S S=private,global,local
+long cu2cl_write_bits_$S(__$S volatile uchar* bytes, uint first, uint width, bool is_signed, ulong value) {
+    for (uint i = 0; i < width; i++) {
+        uint at = (first + i) / 8, shift = (first + i) % 8;
+        bytes[at] = (bytes[at] & ~(1 << shift)) | (value >> i & 1) << shift;
+    }
+    return cu2cl_read_bits_$S(bytes, first, width, is_signed);
+}
+
+//@ CU2CL_ANY
+// A pointer whose address space is known only at run time. Its top two bits tell the space; a device with 32-bit
+// pointers has one flat memory, and needs none.
+#define CU2CL_ANY __global
+#define CU2CL_TAG(space) ((size_t)((ulong)(space) << 62))
+enum { CU2CL_GLOBAL, CU2CL_PRIVATE, CU2CL_LOCAL, CU2CL_CONSTANT };
+
+//@ cu2cl_space_of
+int cu2cl_space_of(CU2CL_ANY const volatile void* p) { return (ulong)(size_t)p >> 62; }
+
+//@ cu2cl_as_$S S=private,local,constant
+__$S void* cu2cl_as_$S(CU2CL_ANY const volatile void* p) { return (__$S void*)((size_t)p & ~CU2CL_TAG(3)); }
+
+//@ cu2cl_any_from_private
+CU2CL_ANY void* cu2cl_any_from_private(__private const volatile void* p) {
+    return (CU2CL_ANY void*)(p ? (size_t)p | CU2CL_TAG(CU2CL_PRIVATE) : 0);
+}
+
+//@ cu2cl_any_from_local
+CU2CL_ANY void* cu2cl_any_from_local(__local const volatile void* p) {
+    return (CU2CL_ANY void*)(p ? (size_t)p | CU2CL_TAG(CU2CL_LOCAL) : 0);
+}
+
+//@ cu2cl_any_from_constant
+CU2CL_ANY void* cu2cl_any_from_constant(__constant const volatile void* p) {
+    return (CU2CL_ANY void*)(p ? (size_t)p | CU2CL_TAG(CU2CL_CONSTANT) : 0);
+}

@@ -1,0 +1,103 @@
+#include "builtins/support.hpp"
+
+#include <map>
+#include <set>
+
+#include "builtins/table.hpp"
+#include "support/text.hpp"
+
+namespace cu2cl::builtins {
+
+/// All the .cl files, which the build joins into one string.
+extern const char* const support_source;
+
+namespace {
+
+using Library = std::map<std::string, std::string, std::less<>>;
+
+ir::TypeRef type_named(const std::string& name) {
+    for (int i = 0; i <= static_cast<int>(ir::Scalar::Double); ++i) {
+        const auto scalar = static_cast<ir::Scalar>(i);
+        for (const ir::TypeRef& type : {ir::scalar_type(scalar), vector_type(scalar, 2), vector_type(scalar, 4)}) {
+            if (ir::word_for(*type) == name) return type;
+        }
+    }
+    throw InternalError("support code names the unknown type " + name);
+}
+
+void add_instances(Library& library, const std::string& heading, const std::string& text) {
+    const std::vector<std::string> words = split(heading);
+    std::vector<ir::Snippet> instances{{words.at(0), text}};
+    for (std::size_t i = 1; i < words.size(); ++i) {
+        const std::string placeholder = {'$', words[i][0]};
+        std::vector<ir::Snippet> expanded;
+        for (const std::string& value : split(words[i].substr(2), ',')) {
+            const auto fill = [&](const std::string& part) {
+                if (placeholder != "$T") return replace_all(part, placeholder, value);
+                return instantiate_type(part, *type_named(value));
+            };
+            for (const ir::Snippet& instance : instances)
+                expanded.push_back({fill(instance.name), fill(instance.text)});
+        }
+        instances = std::move(expanded);
+    }
+    for (ir::Snippet& instance : instances) library.emplace(std::move(instance.name), std::move(instance.text));
+}
+
+const Library& library() {
+    static const Library snippets = [] {
+        Library parsed;
+        const std::string_view source = support_source;
+        const std::string_view marker = "//@ ";
+        for (std::size_t at = source.find(marker); at != std::string_view::npos;) {
+            const std::size_t line_end = source.find('\n', at);
+            const std::size_t next = source.find(marker, line_end);
+            std::string text(source.substr(line_end + 1, next - line_end - 1));
+            text.erase(text.find_last_not_of('\n') + 1);
+            add_instances(parsed, std::string(source.substr(at + marker.size(), line_end - at - marker.size())), text);
+            at = next;
+        }
+        return parsed;
+    }();
+    return snippets;
+}
+
+class Collector {
+public:
+    explicit Collector(const std::vector<ir::Snippet>& generated) {
+        for (const ir::Snippet& snippet : generated) generated_.emplace(snippet.name, snippet.text);
+    }
+
+    void require_all_in(std::string_view code) {
+        for (const std::string& word : words_in(code)) {
+            // 64-bit atomics need declarations, under OpenCL's own names.
+            require(word.starts_with("atom_") ? "CU2CL_INT64_ATOMICS" : word);
+        }
+    }
+
+    std::vector<ir::Snippet> needed;
+
+private:
+    void require(const std::string& name) {
+        const Library& source = generated_.contains(name) ? generated_ : library();
+        const auto found = source.find(name);
+        if (found == source.end() || !seen_.insert(name).second) return;
+        require_all_in(found->second);
+        needed.push_back({name, found->second});
+    }
+
+    Library generated_;
+    std::set<std::string> seen_;
+};
+
+}  // namespace
+
+std::vector<ir::Snippet> support_for(std::string_view code, const std::vector<ir::Snippet>& generated) {
+    Collector collector(generated);
+    collector.require_all_in(code);
+    return std::move(collector.needed);
+}
+
+bool has_support(std::string_view name) { return library().contains(name); }
+
+}  // namespace cu2cl::builtins

@@ -1,0 +1,60 @@
+// cu2cl-translate: see request.hpp.
+#include <fmt/core.h>
+
+#include "builtins/table.hpp"
+#include "driver/files.hpp"
+#include "driver/translate.hpp"
+#include "emit/host_api.hpp"
+#include "frontend/frontend.hpp"
+
+namespace cu2cl {
+namespace {
+
+void assign(std::string& member, const std::string& value) { member = value; }
+void assign(bool& member, const std::string& value) { member = value == "1"; }
+void assign(std::vector<std::string>& member, const std::string& value) { member.push_back(value); }
+
+TranslationRequest read_request(const std::vector<std::string>& arguments) {
+    TranslationRequest request;
+    for (const std::string& argument : arguments) {
+        bool is_known = false;
+        TranslationRequest::for_each_member(request, [&](const std::string& key, auto& member) {
+            if (!argument.starts_with(key + "=")) return;
+            assign(member, argument.substr(key.size() + 1));
+            is_known = true;
+        });
+        if (!is_known) throw driver::UsageError("cu2cl-translate is a part of cu2cl; run that instead");
+    }
+    return request;
+}
+
+std::string coverage_page() {
+    return "# Coverage\n\nGenerated from the translator's tables by `scripts/update-golden`. A function of CUDA's that "
+           "is not\n"
+           "listed is refused, with its line. [Translation](translation.md) has the language constructs and the "
+           "limits.\n\n"
+           "## Device functions\n" +
+           builtins::coverage_section() + "\n## Host functions\n" + emit::host_coverage_section();
+}
+
+}  // namespace
+}  // namespace cu2cl
+
+int main(int argc, char** argv) {
+    int status = 1;
+    try {
+        const cu2cl::TranslationRequest request = cu2cl::read_request({argv + 1, argv + argc});
+        if (request.print_coverage) {
+            fmt::print("{}", cu2cl::coverage_page());
+            return 0;
+        }
+        cu2cl::frontend::run_with_deep_stack([&] { status = cu2cl::driver::translate(request) ? 0 : 1; });
+    } catch (const cu2cl::driver::UsageError& error) {
+        std::fprintf(stderr, "cu2cl: error: %s\n", error.what());
+        status = 2;
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "cu2cl: internal error: %s\nThis is a fault in cu2cl; nothing was written.\n",
+                     error.what());
+    }
+    return status;
+}

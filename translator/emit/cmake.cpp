@@ -1,0 +1,93 @@
+#include "emit/cmake.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "support/text.hpp"
+
+namespace cu2cl::emit {
+namespace {
+
+/// As one argument of a CMake command.
+std::string argument(const std::string& text) {
+    const auto is_plain = [](char c) {
+        return is_word_character(c) || std::string_view("./=+-").find(c) != std::string_view::npos;
+    };
+    if (std::ranges::all_of(text, is_plain)) return text;
+    std::string out = "\"";
+    for (const char c : text) {
+        if (std::string_view("\\\"$;").find(c) != std::string_view::npos) out += '\\';
+        out += c;
+    }
+    return out + '"';
+}
+
+std::string arguments(const std::vector<std::string>& texts, const std::string& prefix = {}) {
+    std::string out;
+    for (const std::string& text : texts) out += " " + argument(prefix + text);
+    return out;
+}
+
+/// NVIDIA's libraries that a hybrid program includes the headers of.
+std::vector<std::string> cuda_libraries(const HostPort& port) {
+    std::set<std::string> libraries;
+    for (const auto& [path, file] : port.sites.files) {
+        for (const auto& [offset, include] : file.includes) {
+            for (const char* name : {"cufft", "cublas", "curand", "cusparse", "cusolver"}) {
+                if (include.cuda_header.starts_with(name) && include.cuda_header != "curand_kernel.h")
+                    libraries.insert(name);
+            }
+        }
+    }
+    return {libraries.begin(), libraries.end()};
+}
+
+}  // namespace
+
+std::string cmake_project(const HostPort& port, const BuildSettings& settings) {
+    const std::string& program = port.units.at(0).module_name;
+    // CMake keeps a few target names for itself.
+    static const std::vector<std::string> reserved =
+        split("all clean help install test package edit_cache rebuild_cache");
+    const std::string target = std::ranges::count(reserved, program) > 0 ? program + "_program" : program;
+    const char* language = port.is_hybrid ? "CUDA" : "CXX";
+
+    std::string out = fmt::format(
+        "cmake_minimum_required(VERSION 3.25)\nproject({0} LANGUAGES CXX{1})\n\n"
+        "if(NOT CMAKE_BUILD_TYPE)\n    set(CMAKE_BUILD_TYPE Release)\n"
+        "    # As under nvcc, assert stays on.\n    set(CMAKE_{2}_FLAGS_RELEASE -O2)\nendif()\n"
+        "set(CMAKE_{2}_STANDARD {3})\n\nfind_package(cu2cl REQUIRED HINTS {4})\n\n",
+        program, port.is_hybrid ? " CUDA" : "", language, settings.standard, argument(settings.package_folder));
+
+    std::vector<std::string> sources;
+    for (const HostUnit& unit : port.units) sources.push_back(port.places.at(unit.path).string());
+    out += (port.sites.defines_main ? "add_executable(" + target : "add_library(" + target + " SHARED") +
+           arguments(sources) + ")\n";
+    if (target != program) out += fmt::format("set_target_properties({} PROPERTIES OUTPUT_NAME {})\n", target, program);
+    for (const HostUnit& unit : port.units) {
+        if (unit.module->kernels.empty() && unit.module->symbols.empty()) continue;
+        out +=
+            fmt::format("cu2cl_embed({} MODULE {} SOURCES {})\n", target, unit.module_name, argument(unit.opencl_file));
+    }
+    if (!settings.definitions.empty())
+        out += fmt::format("target_compile_definitions({} PRIVATE{})\n", target, arguments(settings.definitions));
+    if (!settings.system_include_folders.empty()) {
+        out += fmt::format("target_include_directories({} SYSTEM PRIVATE{})\n", target,
+                           arguments(settings.system_include_folders));
+    }
+    if (!port.is_hybrid) {
+        out += fmt::format(
+            "# nvcc allows narrowing in braces, as in dim3{{n, n}}.\ntarget_compile_options({} PRIVATE "
+            "-Wno-narrowing)\n",
+            target);
+        return out + fmt::format("target_link_libraries({} PRIVATE cu2cl::runtime{})\n", target,
+                                 uses_fft(port) ? " cu2cl::fft" : "");
+    }
+    return out + fmt::format(
+                     "target_compile_options({0} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda>)\n"
+                     "cu2cl_link_cuda_libraries({0}{1})\ntarget_link_libraries({0} PRIVATE cu2cl::interop)\n",
+                     target, arguments(cuda_libraries(port)));
+}
+
+}  // namespace cu2cl::emit

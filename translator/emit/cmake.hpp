@@ -1,0 +1,20 @@
+// The CMakeLists.txt that builds a port.
+#pragma once
+
+#include "emit/host.hpp"
+
+namespace cu2cl::emit {
+
+struct BuildSettings {
+    /// Where cu2clConfig.cmake can be found.
+    std::string package_folder;
+    /// 17, 20...
+    std::string standard;
+    std::vector<std::string> definitions;
+    std::vector<std::string> system_include_folders;
+};
+
+/// The program is named after the first unit.
+std::string cmake_project(const HostPort& port, const BuildSettings& settings);
+
+}  // namespace cu2cl::emit

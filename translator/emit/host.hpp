@@ -1,0 +1,36 @@
+// Converts host code in place, so that its diff is small.
+#pragma once
+
+#include <filesystem>
+#include <map>
+
+#include "frontend/host_sites.hpp"
+#include "ir/ir.hpp"
+
+namespace cu2cl::emit {
+
+/// One translated file.
+struct HostUnit {
+    /// SourceFile::path.
+    std::string path;
+    std::string module_name;
+    std::string opencl_file;
+    const ir::Module* module = nullptr;
+};
+
+struct HostPort {
+    /// A hybrid port stays CUDA, and only the launches of its modules' kernels change.
+    bool is_hybrid = false;
+    frontend::HostSites sites;
+    std::vector<HostUnit> units;
+    /// For each file in `sites`, its place in the output folder.
+    std::map<std::string, std::filesystem::path> places;
+};
+
+/// The converted text of each file, by its place. What cannot be converted goes to `refusals`.
+std::map<std::filesystem::path, std::string> convert_host_code(const HostPort& port, Diagnostics& refusals);
+
+/// Whether the port needs cu2cl::fft.
+bool uses_fft(const HostPort& port);
+
+}  // namespace cu2cl::emit

@@ -1,0 +1,200 @@
+#include "emit/manifest.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+#include "builtins/table.hpp"
+#include "emit/opencl.hpp"
+#include "ir/walk.hpp"
+#include "support/text.hpp"
+
+namespace cu2cl::emit {
+namespace {
+
+using Json = nlohmann::ordered_json;
+using Kind = ir::Argument::Kind;
+
+bool holds_address(const ir::Type& type) { return type.is_pointer() || type.is(ir::Type::Kind::Address); }
+
+void add_pointer_offsets(const ir::Type& type, std::uint64_t offset, Json& offsets) {
+    if (holds_address(type)) return offsets.push_back(offset);
+    if (!ir::contains_pointers(type)) return;
+    for (std::uint64_t i = 0; type.is_array() && i < type.count; ++i) {
+        add_pointer_offsets(*type.element, offset + i * size_of(*type.element), offsets);
+    }
+    if (!type.is_record()) return;
+    for (const auto& field : type.record->fields) add_pointer_offsets(*field->type, offset + field->offset, offsets);
+}
+
+const char* name_of(ir::Access access) {
+    if (access.writes) return access.reads ? "read_write" : "write";
+    return access.reads ? "read" : "none";
+}
+
+class Describer {
+public:
+    explicit Describer(const ir::Module& module) : module_(module) {}
+
+    Json variable(const ir::Variable& symbol) {
+        Json out{{"name", symbol.host_name}, {"size", size_of(*symbol.type)}};
+        describe(out, "type", *ir::innermost(symbol.type));
+        add_pointer_offsets(*symbol.type, 0, out["pointer_offsets"] = Json::array());
+        return out;
+    }
+
+    Json kernel(const ir::Kernel& kernel) {
+        const Location& where = kernel.body->where;
+        Json out{{"name", kernel.name},
+                 {"cuda_name", kernel.cuda_name},
+                 {"file", std::filesystem::path(where.file->name).filename().string()},
+                 {"line", where.line()},
+                 {"entry", kernel.entry->name},
+                 {"parameters", Json::array()},
+                 {"arguments", Json::array()}};
+        for (const ir::Variable& parameter : kernel.parameters) {
+            Json& entry =
+                out["parameters"].emplace_back(Json{{"name", parameter.name}, {"size", size_of(*parameter.type)}});
+            entry["type"] = type_name(*parameter.type);
+        }
+        for (const ir::Argument& one : kernel.arguments) out["arguments"].push_back(argument(kernel, one));
+        out["static_shared_bytes"] = kernel.static_shared_bytes;
+        out["max_threads"] = kernel.max_threads;
+        out["needs"] = needs_of(module_, kernel);
+        out["uses_atomics"] = std::ranges::any_of(ir::call_tree(kernel.entry), [](const ir::Function* function) {
+            return ir::any_expr(function->body, [](const ir::Expr& expr) {
+                return expr.builtin && expr.builtin->effect == builtins::Effect::Atomic;
+            });
+        });
+        return out;
+    }
+
+    Json types = Json::object();
+
+private:
+    Json argument(const ir::Kernel& kernel, const ir::Argument& argument) {
+        const auto found =
+            std::ranges::find(kernel.variable_access, argument.variable, [](const auto& one) { return one.first; });
+        const ir::Access access = found == kernel.variable_access.end() ? ir::Access{true, true} : found->second;
+        switch (argument.kind) {
+        case Kind::Value: return {{"kind", "value"}, {"parameter", argument.index}};
+        case Kind::Variable:
+            return {{"kind", "variable"},
+                    {"variable", argument.variable->host_name},
+                    {"access", name_of(access)},
+                    {"const", argument.variable->storage == ir::Storage::ConstantSymbol}};
+        case Kind::DynamicShared: return {{"kind", "dynamic_shared"}};
+        case Kind::Local: return {{"kind", "local"}, {"size", size_of(*argument.variable->type)}};
+        case Kind::PointerTable: return {{"kind", "pointer_table"}, {"access", name_of({true, access.writes})}};
+        case Kind::Log: return {{"kind", "log"}};
+        default: break;
+        }
+        const ir::PointerArgument& pointer = kernel.pointers.at(argument.index);
+        Json out{{"kind", argument.kind == Kind::Buffer ? "buffer" : "buffer_offset"},
+                 {"parameter", pointer.parameter},
+                 {"offset", pointer.offset}};
+        if (argument.kind == Kind::BufferOffset) return out;
+        const ir::Type& element = *ir::innermost(pointer.type->element);
+        out["name"] = pointer.path;
+        describe(out, "element", element);
+        out["access"] = name_of(pointer.access);
+        out["const"] = element.is_const && !pointer.access.writes;
+        return out;
+    }
+
+    void describe(Json& out, const char* key, const ir::Type& type) {
+        out[key] = type_name(type);
+        std::string stars;
+        const ir::Type* pointee = &type;
+        for (; holds_address(*pointee); pointee = ir::innermost(pointee->element).get()) stars += '*';
+        if (!stars.empty() && !pointee->is_void()) out["points_to"] = type_name(*pointee) + stars.substr(1);
+    }
+
+    std::string type_name(const ir::Type& type) {
+        static constexpr std::array scalars{"bool", "i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "f32", "f64"};
+        if (holds_address(type)) return "ptr";
+        if (type.is_void()) return "u8";
+        const std::string scalar = scalars.at(static_cast<std::size_t>(type.scalar));
+        if (type.is(ir::Type::Kind::Scalar)) return scalar;
+
+        // Records that are not printed have not been given unique names.
+        std::string name = ir::word_for(type);
+        for (int i = 2; records_.emplace(name, type.record).first->second != type.record; ++i) {
+            name = ir::word_for(type) + "_" + std::to_string(i);
+        }
+        if (types.contains(name)) return name;
+        types[name] = {{"size", size_of(type)}};
+        Json fields = Json::array();
+        for (std::uint64_t i = 0; !type.is_record() && i < type.count; ++i) {
+            fields.push_back({{"name", std::string(1, "xyzw"[i])},
+                              {"offset", i * size_of(type) / type.count},
+                              {"type", scalar},
+                              {"count", 1}});
+        }
+        for (std::size_t i = 0; type.is_record() && i < type.record->fields.size(); ++i) {
+            const ir::Field& field = *type.record->fields[i];
+            if (field.is_padding) continue;
+            const ir::Type& element = *ir::innermost(field.type);
+            Json entry{{"name", field.name}, {"offset", field.offset}};
+            describe(entry, "type", element);
+            entry["count"] = size_of(*field.type) / size_of(element);
+            fields.push_back(std::move(entry));
+        }
+        types[name]["fields"] = std::move(fields);
+        return name;
+    }
+
+    const ir::Module& module_;
+    std::map<std::string, const ir::Record*> records_;
+};
+
+/// What a .cl file must agree with.
+Json interface_of(const std::string& manifest_text) {
+    const Json all = Json::parse(manifest_text, nullptr, false);
+    if (!all.is_object() || !all.contains("kernels")) return {};
+    Json kernels = Json::object();
+    for (Json kernel : all["kernels"]) {
+        for (Json& argument : kernel["arguments"]) {
+            for (const char* key : {"access", "const", "name"}) argument.erase(key);
+        }
+        for (Json& parameter : kernel["parameters"]) parameter.erase("name");
+        kernels[kernel["entry"].dump()] = {kernel["parameters"], kernel["arguments"]};
+    }
+    return {all.value("types", Json()), kernels};
+}
+
+}  // namespace
+
+std::string manifest(const ir::Module& module, const std::string& source) {
+    Describer describer(module);
+    Json variables = Json::array();
+    for (const ir::Variable* symbol : module.symbols) variables.push_back(describer.variable(*symbol));
+    Json kernels = Json::array();
+    for (const ir::Kernel& kernel : module.kernels) kernels.push_back(describer.kernel(kernel));
+    const Json all{{"format", 1},
+                   {"target", "portable"},
+                   {"source", module.source_name},
+                   {"checksum", checksum(source)},
+                   {"types", describer.types},
+                   {"variables", variables},
+                   {"kernels", kernels}};
+    return all.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+bool same_interface(const std::string& manifest_a, const std::string& manifest_b) {
+    try {
+        return nlohmann::json(interface_of(manifest_a)) == nlohmann::json(interface_of(manifest_b));
+    } catch (const Json::exception&) {
+        return false;
+    }
+}
+
+std::optional<std::string> recorded_checksum(const std::string& manifest_text) {
+    const Json all = Json::parse(manifest_text, nullptr, false);
+    if (!all.is_object() || !all.contains("checksum") || !all["checksum"].is_string()) return {};
+    return all["checksum"].get<std::string>();
+}
+
+}  // namespace cu2cl::emit

@@ -1,0 +1,86 @@
+#include "frontend/dialect.hpp"
+
+#include <algorithm>
+
+#include "support/text.hpp"
+
+namespace cu2cl::frontend {
+namespace {
+
+/// Under nvcc, pow(float, int) is computed in double, as in C++11. Clang's headers declare one in float.
+std::string without_float_pow(std::string text) {
+    text = replace_all(std::move(text), "float pow(float __base, int", "float p_w(float __base, int");
+    return replace_all(std::move(text), "float pow(float, int)", "float p_w(float, int)");
+}
+
+/// The position of the `>> >` that closes a launch's configuration, or npos.
+std::size_t spaced_close(const std::string& text, std::size_t from) {
+    int depth = 0;
+    for (std::size_t at = from; at < text.size() && text[at] != ';' && text[at] != '"' && depth >= 0; ++at) {
+        depth += static_cast<int>(text[at] == '(') - static_cast<int>(text[at] == ')');
+        const bool closes = text.compare(at, 4, ">> >") == 0 || text.compare(at, 3, ">>>") == 0;
+        if (depth == 0 && closes) return at;
+    }
+    return std::string::npos;
+}
+
+/// Visual Studio's formatter turns `k<<<a, b>>>` into `k << <a, b >> >`, which nvcc accepts.
+std::string with_joined_chevrons(std::string text) {
+    for (std::size_t at = text.find("<< <"); at != std::string::npos; at = text.find("<< <", at + 1)) {
+        const std::size_t close = spaced_close(text, at);
+        const std::size_t line = text.rfind('\n', at) + 1;
+        const std::string_view before = std::string_view(text).substr(line, at - line);
+        const bool in_string = std::ranges::count(before, '"') % 2 == 1;
+        if (close == std::string::npos || in_string || before.find("operator") != std::string_view::npos) continue;
+        text.replace(at, 4, "<<< ");
+        if (text[close + 2] == ' ') text.replace(close, 4, " >>>");
+    }
+    return text;
+}
+
+}  // namespace
+
+std::vector<std::string> clang_arguments(const std::string& cuda_root, bool for_device) {
+    return {
+        "clang++",
+        "-fsyntax-only",
+        "-x",
+        "cuda",
+        for_device ? "--cuda-device-only" : "--cuda-host-only",
+        // nvcc 13's default architecture, and what the runtime reports.
+        "--cuda-gpu-arch=sm_75",
+        "-nocudalib",
+        "-nocudainc",
+        "-Xclang",
+        "-target-sdk-version=12.9",
+        "-std=gnu++17",
+        "-resource-dir",
+        clang_resource_folder,
+        // Named here, since Clang would look for a whole toolkit, and only the headers are needed.
+        "-isystem",
+        cuda_root + "/include",
+        "-isystem",
+        cuda_root + "/include/cccl",
+        "-isystem",
+        std::string(clang_resource_folder) + "/include/cuda_wrappers",
+        "-include",
+        "__clang_cuda_runtime_wrapper.h",
+        "-include",
+        prelude_path,
+        "-w",
+        "-Wno-c++11-narrowing",
+        "-Wno-register",
+        "-Wno-writable-strings",
+        "-Wno-format-security",
+        "-Wno-reserved-user-defined-literal",
+        "-Wno-missing-template-arg-list-after-template-kw",
+        "-ferror-limit=10",
+    };
+}
+
+std::string as_nvcc_reads(std::string_view path, std::string text) {
+    if (path.starts_with(clang_resource_folder)) return without_float_pow(std::move(text));
+    return with_joined_chevrons(std::move(text));
+}
+
+}  // namespace cu2cl::frontend

@@ -1,0 +1,40 @@
+// Parses a CUDA file twice, as the device and as the host see it. This header is the front end's whole interface, and
+// includes nothing of Clang.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "frontend/host_sites.hpp"
+#include "ir/ir.hpp"
+
+namespace cu2cl::frontend {
+
+struct ParseOptions {
+    /// The folder that holds CUDA's include/.
+    std::string cuda_root;
+    /// -I, -D, -std and the like.
+    std::vector<std::string> flags;
+    /// Which kernels to import, by Kernel::cuda_name and Kernel::name. Unset, all are.
+    std::function<bool(const std::string&, const std::string&)> selects;
+};
+
+struct ParsedFile {
+    std::shared_ptr<const SourceFile> source;
+    std::unique_ptr<ir::Module> module;
+    HostSites host;
+    /// Kernel::cuda_name of every kernel, imported or not.
+    std::set<std::string> kernel_names;
+    /// Clang's errors, as it prints them. If there are any, the rest is not to be used.
+    std::string compiler_errors;
+    Diagnostics refusals;
+};
+
+ParsedFile parse(const std::string& path, const ParseOptions& options);
+
+/// Runs `work` to its end on a stack that is deep enough for the front end and the passes.
+void run_with_deep_stack(const std::function<void()>& work);
+
+}  // namespace cu2cl::frontend

@@ -1,0 +1,93 @@
+// The places in a program's host code that a port must change. Sites of several files that share a header can be
+// merged, so that the header is converted once.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "support/diagnostic.hpp"
+
+namespace cu2cl::frontend {
+
+/// Byte offsets in a file.
+struct Span {
+    unsigned begin = 0;
+    unsigned end = 0;
+
+    bool contains(unsigned offset) const { return begin <= offset && offset < end; }
+};
+
+/// A definition that the host does not compile.
+struct DeviceCode {
+    enum class Kind { Kernel, Function, ConstructorOrDestructor, SharedVariable };
+
+    Kind kind = Kind::Function;
+    Span body;
+    /// With its comment; unset where it cannot be cut out, as in a class or a macro.
+    std::optional<Span> whole;
+    /// Whether code that stays names it.
+    bool is_named_by_host = false;
+};
+
+struct Launch {
+    Location callee;
+    /// `<<<` and `>>>`, which a macro may spell apart from the callee.
+    Location open;
+    Location close;
+    Location arguments_end;
+    /// The kernels launched here, by Kernel::cuda_name; an empty name for a launch through a pointer.
+    std::set<std::string> kernels;
+    std::set<std::string> signatures;
+    /// Whether the callee, without a call's arguments, names more than one function.
+    bool is_overloaded = false;
+    /// The default arguments that calls here leave out; they must all agree.
+    std::set<std::string> default_arguments;
+};
+
+struct Include {
+    /// The file name, with its quotes or brackets.
+    Span name;
+    /// Set for a header of the project.
+    std::string project_path;
+    /// Set for one of CUDA's, as spelt.
+    std::string cuda_header;
+};
+
+/// A use of something that CUDA's headers declare.
+struct ApiUse {
+    std::string name;
+    /// Where it is spelt, and where the macro that spells it is used.
+    Location spelling;
+    Location expansion;
+};
+
+struct FileSites {
+    std::shared_ptr<const SourceFile> file;
+    /// Identifiers that may be CUDA's, also in inactive branches. `__launch_bounds__` spans its arguments.
+    std::vector<Span> cuda_words;
+    /// All by their first offset.
+    std::map<unsigned, DeviceCode> device_code;
+    std::map<unsigned, Launch> launches;
+    std::map<unsigned, Include> includes;
+    /// Bodies in macros that some expansion compiles for the host.
+    std::set<unsigned> host_bodies;
+};
+
+struct HostSites {
+    /// By SourceFile::path.
+    std::map<std::string, FileSites> files;
+    std::vector<ApiUse> api_uses;
+    /// Version numbers and include guards of CUDA's that the program tests, with their values.
+    std::map<std::string, std::string> tested_macros;
+    /// Kernel::host_name and host_signature of each kernel that the host side defines.
+    std::map<std::string, Location> kernels;
+    bool defines_main = false;
+
+    FileSites& of(const Location& where);
+    void merge(const HostSites& other);
+};
+
+}  // namespace cu2cl::frontend

@@ -1,0 +1,120 @@
+#include "frontend/import.hpp"
+
+#include <clang/AST/Attr.h>
+#include <clang/AST/DynamicRecursiveASTVisitor.h>
+
+#include "frontend/cuda_declarations.hpp"
+#include "frontend/importer.hpp"
+#include "support/text.hpp"
+
+namespace cu2cl::frontend {
+namespace {
+
+class Finder : public clang::DynamicRecursiveASTVisitor {
+public:
+    explicit Finder(const SourceIndex& index) : index_(index) { ShouldVisitTemplateInstantiations = true; }
+
+    bool TraverseDecl(clang::Decl* declaration) override {
+        if (!declaration) return true;
+        if (!isa<clang::TranslationUnitDecl>(declaration) && index_.owner(declaration->getLocation()) != Owner::User) {
+            return true;
+        }
+        if (const auto* function = dyn_cast<clang::FunctionDecl>(declaration)) {
+            const bool is_instance = function->doesThisDeclarationHaveABody() && !function->isTemplated();
+            if (is_kernel(*function) && is_instance) kernels.insert(function);
+            if (is_kernel(*function) || function->hasAttr<clang::CUDADeviceAttr>()) return true;
+        }
+        if (const auto* variable = dyn_cast<clang::VarDecl>(declaration)) {
+            const bool is_instance = variable->isThisDeclarationADefinition() && !variable->isTemplated();
+            if (variable->isFileVarDecl() && is_symbol(*variable) && is_instance) symbols.insert(variable);
+        }
+        return clang::DynamicRecursiveASTVisitor::TraverseDecl(declaration);
+    }
+
+    bool VisitDeclRefExpr(clang::DeclRefExpr* name) override {
+        if (!name->isNonOdrUse()) named_by_host.insert(name->getDecl()->getCanonicalDecl());
+        return true;
+    }
+
+    llvm::SetVector<const clang::FunctionDecl*> kernels;
+    llvm::SetVector<const clang::VarDecl*> symbols;
+    std::set<const clang::Decl*> named_by_host;
+
+private:
+    const SourceIndex& index_;
+};
+
+std::vector<std::string> banner_of(SourceIndex& index) {
+    const clang::FileID file = index.manager().getMainFileID();
+    const llvm::StringRef text = index.manager().getBufferData(file);
+    std::vector<std::string> banner;
+    unsigned end = text.starts_with("\xEF\xBB\xBF") ? 3 : 0;
+    for (SourceIndex::Comment& comment : index.comments_in(file, {0, static_cast<unsigned>(text.size())})) {
+        if (!text.slice(end, comment.span.begin).trim().empty()) break;
+        end = comment.span.end;
+        banner.push_back(std::move(comment.text));
+    }
+    // Straight above a declaration, it is that declaration's.
+    return text.substr(end).ltrim().starts_with("#include") ? banner : std::vector<std::string>{};
+}
+
+void require_nameable(const ir::Kernel& kernel, const Location& where) {
+    for (const char* mark : {"(lambda", "(unnamed", "(anonymous"}) {
+        if ((kernel.host_name + kernel.host_signature).find(mark) == std::string::npos) continue;
+        throw Refusal(where, "a kernel that takes a lambda or an unnamed type is not supported",
+                      "pass a struct with an operator() that is declared outside any function");
+    }
+}
+
+}  // namespace
+
+ImportedKernels import_module(clang::ASTContext& context, SourceIndex& index, const ParseOptions& options,
+                              ir::Module& module, Diagnostics& refusals) {
+    Finder finder(index);
+    finder.TraverseDecl(context.getTranslationUnitDecl());
+    Importer importer(context, index, module, finder.named_by_host);
+    module.banner = banner_of(index);
+
+    const auto keep_going = [&](const auto& step) {
+        try {
+            step();
+        } catch (const Refusal& refusal) {
+            refusals.push_back(refusal.diagnostic);
+        }
+    };
+    // In a hybrid port the symbols stay CUDA's, and only those that the chosen kernels use are of interest.
+    if (!options.selects) {
+        for (const clang::VarDecl* symbol : finder.symbols) keep_going([&] { importer.symbol(*symbol); });
+    }
+
+    ImportedKernels found;
+    std::set<std::string> names;
+    for (const clang::FunctionDecl* declaration : finder.kernels) {
+        ir::Kernel kernel;
+        const std::string name = importer.name_of(*declaration);
+        kernel.name = name;
+        for (int i = 2; !names.insert(kernel.name).second; ++i) kernel.name = name + "_" + std::to_string(i);
+        kernel.cuda_name = cuda_name_of(*declaration);
+        kernel.host_name = host_name_of(*declaration);
+        kernel.host_signature = signature_of(*declaration);
+        kernel.is_overloaded =
+            !declaration->getDeclContext()->getRedeclContext()->lookup(declaration->getDeclName()).isSingleResult();
+        found.cuda_names.insert(kernel.cuda_name);
+        found.identities.insert(kernel.host_name + kernel.host_signature);
+        if (options.selects && !options.selects(kernel.cuda_name, kernel.name)) continue;
+
+        if (const auto* bounds = declaration->getAttr<clang::CUDALaunchBoundsAttr>()) {
+            kernel.max_threads = bounds->getMaxThreads()->EvaluateKnownConstInt(context).getZExtValue();
+        }
+        keep_going([&] {
+            require_nameable(kernel, index.locate(declaration->getLocation()));
+            kernel.body = importer.function(*declaration, declaration->getLocation());
+            kernel.body->name = kernel.name;
+            for (const ir::Variable* parameter : kernel.body->parameters) kernel.parameters.push_back(*parameter);
+            module.kernels.push_back(std::move(kernel));
+        });
+    }
+    return found;
+}
+
+}  // namespace cu2cl::frontend

@@ -1,0 +1,262 @@
+// Calls and constructors.
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "builtins/table.hpp"
+#include "frontend/cuda_declarations.hpp"
+#include "frontend/importer.hpp"
+
+namespace cu2cl::frontend {
+namespace {
+
+using Kind = ir::Expr::Kind;
+
+/// The conversion letter for each argument of a printf format; `*` for a width or precision.
+std::string conversions_in(std::string_view format) {
+    std::string letters;
+    for (std::size_t at = format.find('%'); at < format.size(); at = format.find('%', at + 1)) {
+        for (++at; at < format.size() &&
+                   std::string_view("-+ #0123456789.*hlzjtL").find(format[at]) != std::string_view::npos;
+             ++at) {
+            if (format[at] == '*') letters += '*';
+        }
+        if (at < format.size() && format[at] != '%') letters += format[at];
+    }
+    return letters;
+}
+
+bool does_nothing(const clang::CXXConstructorDecl& constructor) {
+    if (constructor.isTrivial() && constructor.isDefaultConstructor()) return true;
+    const clang::FunctionDecl* definition = nullptr;
+    if (!constructor.hasBody(definition) || !constructor.parameters().empty() || !definition->hasTrivialBody())
+        return false;
+    return llvm::all_of(llvm::cast<clang::CXXConstructorDecl>(definition)->inits(), [](const auto* initializer) {
+        const auto* inner = dyn_cast<clang::CXXConstructExpr>(initializer->getInit());
+        return inner && !inner->requiresZeroInitialization() && does_nothing(*inner->getConstructor());
+    });
+}
+
+/// Why a function of CUDA's that has no row cannot have one, and what to do.
+std::pair<std::string, std::string> explain_missing(const std::string& name) {
+    if (name == "malloc" || name == "free") {
+        return {"OpenCL kernels cannot allocate memory", "allocate it on the host, and pass a pointer"};
+    }
+    if (name == "clock" || name == "clock64") return {"OpenCL C has no clock", "time the kernel with events"};
+    return {fmt::format("'{}' is not supported in device code", name), leave_in_cuda};
+}
+
+}  // namespace
+
+std::vector<ir::Expr> Importer::arguments(const clang::FunctionDecl& callee,
+                                          llvm::ArrayRef<const clang::Expr*> written) {
+    std::vector<ir::Expr> values;
+    for (const auto [parameter, argument] : llvm::zip(callee.parameters(), written)) {
+        values.push_back(bound_to(parameter->getType(), *argument));
+    }
+    return values;
+}
+
+ir::Expr Importer::call(const clang::CallExpr& expr) {
+    const clang::SourceLocation where = expr.getExprLoc();
+    if (isa<clang::CUDAKernelCallExpr>(expr)) refuse(where, "an OpenCL 1.2 kernel cannot launch another");
+    const clang::FunctionDecl* callee = expr.getDirectCallee();
+    if (!callee) refuse(where, "OpenCL C has no pointers to functions", "choose the function with a switch");
+
+    const auto* method = dyn_cast<clang::CXXMethodDecl>(callee);
+    llvm::ArrayRef<const clang::Expr*> written(expr.getArgs(), expr.getNumArgs());
+    const clang::Expr* object = nullptr;
+    if (const auto* member_call = dyn_cast<clang::CXXMemberCallExpr>(&expr)) {
+        object = member_call->getImplicitObjectArgument();
+    } else if (method && isa<clang::CXXOperatorCallExpr>(expr)) {
+        object = written.consume_front();
+    }
+    const auto receiver = [&] {
+        return object->getType()->isPointerType() ? ir::deref(value(*object)) : place(*object);
+    };
+
+    if (method && method->isTrivial() && (method->isCopyAssignmentOperator() || method->isMoveAssignmentOperator())) {
+        ir::Expr target = receiver();
+        ir::Expr source = value(*written[0]);
+        // An empty base has no bytes of its own to write.
+        if (method->getParent()->isEmpty()) return ir::binary(ir::Op::Comma, std::move(source), std::move(target));
+        return ir::assign(std::move(target), std::move(source));
+    }
+    const Owner owner =
+        index_.owner(callee->getDefinition() ? callee->getDefinition()->getLocation() : callee->getLocation());
+    if (owner != Owner::User || (!callee->isDefined() && callee->getBuiltinID() != 0)) {
+        if (std::optional<ir::Expr> known = library_call(expr, *callee)) return *std::move(known);
+    }
+    // A library's constants, such as numeric_limits<T>::max(), and a recursion that only the compiler runs.
+    std::optional<ir::Expr> constant = callee->isConstexpr() || owner != Owner::User ? evaluated(expr) : std::nullopt;
+    if (constant && (owner != Owner::User || constant->type->is(ir::Type::Kind::Scalar))) return *std::move(constant);
+    if (owner == Owner::Cuda || (owner != Owner::User && !callee->isInStdNamespace() && !method) ||
+        (owner != Owner::User && !callee->isDefined())) {
+        const auto [cause, way_out] = explain_missing(cuda_name_of(*callee));
+        refuse(where, cause, way_out);
+    }
+
+    std::vector<ir::Expr> values;
+    if (object && method->isInstance()) values.push_back(ir::address_of(receiver()));
+    for (ir::Expr& argument : arguments(*callee, written)) values.push_back(std::move(argument));
+    ir::Expr result = ir::call(function(*callee, where), std::move(values));
+    result.where = locate(where);
+    return callee->getReturnType()->isReferenceType() ? ir::deref(std::move(result)) : result;
+}
+
+std::optional<ir::Expr> Importer::library_call(const clang::CallExpr& expr, const clang::FunctionDecl& callee) {
+    if (const auto* method = dyn_cast<clang::CXXMethodDecl>(&callee)) return work_item_call(expr, *method);
+    if (!callee.getIdentifier()) return {};
+    llvm::StringRef name = callee.getName();
+    name.consume_front("__builtin_");
+
+    if (name == "printf") return print(expr);
+    if (name == "expect") return value(*expr.getArg(0));
+    if (name == "assume" || name == "unreachable" || name == "__nanosleep")
+        return ir::cast(ir::void_type(), ir::integer(0));
+    if (name == "assume_aligned") return value(*expr.getArg(0));
+    if (callee.isInStdNamespace() && (name == "move" || name == "forward") && expr.getNumArgs() == 1) {
+        return value(*expr.getArg(0));
+    }
+    const ir::Expr log = ir::decay(ir::reference(module_.log()));
+    if (name == "__trap" || name == "trap") return ir::call_builtin("cu2cl_trap", ir::void_type(), {log});
+    if (name == "__assert_fail") {
+        const Location where = locate(expr.getExprLoc());
+        const std::string position =
+            fmt::format("{}:{}: {}", std::filesystem::path(where.file->name).filename().string(), where.line(),
+                        scope_.function->name);
+        return ir::call_builtin("cu2cl_assert_failed", ir::void_type(),
+                                {log, ir::decay(ir::string(position)), value(*expr.getArg(0))});
+    }
+    const clang::RecordDecl* made = callee.getReturnType()->getAsRecordDecl();
+    if (made && name.starts_with("make_") && index_.owner(callee.getLocation()) == Owner::Cuda) {
+        return record_value(*made, arguments(callee, {expr.getArgs(), expr.getNumArgs()}), expr.getExprLoc());
+    }
+    // std::min and std::max take references, and treat NaN differently from CUDA's min and max.
+    const bool takes_references = llvm::any_of(
+        callee.parameters(), [](const auto* parameter) { return parameter->getType()->isReferenceType(); });
+    const bool is_plain_name =
+        callee.isInStdNamespace() || callee.getDeclContext()->getRedeclContext()->isTranslationUnit();
+    return takes_references || !is_plain_name ? std::nullopt : table_call(expr, name.str());
+}
+
+std::optional<ir::Expr> Importer::table_call(const clang::CallExpr& expr, const std::string& function_name) {
+    if (!builtins::has_name(function_name)) return {};
+    ir::Expr result = ir::make(Kind::Builtin, ir::unqualified(type(expr)));
+    for (const clang::Expr* argument : expr.arguments()) result.operands.push_back(value(*argument));
+    result.builtin = builtins::find(function_name, builtins::subject_of(result));
+    if (!result.builtin && !result.operands.empty() && result[0].type->is_integer()) {
+        // As in <cmath>, an integer counts as a double.
+        result[0] = ir::exactly(ir::scalar_type(ir::Scalar::Double), std::move(result[0]));
+        result.builtin = builtins::find(function_name, builtins::subject_of(result));
+    }
+    const ir::TypeRef subject = builtins::subject_of(result);
+    if (!result.builtin) {
+        refuse(expr.getExprLoc(), fmt::format("'{}' is not supported for {}", function_name, ir::word_for(*subject)));
+    }
+
+    const std::string& pattern = result.builtin->pattern;
+    const bool is_prototyped = pattern.starts_with("cu2cl_") && pattern.find('(') == pattern.rfind('(');
+    for (std::size_t i = 0; i < result.operands.size(); ++i) {
+        const bool joins_subject = pattern.find(fmt::format("@{}", i)) != std::string::npos;
+        const ir::TypeRef wanted = joins_subject ? subject : result[i].type;
+        if (!is_prototyped) result[i] = ir::exactly(wanted, std::move(result[i]));
+    }
+    if (pattern == "*$0") return ir::deref(std::move(result[0]));
+    if (pattern == "*$0 = $1") return ir::assign(ir::deref(std::move(result[0])), std::move(result[1]));
+    // OpenCL's predicates give an int that need not be 1.
+    const bool is_predicate = result.type->is(ir::Scalar::Bool);
+    if (is_predicate && pattern.find('|') != std::string::npos) return ir::cast(result.type, result);
+    return result;
+}
+
+std::optional<ir::Expr> Importer::work_item_call(const clang::CallExpr& expr, const clang::CXXMethodDecl& callee) {
+    static const std::map<llvm::StringRef, ir::Query> queries{
+        {"__cuda_builtin_threadIdx_t", ir::Query::LocalId},
+        {"__cuda_builtin_blockIdx_t", ir::Query::GroupId},
+        {"__cuda_builtin_blockDim_t", ir::Query::LocalSize},
+        {"__cuda_builtin_gridDim_t", ir::Query::GroupCount},
+    };
+    const clang::RecordDecl* result = callee.getReturnType()->getAsRecordDecl();
+    const llvm::StringRef owner = callee.getParent()->getName();
+    if (owner == "dim3" && result) {
+        const ir::Expr object = place(*llvm::cast<clang::CXXMemberCallExpr>(expr).getImplicitObjectArgument());
+        return ir::deref(ir::cast(ir::pointer_to(type(expr)), ir::address_of(object)));
+    }
+    const auto query = queries.find(owner);
+    if (query == queries.end()) return {};
+    if (!result) return ir::work_item(query->second, callee.getName().back() - 'x');
+    return record_value(
+        *result, {ir::work_item(query->second, 0), ir::work_item(query->second, 1), ir::work_item(query->second, 2)},
+        expr.getExprLoc());
+}
+
+ir::Expr Importer::print(const clang::CallExpr& expr) {
+    ir::Expr result = ir::make(Kind::Log, type(expr), {value(*expr.getArg(0))});
+    const bool is_literal = result[0].is(Kind::Decay) && result[0][0].is(Kind::String);
+    const std::string letters = is_literal ? conversions_in(result[0][0].text) : "";
+    for (unsigned i = 1; i < expr.getNumArgs(); ++i) {
+        ir::Expr argument = value(*expr.getArg(i));
+        // The host widens a float, so that printing one needs no doubles on the device.
+        if (argument.is(Kind::Cast) && argument.implicit && argument[0].type->is(ir::Scalar::Float)) {
+            argument = ir::Expr(std::move(argument[0]));
+        }
+        if (argument.type->is_pointer()) {
+            const bool is_text =
+                i <= letters.size() ? letters[i - 1] == 's' : argument.type->element->is(ir::Scalar::Char);
+            const ir::TypeRef text = ir::pointer_to(ir::string("").type->element);
+            if (!is_text) {
+                argument = ir::cast(ir::scalar_type(ir::Scalar::ULong), std::move(argument));
+            } else if (!argument.type->element->is(ir::Scalar::Char)) {
+                argument = ir::cast(text, std::move(argument));
+            }
+        } else if (!argument.type->is(ir::Type::Kind::Scalar)) {
+            refuse(expr.getArg(i)->getExprLoc(), "printf cannot print this type", "print its members");
+        }
+        result.operands.push_back(std::move(argument));
+    }
+    return result;
+}
+
+std::optional<ir::Expr> Importer::initial_value(const clang::Expr& expr) {
+    const auto* made = dyn_cast<clang::CXXConstructExpr>(expr.IgnoreImplicit());
+    if (!made || isa<clang::CXXTemporaryObjectExpr>(made)) return value(expr);
+    return construction(*made, made->getType());
+}
+
+std::optional<ir::Expr> Importer::construction(const clang::CXXConstructExpr& expr, clang::QualType object) {
+    const clang::CXXConstructorDecl& constructor = *expr.getConstructor();
+    const clang::SourceLocation where = expr.getExprLoc();
+    const ir::TypeRef result = ir::unqualified(type(object, where));
+    if (does_nothing(constructor))
+        return expr.requiresZeroInitialization() ? std::optional(ir::zero(result)) : std::nullopt;
+
+    if (const clang::ArrayType* array = context_.getAsArrayType(object)) {
+        constexpr std::uint64_t max_elements = 256;
+        if (result->count > max_elements) {
+            refuse(where,
+                   fmt::format("an array of more than {} objects with constructors is not supported", max_elements));
+        }
+        return ir::make(Kind::Aggregate, result,
+                        std::vector(result->count, *construction(expr, array->getElementType())));
+    }
+    if (constructor.isCopyOrMoveConstructor() && (constructor.isTrivial() || expr.isElidable()))
+        return value(*expr.getArg(0));
+    if (expr.requiresZeroInitialization()) {
+        if (std::optional<ir::Expr> constant = evaluated(expr)) return constant;
+        refuse(where, "an object that is zeroed and then constructed is not supported",
+               "give it a constructor of its own");
+    }
+
+    std::vector<ir::Expr> values = arguments(constructor, {expr.getArgs(), expr.getNumArgs()});
+    if (index_.owner(constructor.getLocation()) != Owner::Cuda)
+        return ir::call(function(constructor, where), std::move(values));
+    if (constructor.getParent()->getName() != "dim3") {
+        const auto [cause, way_out] = explain_missing(cuda_name_of(*constructor.getParent()));
+        refuse(where, cause, way_out);
+    }
+    if (values.size() == 3) return record_value(*constructor.getParent(), std::move(values), where);
+    return ir::deref(ir::cast(ir::pointer_to(result), ir::address_of(materialized(std::move(values[0])))));
+}
+
+}  // namespace cu2cl::frontend

@@ -1,0 +1,323 @@
+// Functions and variables.
+#include <clang/AST/ASTLambda.h>
+#include <clang/AST/Attr.h>
+#include <clang/AST/DeclTemplate.h>
+#include <fmt/core.h>
+#include <llvm/ADT/ScopeExit.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "frontend/cuda_declarations.hpp"
+#include "frontend/importer.hpp"
+#include "ir/walk.hpp"
+#include "support/text.hpp"
+
+namespace cu2cl::frontend {
+namespace {
+
+std::string operator_word(const clang::FunctionDecl& function) {
+    static const std::map<std::string, const char*> words{
+        {"+", "add"},    {"-", "subtract"},   {"*", "multiply"},    {"/", "divide"},         {"%", "remainder"},
+        {"^", "xor"},    {"&", "bit_and"},    {"|", "bit_or"},      {"~", "complement"},     {"!", "not"},
+        {"=", "assign"}, {"<", "less"},       {">", "greater"},     {"<<", "shift_left"},    {">>", "shift_right"},
+        {"==", "equal"}, {"!=", "not_equal"}, {"<=", "less_equal"}, {">=", "greater_equal"}, {"&&", "and"},
+        {"||", "or"},    {"++", "increment"}, {"--", "decrement"},  {"->", "arrow"},         {"()", "call"},
+        {"[]", "at"}};
+    std::string symbol = clang::getOperatorSpelling(function.getOverloadedOperator());
+    const bool is_unary = function.getNumParams() == (isa<clang::CXXMethodDecl>(function) ? 0 : 1);
+    if (is_unary && (symbol == "-" || symbol == "*")) return symbol == "-" ? "negate" : "dereference";
+    if (words.contains(symbol)) return words.at(symbol);
+    symbol.pop_back();
+    return words.contains(symbol) ? std::string(words.at(symbol)) + "_assign" : "operator";
+}
+
+std::string words_for(llvm::ArrayRef<clang::TemplateArgument> arguments, const clang::ASTContext& context) {
+    clang::PrintingPolicy policy = context.getPrintingPolicy();
+    policy.SuppressScope = true;
+    policy.SuppressTagKeyword = true;
+    policy.AnonymousTagLocations = false;
+    std::string text;
+    llvm::raw_string_ostream out(text);
+    for (const clang::TemplateArgument& argument : arguments) {
+        argument.print(policy, out, false);
+        out << ' ';
+    }
+    text = replace_all(replace_all(replace_all(text, "unsigned ", "u"), "long long", "long"), "-", " minus");
+    std::string suffix;
+    for (const std::string& word : words_in(replace_all(text, "*", " ptr"))) suffix += "_" + word;
+    return suffix;
+}
+
+/// A constructor returns its object by value, which would leave a pointer to that object dangling.
+bool may_keep_own_address(const ir::Function& constructor, const ir::Variable* self) {
+    if (!ir::contains_pointers(*self->type)) return false;
+    int addresses = 0;
+    ir::for_each_expr(constructor.body, [&](const ir::Expr& expr) {
+        const auto is_own = [&](const ir::Expr& part) {
+            return (part.is(ir::Expr::Kind::AddressOf) || part.is(ir::Expr::Kind::Decay)) &&
+                   ir::root_variable(part[0]) == self;
+        };
+        if (is_own(expr)) ++addresses;
+        if (expr.is(ir::Expr::Kind::Index) && is_own(expr[0])) --addresses;
+        if (!expr.callee || expr.type->is_pointer()) return;
+        const bool stores_pointers = std::ranges::any_of(ir::call_tree(expr.callee), [](const ir::Function* function) {
+            return ir::any_expr(function->body, [](const ir::Expr& inner) {
+                return inner.is(ir::Expr::Kind::Assign) && ir::contains_pointers(*inner.type);
+            });
+        });
+        if (!stores_pointers) addresses -= static_cast<int>(std::ranges::count_if(expr.operands, is_own));
+    });
+    return addresses > 0;
+}
+
+}  // namespace
+
+Location Importer::locate(clang::SourceLocation where) {
+    if (index_.owner(where) == Owner::User) last_user_location_ = index_.locate(where);
+    return last_user_location_;
+}
+
+void Importer::refuse(clang::SourceLocation where, const std::string& cause, const std::string& way_out) {
+    const bool is_inside_library = index_.owner(where) != Owner::User && scope_.function;
+    throw Refusal(locate(where), is_inside_library ? fmt::format("in '{}': {}", scope_.function->name, cause) : cause,
+                  way_out);
+}
+
+std::string Importer::name_of(const clang::NamedDecl& declaration) {
+    std::string name = declaration.getIdentifier() ? declaration.getName().ltrim('_').str() : "";
+    if (index_.owner(declaration.getLocation()) == Owner::User && declaration.getIdentifier()) {
+        name = declaration.getName().str();
+    }
+    if (const auto* record = dyn_cast<clang::CXXRecordDecl>(&declaration)) {
+        if (name.empty()) return record->isLambda() ? "Lambda" : record->isUnion() ? "Union" : "Struct";
+        const auto* instance = dyn_cast<clang::ClassTemplateSpecializationDecl>(record);
+        return instance ? name + words_for(instance->getTemplateArgs().asArray(), context_) : name;
+    }
+    const auto* function = dyn_cast<clang::FunctionDecl>(&declaration);
+    if (!function) return name;
+
+    if (function->isOverloadedOperator()) name = operator_word(*function);
+    if (isa<clang::CXXConversionDecl>(function)) {
+        name = "to" + words_for(clang::TemplateArgument(function->getReturnType()), context_);
+    }
+    if (const auto* method = dyn_cast<clang::CXXMethodDecl>(function)) {
+        const std::string owner = name_of(*method->getParent());
+        name = isa<clang::CXXConstructorDecl>(method) ? "make_" + owner : owner + "_" + name;
+    }
+    const clang::TemplateArgumentList* arguments = function->getTemplateSpecializationArgs();
+    return arguments ? name + words_for(arguments->asArray(), context_) : name;
+}
+
+ir::Function* Importer::function(const clang::FunctionDecl& declaration, clang::SourceLocation use) {
+    const clang::FunctionDecl* definition = declaration.getDefinition();
+    const std::string name = cuda_name_of(declaration);
+    if (!definition || !definition->getBody()) {
+        refuse(use, fmt::format("'{}' has no definition in this file", name),
+               "define it in a header that this file includes");
+    }
+    if (const auto known = functions_.find(definition); known != functions_.end()) return known->second;
+    if (definition->isVariadic()) refuse(use, fmt::format("'{}' is variadic, which OpenCL C does not allow", name));
+    if (!unfinished_functions_.insert(definition).second) {
+        refuse(use, fmt::format("'{}' is recursive, which OpenCL C does not allow", name), "rewrite it as a loop");
+    }
+    const llvm::scope_exit finished([&] { unfinished_functions_.erase(definition); });
+
+    const Location call_site = locate(use);
+    const Entered inside(*this);
+    const auto* constructor = dyn_cast<clang::CXXConstructorDecl>(definition);
+    const clang::QualType result =
+        constructor ? constructor->getFunctionObjectParameterType() : definition->getReturnType();
+    ir::Function* imported = module_.add_function(name_of(*definition), ir::unqualified(type(result, use)));
+    imported->where = locate(definition->getLocation());
+    const clang::FunctionDecl* pattern = definition->getTemplateInstantiationPattern();
+    const clang::FunctionDecl* written = pattern ? pattern : definition;
+    const clang::Decl* outermost = written->getDescribedFunctionTemplate();
+    if (!clang::isLambdaCallOperator(definition)) {
+        imported->trivia.leading = index_.trivia_around((outermost ? outermost : written)->getSourceRange()).leading;
+    }
+    scope_.function = imported;
+    scope_.returns_reference = result->isReferenceType();
+    const clang::SourceLocation open = definition->getBody()->getBeginLoc();
+    if (open.isFileID() && index_.owner(open) == Owner::User) {
+        std::tie(scope_.file, scope_.comments_from) = index_.manager().getDecomposedLoc(open);
+    }
+    add_parameters(*definition);
+
+    if (constructor) imported->body = member_initializers(*constructor);
+    for (ir::Stmt& stmt : body(*definition->getBody())) imported->body.push_back(std::move(stmt));
+    if (constructor) {
+        if (may_keep_own_address(*imported, scope_.constructed->variable)) {
+            refuse(definition->getLocation(), "a constructor that may store its object's own address is not supported");
+        }
+        imported->body.push_back(return_statement(nullptr));
+    }
+    last_user_location_ = call_site;
+    return functions_[definition] = imported;
+}
+
+void Importer::add_parameters(const clang::FunctionDecl& definition) {
+    const auto* method = dyn_cast<clang::CXXMethodDecl>(&definition);
+    if (method && isa<clang::CXXConstructorDecl>(method)) {
+        scope_.constructed = ir::reference(module_.add_variable("self", scope_.function->result));
+        scope_.this_pointer = ir::address_of(*scope_.constructed);
+    } else if (method && method->isInstance()) {
+        ir::Variable* self = module_.add_variable("self", type(method->getThisType(), definition.getLocation()));
+        scope_.function->parameters.push_back(self);
+        scope_.this_pointer = ir::reference(self);
+    }
+    if (method && method->isInstance() && method->getParent()->isLambda()) {
+        llvm::DenseMap<const clang::ValueDecl*, clang::FieldDecl*> captures;
+        clang::FieldDecl* captured_this = nullptr;
+        method->getParent()->getCaptureFields(captures, captured_this);
+        const ir::Expr closure = ir::deref(*scope_.this_pointer);
+        for (const auto& [captured, field] : captures) {
+            scope_.places.emplace(captured, field_of(closure, *field, definition.getLocation()));
+        }
+        if (captured_this) {
+            ir::Expr outer = field_of(closure, *captured_this, definition.getLocation());
+            scope_.this_pointer = outer.type->is_pointer() ? outer : ir::address_of(outer);
+        }
+    }
+    for (const clang::ParmVarDecl* parameter : definition.parameters()) {
+        scope_.function->parameters.push_back(variable(*parameter, ir::Storage::Automatic));
+    }
+}
+
+ir::Block Importer::member_initializers(const clang::CXXConstructorDecl& constructor) {
+    const ir::Expr self = *scope_.constructed;
+    const clang::SourceLocation where = constructor.getLocation();
+    ir::Block out{ir::declare(self.variable)};
+    for (const clang::CXXCtorInitializer* initializer : constructor.inits()) {
+        const clang::Expr& written = *initializer->getInit();
+        const clang::FieldDecl* field = initializer->getAnyMember();
+        if (field && field->isBitField()) refuse(where, "a bit-field in a constructor's initialisers is not supported");
+        const bool is_reference = field && field->getType()->isReferenceType();
+        std::optional<ir::Expr> initial = is_reference ? bound_to(field->getType(), written) : initial_value(written);
+        if (!initial) continue;
+
+        std::optional<ir::Expr> target = self;
+        if (const clang::IndirectFieldDecl* nested = initializer->getIndirectMember()) {
+            for (const clang::NamedDecl* link : nested->chain()) {
+                target = ir::member(*target, fields_.at(llvm::cast<clang::FieldDecl>(link)));
+            }
+        } else if (field) {
+            target = fields_.contains(field) ? std::optional(ir::member(self, fields_.at(field))) : std::nullopt;
+        } else if (initializer->isBaseInitializer()) {
+            const auto base = bases_.find({self.type->record, initializer->getBaseClass()->getAsCXXRecordDecl()});
+            target = base != bases_.end() ? std::optional(ir::member(self, base->second)) : std::nullopt;
+        }
+        ir::Block stores = target ? ir::store(module_, *target, *std::move(initial)) : ir::Block{};
+        if (!target && ir::has_side_effects(*initial)) stores.push_back(ir::statement(*initial));
+        for (ir::Block* part : {&scope_.temporaries, &stores}) {
+            for (ir::Stmt& stmt : std::exchange(*part, {})) out.push_back(std::move(stmt));
+        }
+    }
+    return out;
+}
+
+ir::Variable* Importer::variable(const clang::VarDecl& declaration, ir::Storage storage) {
+    std::string name = name_of(declaration);
+    if (declaration.isImplicit()) name = llvm::StringRef(name).trim("_0123456789").str();
+    if (name.empty()) name = isa<clang::ParmVarDecl>(declaration) ? "unused" : "parts";
+    ir::Variable* result = module_.add_variable(name, declared_type(declaration), storage);
+    result->where = locate(declaration.getLocation());
+    if (declaration.getMaxAlignment() / 8 > ir::alignment_of(*result->type)) {
+        result->alignment = declaration.getMaxAlignment() / 8;
+    }
+    if (declaration.isFileVarDecl()) result->trivia = index_.trivia_around(declaration.getSourceRange());
+    if (storage == ir::Storage::Automatic) {
+        const ir::Expr named = ir::reference(result);
+        scope_.places.insert_or_assign(&declaration,
+                                       declaration.getType()->isReferenceType() ? ir::deref(named) : named);
+    }
+    return result;
+}
+
+ir::Variable* Importer::symbol(const clang::VarDecl& declaration) {
+    if (const auto known = symbols_.find(&declaration); known != symbols_.end()) return known->second;
+    const auto* constant = declaration.getAttr<clang::CUDAConstantAttr>();
+    const bool is_constant = constant && !constant->isImplicit();
+    ir::Variable* result = variable(declaration, is_constant ? ir::Storage::ConstantSymbol : ir::Storage::DeviceSymbol);
+    result->host_name = host_name_of(declaration);
+    module_.symbols.push_back(result);
+    return symbols_[&declaration] = result;
+}
+
+ir::Expr Importer::static_variable(const clang::VarDecl& declaration, clang::SourceLocation use, bool is_folded) {
+    const clang::Decl* key = declaration.getCanonicalDecl();
+    const std::string name = declaration.getNameAsString();
+    const clang::Expr* initializer = declaration.getAnyInitializer();
+    const bool is_fixed = initializer && context_.getBaseElementType(declaration.getType()).isConstQualified();
+    // A const table in constant memory can be part of the program, unless the host copies to it.
+    const bool is_table = is_fixed && !declaration.hasAttr<clang::CUDADeviceAttr>() && !named_by_host_.contains(key);
+    if (is_symbol(declaration) && declaration.isFileVarDecl() && !is_folded && !is_table) {
+        const clang::VarDecl* definition = declaration.getDefinition();
+        if (!definition) {
+            refuse(use, fmt::format("'{}' has no definition in this file", name), "define it in this file");
+        }
+        if (index_.owner(definition->getLocation()) == Owner::User) return ir::reference(symbol(*definition));
+    }
+    if (const auto known = statics_.find(key); known != statics_.end()) return known->second;
+
+    std::optional<ir::Expr> result;
+    if (declaration.hasAttr<clang::CUDASharedAttr>() && declaration.hasExternalStorage()) {
+        ir::TypeRef array = declared_type(declaration);
+        if (!array->is_array()) refuse(use, "an extern __shared__ variable must be an array");
+        const auto same = std::ranges::find_if(module_.variables, [&](const ir::Variable& other) {
+            return other.storage == ir::Storage::DynamicShared && other.name == name &&
+                   ir::same_shape(*other.type, *array) &&
+                   ir::innermost(other.type)->is_volatile == ir::innermost(array)->is_volatile;
+        });
+        result =
+            ir::reference(same != module_.variables.end() ? &*same : variable(declaration, ir::Storage::DynamicShared));
+    } else if (declaration.hasAttr<clang::CUDASharedAttr>()) {
+        result = ir::reference(variable(declaration, ir::Storage::Shared));
+    } else if (std::optional<ir::Expr> fixed = is_fixed ? constant_expression(*initializer) : std::nullopt) {
+        if (fixed->type->is(ir::Type::Kind::Scalar)) {
+            const ir::TypeRef exact = type(declaration.getType(), use);
+            result = named_constant(name_of(declaration), ir::exactly(exact, *std::move(fixed)),
+                                    declaration.getSourceRange());
+        } else {
+            ir::Variable* table = variable(declaration, ir::Storage::ReadOnly);
+            table->initializer = std::move(fixed);
+            result = ir::reference(table);
+        }
+    } else if (declaration.isStaticLocal()) {
+        refuse(use, fmt::format("'{}' is a static variable inside a device function, which is not supported", name),
+               "make it a __device__ variable outside the function");
+    } else {
+        refuse(use, fmt::format("'{}' has no value that is known before the program runs", name),
+               "pass it as an argument, or make it __constant__");
+    }
+    return statics_.emplace(key, *std::move(result)).first->second;
+}
+
+void Importer::declare_local(const clang::VarDecl& declaration, ir::Stmt& into) {
+    if (!declaration.hasLocalStorage()) {
+        if (!declaration.hasAttr<clang::CUDASharedAttr>() || declaration.hasExternalStorage()) return;
+        into.declarators.push_back({static_variable(declaration, declaration.getLocation(), false).variable, {}});
+        return;
+    }
+    if (!declaration.getType()->isReferenceType())
+        require_no_destructor(declaration.getType(), declaration.getLocation());
+    ir::Declarator declarator{variable(declaration, ir::Storage::Automatic), {}};
+    if (const clang::Expr* initializer = declaration.getInit()) {
+        if (declaration.getType()->isReferenceType()) {
+            declarator.initializer = bound_to(declaration.getType(), *initializer);
+        } else {
+            declarator.initializer = initial_value(*initializer);
+        }
+    }
+    // A const without an initialiser is an object that has no state.
+    if (!declarator.initializer && ir::innermost(declarator.variable->type)->is_const) {
+        declarator.initializer = ir::zero(declarator.variable->type);
+    }
+    if (declarator.initializer && declarator.initializer->type->is_array() && ir::is_place(*declarator.initializer) &&
+        !declarator.initializer->is(ir::Expr::Kind::String)) {
+        refuse(declaration.getLocation(), "a copy of a whole array is not supported", "bind a reference to it");
+    }
+    into.declarators.push_back(std::move(declarator));
+}
+
+}  // namespace cu2cl::frontend

@@ -1,0 +1,292 @@
+// Statements, with their comments.
+#include <clang/AST/Attr.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "builtins/table.hpp"
+#include "frontend/importer.hpp"
+#include "ir/walk.hpp"
+
+namespace cu2cl::frontend {
+namespace {
+
+using Kind = ir::Stmt::Kind;
+
+bool has_blank_line(llvm::StringRef gap) {
+    llvm::SmallVector<llvm::StringRef> lines;
+    gap.split(lines, '\n');
+    return lines.size() > 2 && std::any_of(lines.begin() + 1, lines.end() - 1, [](auto l) { return l.trim().empty(); });
+}
+
+bool is_call_of(const ir::Expr& expr, std::string_view name) { return expr.builtin && expr.builtin->name == name; }
+
+void append(ir::Block& block, ir::Block more) {
+    block.insert(block.end(), std::make_move_iterator(more.begin()), std::make_move_iterator(more.end()));
+}
+
+/// `{ first; rest }`, or `rest` alone.
+void add_scoped(ir::Block first, ir::Stmt rest, ir::Block& into) {
+    if (first.empty()) return into.push_back(std::move(rest));
+    first.push_back(std::move(rest));
+    into.push_back(ir::make(Kind::Block, {}, std::move(first)));
+}
+
+std::string unroll_pragma(const clang::AttributedStmt& stmt, const clang::ASTContext& context) {
+    for (const clang::Attr* attribute : stmt.getAttrs()) {
+        const auto* hint = dyn_cast<clang::LoopHintAttr>(attribute);
+        if (hint && hint->getOption() == clang::LoopHintAttr::UnrollCount) {
+            return fmt::format("#pragma unroll {}", hint->getValue()->EvaluateKnownConstInt(context).getExtValue());
+        }
+        if (hint && hint->getOption() == clang::LoopHintAttr::Unroll) {
+            return hint->getState() == clang::LoopHintAttr::Disable ? "#pragma unroll 1" : "#pragma unroll";
+        }
+    }
+    return {};
+}
+
+}  // namespace
+
+ir::Trivia Importer::take_comments_before(clang::SourceLocation where) {
+    ir::Trivia trivia;
+    const auto [file, offset] = index_.manager().getDecomposedExpansionLoc(where);
+    if (scope_.file.isInvalid() || file != scope_.file || offset < scope_.comments_from) return trivia;
+    const llvm::StringRef text = index_.manager().getBufferData(file);
+    const auto note_gap = [&](unsigned end) {
+        if (!has_blank_line(text.slice(scope_.comments_from, end))) return;
+        if (trivia.leading.empty()) {
+            trivia.blank_line_before = true;
+        } else {
+            trivia.leading.emplace_back();
+        }
+    };
+    for (SourceIndex::Comment& comment : index_.comments_in(file, {scope_.comments_from, offset})) {
+        note_gap(comment.span.begin);
+        trivia.leading.push_back(std::move(comment.text));
+        scope_.comments_from = comment.span.end;
+    }
+    note_gap(offset);
+    scope_.comments_from = offset;
+    return trivia;
+}
+
+ir::Block Importer::body(const clang::Stmt& stmt, ir::Stmt* owner) {
+    ir::Block outer_temporaries = std::exchange(scope_.temporaries, {});
+    ir::Block block;
+    const auto* compound = dyn_cast<clang::CompoundStmt>(&stmt);
+    if (compound) {
+        for (const clang::Stmt* inner : compound->body()) add_statement(*inner, block);
+        ir::Stmt last_comments;
+        last_comments.trivia = take_comments_before(compound->getRBracLoc());
+        if (!last_comments.trivia.leading.empty()) block.push_back(std::move(last_comments));
+    } else {
+        add_statement(stmt, block);
+    }
+    if (owner) {
+        const auto [file, offset] = index_.manager().getDecomposedExpansionLoc(stmt.getBeginLoc());
+        const llvm::StringRef before = index_.manager().getBufferData(file).take_front(offset).rtrim(" \t");
+        owner->braced = compound != nullptr;
+        owner->same_line = !before.ends_with("\n") || stmt.getBeginLoc().isMacroID();
+    }
+    scope_.temporaries = std::move(outer_temporaries);
+    return block;
+}
+
+void Importer::add_statement(const clang::Stmt& stmt, ir::Block& into) {
+    constexpr unsigned max_depth = 4096;
+    if (++depth_ > max_depth) refuse(stmt.getBeginLoc(), "statements are nested too deeply here");
+    ir::Trivia trivia = take_comments_before(stmt.getBeginLoc());
+    ir::Block added;
+    add_bare_statement(stmt, added);
+    --depth_;
+    for (ir::Stmt& one : added) {
+        if (!one.where.file) one.where = locate(stmt.getBeginLoc());
+    }
+
+    const bool is_simple =
+        isa<clang::Expr, clang::DeclStmt, clang::ReturnStmt, clang::BreakStmt, clang::ContinueStmt>(stmt);
+    const clang::SourceLocation last = index_.manager().getExpansionRange(stmt.getEndLoc()).getEnd();
+    std::string trailing;
+    if (is_simple && index_.manager().getFileID(last) == scope_.file && stmt.getBeginLoc().isValid()) {
+        // Comments inside an expression move above it.
+        for (std::string& comment : take_comments_before(last).leading) trivia.leading.push_back(std::move(comment));
+        const unsigned end = index_.manager().getFileOffset(last) + index_.token_length(last);
+        const auto comment = index_.trailing_comment(scope_.file, end);
+        if (comment && comment->span.begin >= scope_.comments_from) {
+            trailing = comment->text;
+            scope_.comments_from = comment->span.end;
+        }
+    }
+
+    ir::Block all = std::exchange(scope_.temporaries, {});
+    if (added.empty() && !trailing.empty()) trivia.leading.push_back(std::exchange(trailing, {}));
+    append(all, std::move(added));
+    if (all.empty() && trivia.leading.empty()) return;
+    if (all.empty()) all.emplace_back();
+    ir::Trivia& first = all.front().trivia;
+    first.blank_line_before |= trivia.blank_line_before;
+    first.leading.insert(first.leading.begin(), trivia.leading.begin(), trivia.leading.end());
+    if (!trailing.empty()) all.back().trivia.trailing = std::move(trailing);
+    append(into, std::move(all));
+}
+
+void Importer::add_bare_statement(const clang::Stmt& stmt, ir::Block& into) {
+    if (const auto* expr = dyn_cast<clang::Expr>(&stmt)) return add_expression_statement(*expr, into);
+    if (const auto* branch = dyn_cast<clang::IfStmt>(&stmt)) return add_if(*branch, into);
+    if (const auto* choice = dyn_cast<clang::SwitchStmt>(&stmt)) return add_switch(*choice, into);
+    if (const auto* range = dyn_cast<clang::CXXForRangeStmt>(&stmt)) return add_range_for(*range, into);
+    if (isa<clang::NullStmt>(stmt)) return;
+
+    if (isa<clang::CompoundStmt>(stmt)) {
+        into.push_back(ir::make(Kind::Block, {}, body(stmt)));
+    } else if (const auto* declarations = dyn_cast<clang::DeclStmt>(&stmt)) {
+        ir::Stmt result = ir::make(Kind::Declaration);
+        for (const clang::Decl* declaration : declarations->decls()) {
+            if (const auto* local = dyn_cast<clang::VarDecl>(declaration)) declare_local(*local, result);
+            const auto* parts = dyn_cast<clang::DecompositionDecl>(declaration);
+            if (!parts) continue;
+            for (const clang::BindingDecl* binding : parts->bindings()) {
+                if (binding->getHoldingVar()) declare_local(*binding->getHoldingVar(), result);
+                scope_.places.insert_or_assign(binding, place(*binding->getBinding()));
+            }
+        }
+        if (!result.declarators.empty()) into.push_back(std::move(result));
+    } else if (const auto* counted = dyn_cast<clang::ForStmt>(&stmt); counted && !counted->getConditionVariable()) {
+        into.push_back(loop(Kind::For, counted->getInit(), counted->getCond(), counted->getInc(), *counted->getBody()));
+    } else if (const auto* tested = dyn_cast<clang::WhileStmt>(&stmt); tested && !tested->getConditionVariable()) {
+        into.push_back(loop(Kind::While, nullptr, tested->getCond(), nullptr, *tested->getBody()));
+    } else if (const auto* repeated = dyn_cast<clang::DoStmt>(&stmt)) {
+        ir::Stmt result = loop(Kind::DoWhile, nullptr, repeated->getCond(), nullptr, *repeated->getBody());
+        // `do { ... } while (0)` only makes a macro into one statement.
+        const ir::Expr& condition = ir::as_printed(*result.value);
+        const bool jumps =
+            ir::any_stmt(result.body, [](const ir::Stmt& s) { return s.is(Kind::Break) || s.is(Kind::Continue); });
+        const bool is_wrapper = condition.is(ir::Expr::Kind::Literal) && condition.integer == 0 && !jumps;
+        const bool declares =
+            std::ranges::any_of(result.body, [](const ir::Stmt& s) { return s.is(Kind::Declaration); });
+        if (is_wrapper && !declares) return append(into, std::move(result.body));
+        into.push_back(is_wrapper ? ir::make(Kind::Block, {}, std::move(result.body)) : std::move(result));
+    } else if (const auto* label = dyn_cast<clang::SwitchCase>(&stmt)) {
+        const auto* numbered = dyn_cast<clang::CaseStmt>(label);
+        if (numbered && numbered->caseStmtIsGNURange()) refuse(stmt.getBeginLoc(), "a range of cases is not supported");
+        into.push_back(numbered ? ir::make(Kind::Case, constant_expression(*numbered->getLHS()))
+                                : ir::make(Kind::Default));
+        add_statement(*label->getSubStmt(), into);
+    } else if (const auto* target = dyn_cast<clang::LabelStmt>(&stmt)) {
+        into.push_back(ir::make(Kind::Label));
+        into.back().text = target->getName();
+        add_statement(*target->getSubStmt(), into);
+    } else if (const auto* jump = dyn_cast<clang::GotoStmt>(&stmt)) {
+        into.push_back(ir::make(Kind::Goto));
+        into.back().text = jump->getLabel()->getName();
+    } else if (isa<clang::BreakStmt, clang::ContinueStmt>(stmt)) {
+        into.push_back(ir::make(isa<clang::BreakStmt>(stmt) ? Kind::Break : Kind::Continue));
+    } else if (const auto* leave = dyn_cast<clang::ReturnStmt>(&stmt)) {
+        const clang::Expr* result = leave->getRetValue();
+        if (result && result->getType()->isVoidType()) add_expression_statement(*std::exchange(result, nullptr), into);
+        into.push_back(return_statement(result));
+    } else if (const auto* hinted = dyn_cast<clang::AttributedStmt>(&stmt)) {
+        add_statement(*hinted->getSubStmt(), into);
+        if (!into.empty() && into.back().is_loop()) into.back().text = unroll_pragma(*hinted, context_);
+    } else if (isa<clang::AsmStmt>(stmt)) {
+        refuse(stmt.getBeginLoc(), "inline PTX has no counterpart in portable OpenCL C");
+    } else if (isa<clang::ForStmt, clang::WhileStmt>(stmt)) {
+        refuse(stmt.getBeginLoc(), "a declaration as a loop's condition is not supported",
+               "declare it before the loop");
+    } else {
+        refuse(stmt.getBeginLoc(), fmt::format("this statement ({}) is not supported", stmt.getStmtClassName()));
+    }
+}
+
+void Importer::add_expression_statement(const clang::Expr& expr, ir::Block& into) {
+    ir::Expr effect = value(expr);
+    while (effect.is(ir::Expr::Kind::Paren) || (effect.is(ir::Expr::Kind::Cast) && effect.type->is_void()) ||
+           (effect.is(ir::Expr::Kind::Deref) && effect[0].is(ir::Expr::Kind::Call))) {
+        effect = ir::Expr(std::move(effect[0]));
+    }
+    if (!ir::has_side_effects(effect)) return;
+
+    const bool is_assert = effect.is(ir::Expr::Kind::Conditional) && is_call_of(effect[2], "cu2cl_assert_failed");
+    if (!is_assert && !is_call_of(effect, "cu2cl_trap")) return into.push_back(ir::statement(std::move(effect)));
+
+    // What follows an assert often counts on it, as an array access does on its bounds.
+    ir::Block failure{ir::statement(is_assert ? effect[2] : effect)};
+    const ir::TypeRef& result = scope_.function->result;
+    if (!ir::contains_pointers(*result)) {
+        failure.push_back(ir::make(Kind::Return, result->is_void() ? std::nullopt : std::optional(ir::zero(result))));
+        failure.back().after_failure = true;
+    }
+    if (!is_assert) return append(into, std::move(failure));
+    ir::Expr condition = ir::without_parens(effect[0]);
+    if (condition.is(ir::Expr::Kind::Cast)) condition.implicit = true;
+    into.push_back(ir::if_then(ir::logical_not(std::move(condition)), std::move(failure)));
+}
+
+void Importer::add_if(const clang::IfStmt& stmt, ir::Block& into) {
+    ir::Block first;
+    if (stmt.getInit()) add_statement(*stmt.getInit(), first);
+    if (stmt.getConditionVariable()) add_statement(*stmt.getConditionVariableDeclStmt(), first);
+    if (stmt.isConstexpr()) {
+        const clang::Stmt* taken = stmt.getNondiscardedCase(context_).value_or(nullptr);
+        const auto skip = [&](const clang::Stmt* branch) {
+            if (branch && branch != taken) take_comments_before(branch->getEndLoc());
+        };
+        skip(stmt.getThen());
+        if (taken) append(first, body(*taken));
+        skip(stmt.getElse());
+        const bool declares = std::ranges::any_of(first, [](const ir::Stmt& s) { return s.is(Kind::Declaration); });
+        return declares ? into.push_back(ir::make(Kind::Block, {}, std::move(first))) : append(into, std::move(first));
+    }
+    ir::Stmt result = ir::make(Kind::If, value(*stmt.getCond()));
+    result.body = body(*stmt.getThen(), &result);
+    if (stmt.getElse()) result.otherwise = body(*stmt.getElse());
+    add_scoped(std::move(first), std::move(result), into);
+}
+
+void Importer::add_switch(const clang::SwitchStmt& stmt, ir::Block& into) {
+    ir::Block first;
+    if (stmt.getInit()) add_statement(*stmt.getInit(), first);
+    if (stmt.getConditionVariable()) add_statement(*stmt.getConditionVariableDeclStmt(), first);
+    ir::Stmt result = ir::make(Kind::Switch, value(*stmt.getCond()));
+    result.body = body(*stmt.getBody());
+    add_scoped(std::move(first), std::move(result), into);
+}
+
+void Importer::add_range_for(const clang::CXXForRangeStmt& stmt, ir::Block& into) {
+    const auto add_unspelt = [&](const clang::Stmt* part, ir::Block& block) {
+        if (!part) return;
+        ir::Block added;
+        add_bare_statement(*part, added);
+        append(block, std::exchange(scope_.temporaries, {}));
+        append(block, std::move(added));
+    };
+    ir::Block first;
+    for (const clang::Stmt* part : std::array<const clang::Stmt*, 4>{stmt.getInit(), stmt.getRangeStmt(),
+                                                                     stmt.getBeginStmt(), stmt.getEndStmt()}) {
+        add_unspelt(part, first);
+    }
+    ir::Stmt result = ir::make(Kind::For);
+    add_unspelt(stmt.getLoopVarStmt(), result.body);
+    append(result.body, body(*stmt.getBody()));
+    result.value = value(*stmt.getCond());
+    result.step = value(*stmt.getInc());
+    add_scoped(std::move(first), std::move(result), into);
+}
+
+ir::Stmt Importer::loop(Kind kind, const clang::Stmt* init, const clang::Expr* condition, const clang::Expr* step,
+                        const clang::Stmt& inner) {
+    ir::Stmt result = ir::make(kind);
+    if (init) add_bare_statement(*init, result.init);
+    if (condition) result.value = value(*condition);
+    if (step) result.step = value(*step);
+    result.body = body(inner, &result);
+    return result;
+}
+
+ir::Stmt Importer::return_statement(const clang::Expr* result) {
+    if (!result) return ir::make(Kind::Return, scope_.constructed);
+    return ir::make(Kind::Return, scope_.returns_reference ? ir::address_of(place(*result)) : value(*result));
+}
+
+}  // namespace cu2cl::frontend

@@ -1,0 +1,118 @@
+#include "frontend/preprocessor_watch.hpp"
+
+#include <clang/Lex/PPCallbacks.h>
+#include <clang/Lex/Preprocessor.h>
+
+#include <filesystem>
+
+namespace cu2cl::frontend {
+namespace {
+
+class Watch : public clang::PPCallbacks {
+public:
+    Watch(clang::Preprocessor& preprocessor, SourceIndex& index, HostSites& sites, Diagnostics& refusals)
+        : preprocessor_(preprocessor), index_(index), sites_(sites), refusals_(refusals) {}
+
+    void LexedFileChanged(clang::FileID file, LexedFileChangeReason reason, clang::SrcMgr::CharacteristicKind /*kind*/,
+                          clang::FileID /*previous*/, clang::SourceLocation /*where*/) override {
+        const clang::SourceLocation start = index_.manager().getLocForStartOfFile(file);
+        const bool is_users = index_.owner(start) == Owner::User;
+        if (reason == LexedFileChangeReason::EnterFile && is_users) sites_.of(index_.locate(start));
+        show_nvcc(is_users);
+    }
+
+    void InclusionDirective(clang::SourceLocation hash, const clang::Token& /*directive*/, llvm::StringRef name,
+                            bool /*is_angled*/, clang::CharSourceRange range, clang::OptionalFileEntryRef file,
+                            llvm::StringRef /*search_path*/, llvm::StringRef /*relative_path*/,
+                            const clang::Module* /*module*/, bool /*imported*/,
+                            clang::SrcMgr::CharacteristicKind kind) override {
+        if (!file || index_.owner(hash) != Owner::User) return;
+        const clang::CharSourceRange written = index_.manager().getExpansionRange(range);
+        const Location begin = index_.locate(written.getBegin());
+        const unsigned last_token = written.isTokenRange() ? index_.token_length(written.getEnd()) : 0;
+        Include include{{begin.offset, index_.locate(written.getEnd()).offset + last_token}, {}, {}};
+        const Owner owner = index_.owner_of_path(file->getName(), clang::SrcMgr::isSystem(kind));
+        if (owner == Owner::User) {
+            include.project_path = std::filesystem::weakly_canonical(file->getName().str());
+        } else if (owner == Owner::Cuda) {
+            include.cuda_header = name.str();
+        } else {
+            return;
+        }
+        sites_.of(begin).includes.emplace(begin.offset, std::move(include));
+    }
+
+    void SourceRangeSkipped(clang::SourceRange range, clang::SourceLocation /*endif*/) override {
+        if (index_.owner(range.getBegin()) == Owner::User) index_.note_inactive(range);
+    }
+
+    void MacroExpands(const clang::Token& name, const clang::MacroDefinition& macro, clang::SourceRange /*range*/,
+                      const clang::MacroArgs* /*arguments*/) override {
+        if (!is_cudas_in_users_code(name, macro)) return;
+        const std::string word = name.getIdentifierInfo()->getName().str();
+        const Location use = index_.locate(name.getLocation());
+        if (word == "__managed__") {
+            refusals_.push_back({use, "__managed__ variables are not supported", "allocate it with cudaMallocManaged"});
+        } else if (preprocessor_.isParsingIfOrElifDirective() || word.find("VER") != std::string::npos) {
+            note_test(name, macro);
+        } else {
+            sites_.api_uses.push_back({word, index_.spelling(name.getLocation()), use});
+        }
+    }
+
+    void Defined(const clang::Token& name, const clang::MacroDefinition& macro, clang::SourceRange /*range*/) override {
+        note_test(name, macro);
+    }
+    void Ifdef(clang::SourceLocation /*where*/, const clang::Token& name,
+               const clang::MacroDefinition& macro) override {
+        note_test(name, macro);
+    }
+    void Ifndef(clang::SourceLocation /*where*/, const clang::Token& name,
+                const clang::MacroDefinition& macro) override {
+        note_test(name, macro);
+    }
+
+private:
+    /// The user's code must take nvcc's branches, and the libraries' headers Clang's.
+    void show_nvcc(bool is_visible) {
+        clang::IdentifierInfo* name = preprocessor_.getIdentifierInfo("__NVCC__");
+        if (is_visible == name->hasMacroDefinition()) return;
+        const clang::MacroInfo* one = preprocessor_.getMacroInfo(preprocessor_.getIdentifierInfo("__CUDA__"));
+        if (is_visible && one) {
+            preprocessor_.appendDefMacroDirective(name, const_cast<clang::MacroInfo*>(one));
+        } else if (!is_visible) {
+            auto* undefine = preprocessor_.getPreprocessorAllocator().Allocate<clang::UndefMacroDirective>();
+            preprocessor_.appendMacroDirective(name, std::construct_at(undefine, one->getDefinitionLoc()));
+        }
+    }
+
+    bool is_cudas_in_users_code(const clang::Token& name, const clang::MacroDefinition& macro) const {
+        const clang::MacroInfo* info = macro.getMacroInfo();
+        if (!info || index_.owner(index_.manager().getSpellingLoc(name.getLocation())) != Owner::User) return false;
+        return index_.owner(info->getDefinitionLoc()) == Owner::Cuda ||
+               name.getIdentifierInfo()->getName().starts_with("__CUDACC_VER");
+    }
+
+    void note_test(const clang::Token& name, const clang::MacroDefinition& macro) {
+        if (!is_cudas_in_users_code(name, macro)) return;
+        const clang::MacroInfo& info = *macro.getMacroInfo();
+        const bool is_number = info.getNumTokens() == 1 && info.getReplacementToken(0).is(clang::tok::numeric_constant);
+        if (info.isFunctionLike() || (info.getNumTokens() > 0 && !is_number)) return;
+        sites_.tested_macros[name.getIdentifierInfo()->getName().str()] =
+            is_number ? preprocessor_.getSpelling(info.getReplacementToken(0)) : "";
+    }
+
+    clang::Preprocessor& preprocessor_;
+    SourceIndex& index_;
+    HostSites& sites_;
+    Diagnostics& refusals_;
+};
+
+}  // namespace
+
+void watch_preprocessor(clang::Preprocessor& preprocessor, SourceIndex& index, HostSites& sites,
+                        Diagnostics& refusals) {
+    preprocessor.addPPCallbacks(std::make_unique<Watch>(preprocessor, index, sites, refusals));
+}
+
+}  // namespace cu2cl::frontend

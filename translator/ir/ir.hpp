@@ -1,0 +1,286 @@
+// The kernel IR: typed, structured C that keeps the user's names, comments and source positions. Expressions and
+// statements are values, so a copy is a deep copy; everything that has a name is owned by the Module.
+#pragma once
+
+#include <deque>
+#include <optional>
+
+#include "ir/types.hpp"
+
+namespace cu2cl::builtins {
+struct Builtin;
+}
+
+namespace cu2cl::ir {
+
+struct Constant;
+struct Function;
+struct Variable;
+
+enum class Op {
+    None,
+    // Unary
+    Plus,
+    Negate,
+    Not,
+    Complement,
+    PreIncrement,
+    PreDecrement,
+    PostIncrement,
+    PostDecrement,
+    // Binary
+    Multiply,
+    Divide,
+    Remainder,
+    Add,
+    Subtract,
+    ShiftLeft,
+    ShiftRight,
+    Less,
+    Greater,
+    LessEqual,
+    GreaterEqual,
+    Equal,
+    NotEqual,
+    BitAnd,
+    BitXor,
+    BitOr,
+    And,
+    Or,
+    Comma,
+};
+
+enum class Query { LocalId, GroupId, LocalSize, GroupCount, GlobalId, GlobalSize };
+
+struct Expr {
+    enum class Kind {
+        Literal,      ///< `text`; `integer` holds an integer's value. Of pointer type, it is null.
+        String,       ///< `text` holds the bytes. An lvalue in constant memory.
+        Constant,     ///< `constant`
+        Variable,     ///< `variable`
+        WorkItem,     ///< `query` in dimension `integer`
+        SizeOf,       ///< of `subject`
+        Paren,        ///< parentheses that the user wrote
+        Unary,        ///< `op`
+        Binary,       ///< `op`
+        Assign,       ///< `op` is None or that of a compound assignment
+        Conditional,  ///< never an lvalue
+        Cast,
+        Decay,  ///< an array as a pointer to its first element
+        AddressOf,
+        Deref,
+        Index,      ///< pointer, index
+        Member,     ///< `field` of a record
+        Lane,       ///< lane `integer` of a vector
+        Aggregate,  ///< a vector, record or array; parts left out are zero. `field` is a union's member.
+        Call,       ///< `callee`
+        Builtin,    ///< `builtin`
+        Log,        ///< printf: format, arguments. Once lowered, a call of the support function `text`.
+    };
+
+    Kind kind = Kind::Literal;
+    TypeRef type;
+    Location where;
+    std::vector<Expr> operands;
+    Op op = Op::None;
+    Query query = Query::LocalId;
+    std::string text;
+    std::int64_t integer = 0;
+    /// A Cast that C makes by itself, or a WorkItem that need not be cast from size_t: the printer leaves it out.
+    bool implicit = false;
+    TypeRef subject;
+    Variable* variable = nullptr;
+    Constant* constant = nullptr;
+    Field* field = nullptr;
+    Function* callee = nullptr;
+    const builtins::Builtin* builtin = nullptr;
+
+    bool is(Kind other) const { return kind == other; }
+    bool is(Op other) const { return (kind == Kind::Unary || kind == Kind::Binary) && op == other; }
+    Expr& operator[](std::size_t index) { return operands.at(index); }
+    const Expr& operator[](std::size_t index) const { return operands.at(index); }
+};
+
+/// A macro, const or enumerator that keeps its name.
+struct Constant {
+    std::string name;
+    Expr value;
+    Trivia trivia;
+    /// The enum that it belongs to; 0 for one that becomes a #define.
+    int enumeration = 0;
+};
+
+enum class Storage {
+    Automatic,
+    Shared,
+    DynamicShared,
+    /// __device__ and __constant__ variables, which the host can read and write.
+    DeviceSymbol,
+    ConstantSymbol,
+    /// Data that nothing can change, at program scope.
+    ReadOnly,
+    /// The buffers of docs/module-format.md.
+    PointerTable,
+    Log,
+};
+
+struct Variable {
+    std::string name;
+    TypeRef type;
+    Storage storage = Storage::Automatic;
+    Location where;
+    Trivia trivia;
+    /// Nonzero where it is more than the type's.
+    std::uint64_t alignment = 0;
+    /// Of ReadOnly data.
+    std::optional<Expr> initializer;
+    /// How host code names a symbol.
+    std::string host_name;
+    /// For a parameter that stands for a variable which is not Automatic, that variable.
+    Variable* stands_for = nullptr;
+};
+
+struct Declarator {
+    Variable* variable = nullptr;
+    std::optional<Expr> initializer;
+};
+
+struct Stmt {
+    /// Case, Default and Label are labels only: the statement after them is the next in the list.
+    enum class Kind {
+        Empty,
+        Expression,
+        Declaration,
+        Block,
+        If,
+        For,
+        While,
+        DoWhile,
+        Switch,
+        Case,
+        Default,
+        Label,
+        Goto,
+        Break,
+        Continue,
+        Return,
+    };
+
+    Kind kind = Kind::Empty;
+    Location where;
+    Trivia trivia;
+    /// The expression, condition, case value or returned value.
+    std::optional<Expr> value;
+    /// Of a For.
+    std::optional<Expr> step;
+    std::vector<Declarator> declarators;
+    /// At most one statement, of a For.
+    std::vector<Stmt> init;
+    std::vector<Stmt> body;
+    std::vector<Stmt> otherwise;
+    /// A label's name, or a loop's pragma.
+    std::string text;
+    /// Whether the user put braces round the body, and else whether it began on the line of its head.
+    bool braced = true;
+    bool same_line = false;
+    /// A Return that only spares a thread what follows a failed assert, and may be dropped.
+    bool after_failure = false;
+
+    bool is(Kind other) const { return kind == other; }
+    bool is_loop() const { return is(Kind::For) || is(Kind::While) || is(Kind::DoWhile); }
+};
+
+using Block = std::vector<Stmt>;
+
+struct Function {
+    std::string name;
+    Location where;
+    Trivia trivia;
+    TypeRef result;
+    std::vector<Variable*> parameters;
+    Block body;
+    /// Whether it is printed as __kernel.
+    bool is_kernel = false;
+};
+
+struct Access {
+    bool reads = false;
+    bool writes = false;
+};
+
+/// A pointer that a launch passes: a parameter, or one inside a struct parameter.
+struct PointerArgument {
+    std::size_t parameter = 0;
+    std::uint64_t offset = 0;
+    /// As the user would spell it: `step.position`.
+    std::string path;
+    /// The field that holds it, inside a struct.
+    const Field* field = nullptr;
+    TypeRef type;
+    Access access;
+};
+
+/// One OpenCL argument; docs/module-format.md describes the kinds.
+struct Argument {
+    enum class Kind { Value, Buffer, BufferOffset, Variable, DynamicShared, Local, PointerTable, Log };
+
+    Kind kind = Kind::Value;
+    /// The parameter of a Value, or the index in Kernel::pointers of a Buffer or BufferOffset.
+    std::size_t index = 0;
+    const ir::Variable* variable = nullptr;
+};
+
+struct Kernel {
+    /// Unique in the module.
+    std::string name;
+    std::string cuda_name;
+    /// A C++ expression for the kernel, and its function type if that expression alone is ambiguous.
+    std::string host_name;
+    std::string host_signature;
+    bool is_overloaded = false;
+    unsigned max_threads = 0;
+    Function* body = nullptr;
+    /// The CUDA parameters, as the front end made them.
+    std::vector<Variable> parameters;
+
+    // Set by passes.
+    Function* entry = nullptr;
+    std::vector<PointerArgument> pointers;
+    /// Symbols and the pointer table.
+    std::vector<std::pair<const Variable*, Access>> variable_access;
+    std::vector<Argument> arguments;
+    std::uint64_t static_shared_bytes = 0;
+};
+
+/// Support code that a pass generates, because it depends on the program.
+struct Snippet {
+    std::string name;
+    std::string text;
+};
+
+/// The deques own entities at stable addresses. Only what the kernels reach is printed.
+struct Module {
+    std::string source_name;
+    /// The comments that open the source file, which often hold its licence.
+    std::vector<std::string> banner;
+    std::vector<Kernel> kernels;
+    /// Every symbol that the file defines, used or not: the host may still copy to it.
+    std::vector<Variable*> symbols;
+    std::vector<Snippet> snippets;
+    std::deque<Function> functions;
+    std::deque<Variable> variables;
+    std::deque<Constant> constants;
+    std::deque<Record> records;
+    std::deque<Alias> aliases;
+
+    Variable* add_variable(std::string name, TypeRef type, Storage storage = Storage::Automatic);
+    /// The one variable of that name and storage, made on first use.
+    Variable* support_variable(const std::string& name, const TypeRef& type, Storage storage);
+    Variable* log();
+    Variable* pointer_table();
+    Function* add_function(std::string name, TypeRef result);
+    /// A copy with variables of its own.
+    Function* clone(const Function& function);
+};
+
+}  // namespace cu2cl::ir

@@ -1,0 +1,198 @@
+// An OpenCL argument cannot be a pointer into the middle of a buffer, a bool, or a struct that holds either. The code
+// that rebuilds CUDA's parameters goes into a wrapper, to keep it out of the kernel. Only a kernel that declares
+// __local variables gets it as its first lines instead: calling such a kernel from another is implementation-defined.
+#include <algorithm>
+#include <map>
+
+#include "ir/build.hpp"
+#include "ir/walk.hpp"
+#include "passes/passes.hpp"
+#include "support/text.hpp"
+
+namespace cu2cl::passes {
+namespace {
+
+using ir::Expr;
+using ir::Variable;
+using Kind = ir::Argument::Kind;
+
+bool is_illegal_argument(const ir::Type& type) { return type.is_pointer() || type.is(ir::Scalar::Bool); }
+
+/// The part of `object` that lies `offset` bytes in, and is a pointer.
+Expr pointer_in(Expr object, std::uint64_t offset) {
+    const ir::Type& type = *object.type;
+    if (type.is_pointer()) return object;
+    if (type.is_array()) {
+        const std::uint64_t size = size_of(*type.element);
+        return pointer_in(
+            ir::index(ir::decay(std::move(object)), ir::integer(static_cast<std::int64_t>(offset / size))),
+            offset % size);
+    }
+    type.record->is_parameter = true;
+    const auto field = std::ranges::find_if(
+        type.record->fields, [&](const auto& one) { return offset < one->offset + size_of(*one->type); });
+    return pointer_in(ir::member(std::move(object), field->get()), offset - (*field)->offset);
+}
+
+class EntryBuilder {
+public:
+    EntryBuilder(ir::Module& module, ir::Kernel& kernel, std::map<const ir::Record*, ir::TypeRef>& byte_records)
+        : module_(module), kernel_(kernel), byte_records_(byte_records), is_wrapper_(kernel.static_shared_bytes == 0) {}
+
+    void build() {
+        ir::Function& body = *kernel_.body;
+        for (std::size_t i = 0; i < body.parameters.size(); ++i) {
+            body.parameters[i]->stands_for ? add_variable(*body.parameters[i]) : add_parameter(*body.parameters[i], i);
+        }
+        for (const auto& [variable, argument] : trailing_) add_argument(variable, argument);
+
+        if (!is_wrapper_) {
+            body.parameters = arguments_;
+            body.is_kernel = true;
+            if (!prologue_.empty() && !body.body.empty()) body.body[0].trivia.blank_line_before = true;
+            body.body.insert(body.body.begin(), prologue_.begin(), prologue_.end());
+            kernel_.entry = &body;
+            return;
+        }
+        body.is_kernel = std::ranges::none_of(body.parameters, [](const Variable* parameter) {
+            return parameter->type->is_record() || parameter->type->is(ir::Scalar::Bool);
+        });
+        kernel_.entry = &body;
+        const auto is_unchanged = [](const Expr& value) { return value.is(Expr::Kind::Variable); };
+        if (body.is_kernel && std::ranges::all_of(values_, is_unchanged)) return;
+
+        kernel_.entry = module_.add_function(body.name + "_entry", ir::void_type());
+        kernel_.entry->is_kernel = true;
+        kernel_.entry->parameters = arguments_;
+        kernel_.entry->body = std::move(prologue_);
+        kernel_.entry->body.push_back(ir::statement(ir::call(&body, std::move(values_))));
+    }
+
+private:
+    Expr add_argument(Variable* variable, ir::Argument argument) {
+        arguments_.push_back(variable);
+        kernel_.arguments.push_back(argument);
+        return ir::reference(variable);
+    }
+
+    Expr add_trailing(const std::string& name, const ir::TypeRef& type, ir::Argument argument) {
+        trailing_.emplace_back(module_.add_variable(name, type), argument);
+        return ir::reference(trailing_.back().first);
+    }
+
+    /// The parameter itself where the kernel is its own entry, else the wrapper's copy.
+    Variable* own(Variable& parameter) {
+        if (!is_wrapper_) return &parameter;
+        return module_.add_variable(parameter.name, ir::unqualified(parameter.type));
+    }
+
+    void give(Variable& parameter, Expr value) {
+        if (is_wrapper_) return values_.push_back(std::move(value));
+        prologue_.push_back(ir::declare(&parameter, std::move(value)));
+    }
+
+    Expr advanced(const Expr& buffer, const ir::TypeRef& type, std::size_t pointer) {
+        const std::string name = join(words_in(kernel_.pointers[pointer].path), "_") + "_offset";
+        const Expr offset = add_trailing(name, ir::scalar_type(ir::Scalar::Long), {Kind::BufferOffset, pointer});
+        return ir::call_builtin("cu2cl_advance", ir::unqualified(type), {buffer, offset});
+    }
+
+    void add_variable(Variable& parameter) {
+        const Variable& original = *parameter.stands_for;
+        if (original.storage != ir::Storage::DynamicShared) {
+            const Kind kind = original.storage == ir::Storage::Log            ? Kind::Log
+                              : original.storage == ir::Storage::PointerTable ? Kind::PointerTable
+                                                                              : Kind::Variable;
+            values_.push_back(add_argument(own(parameter), {kind, 0, &original}));
+            return;
+        }
+        // All extern __shared__ arrays are one block, which CUDA aligns to 16 bytes. A driver aligns by the type.
+        if (!dynamic_shared_) {
+            const ir::TypeRef aligned = ir::pointer_to(ir::vector_type(ir::Scalar::UInt, 4), ir::Space::Local);
+            dynamic_shared_ = add_trailing("dynamic_shared", aligned, {Kind::DynamicShared});
+        }
+        give(parameter, ir::cast(parameter.type, *dynamic_shared_));
+    }
+
+    void add_parameter(Variable& parameter, std::size_t position) {
+        const ir::Argument by_value{Kind::Value, position};
+        const auto first_pointer = static_cast<std::size_t>(
+            std::ranges::find(kernel_.pointers, position, &ir::PointerArgument::parameter) - kernel_.pointers.begin());
+        if (parameter.type->is_pointer()) {
+            if (!is_wrapper_)
+                parameter.type = ir::modified(parameter.type, [](ir::Type& type) { type.is_const = false; });
+            const Expr buffer = add_argument(own(parameter), {Kind::Buffer, first_pointer});
+            Expr pointer = advanced(buffer, parameter.type, first_pointer);
+            is_wrapper_ ? values_.push_back(std::move(pointer))
+                        : prologue_.push_back(ir::statement(ir::assign(buffer, std::move(pointer))));
+        } else if (parameter.type->is(ir::Scalar::Bool)) {
+            Variable* byte =
+                module_.add_variable(parameter.name + (is_wrapper_ ? "" : "_byte"), ir::scalar_type(ir::Scalar::UChar));
+            give(parameter, ir::implicit_cast(parameter.type, add_argument(byte, by_value)));
+        } else if (parameter.type->is_record()) {
+            add_record(parameter, position, first_pointer);
+        } else {
+            values_.push_back(add_argument(own(parameter), by_value));
+        }
+    }
+
+    void add_record(Variable& parameter, std::size_t position, std::size_t pointer) {
+        const ir::TypeRef type = ir::unqualified(parameter.type);
+        const bool is_raw = ir::contains(*type, is_illegal_argument);
+        Expr passed =
+            add_argument(module_.add_variable(parameter.name + "_value", is_raw ? bytes_of(*type->record) : type),
+                         {Kind::Value, position});
+        if (is_raw)
+            passed = ir::deref(ir::cast(ir::pointer_to(type, ir::Space::Private), ir::address_of(std::move(passed))));
+
+        // Always a copy: PoCL and Intel's emulator let all work-items write to one argument.
+        Variable* copy = own(parameter);
+        copy->type = type;
+        prologue_.push_back(ir::declare(copy, std::move(passed)));
+        values_.push_back(ir::reference(copy));
+        for (; pointer < kernel_.pointers.size() && kernel_.pointers[pointer].parameter == position; ++pointer) {
+            const ir::PointerArgument& held = kernel_.pointers[pointer];
+            const Expr field = pointer_in(ir::reference(copy), held.offset);
+            const Expr buffer =
+                add_trailing(join(words_in(held.path), "_"), ir::pointer_to(ir::void_type(), ir::Space::Global),
+                             {Kind::Buffer, pointer});
+            prologue_.push_back(ir::statement(ir::assign(field, advanced(buffer, field.type, pointer))));
+        }
+    }
+
+    ir::TypeRef bytes_of(const ir::Record& record) {
+        ir::TypeRef& type = byte_records_[&record];
+        if (type) return type;
+        ir::Record& bytes = module_.records.emplace_back();
+        bytes.name = record.name + "_bytes";
+        bytes.trivia.leading = {"// A kernel argument may not hold pointers or bools, so a " + record.name +
+                                " arrives as its bytes."};
+        bytes.size = record.size;
+        bytes.alignment = record.alignment;
+        bytes.is_overaligned = record.alignment > 1;
+        bytes.fields.push_back(std::make_unique<ir::Field>(
+            ir::Field{"bytes", ir::array_of(ir::scalar_type(ir::Scalar::UChar), record.size), 0, {}}));
+        return type = ir::record_type(&bytes);
+    }
+
+    ir::Module& module_;
+    ir::Kernel& kernel_;
+    std::map<const ir::Record*, ir::TypeRef>& byte_records_;
+    bool is_wrapper_;
+    std::vector<Variable*> arguments_;
+    /// Plumbing, which goes after the arguments that the user knows.
+    std::vector<std::pair<Variable*, ir::Argument>> trailing_;
+    ir::Block prologue_;
+    /// What the wrapper passes to the kernel.
+    std::vector<Expr> values_;
+    std::optional<Expr> dynamic_shared_;
+};
+
+}  // namespace
+
+void add_entries(ir::Module& module) {
+    std::map<const ir::Record*, ir::TypeRef> byte_records;
+    for (ir::Kernel& kernel : module.kernels) EntryBuilder(module, kernel, byte_records).build();
+}
+
+}  // namespace cu2cl::passes

@@ -1,0 +1,287 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "builtins/table.hpp"
+#include "ir/build.hpp"
+#include "ir/query.hpp"
+#include "ir/walk.hpp"
+#include "passes/passes.hpp"
+#include "passes/space_inference.hpp"
+
+namespace cu2cl::passes {
+namespace {
+
+using ir::Expr;
+using ir::Op;
+using ir::Space;
+using Kind = Expr::Kind;
+
+bool is_address(const ir::Type& type) { return type.is(ir::Type::Kind::Address); }
+
+/// Gives each expression its type from those of its operands, and converts where two forms of a pointer meet.
+class Rewriter {
+public:
+    explicit Rewriter(ir::Module& module) : module_(module), inference_(module) {
+        for (ir::Variable& variable : module.variables) {
+            variable.type = inference_.type_of(variable);
+            if (variable.initializer && ir::contains_pointers(*variable.type)) {
+                throw Refusal(variable.where, "a constant table of pointers is not supported",
+                              "make it a __device__ variable that is not const");
+            }
+        }
+        for (ir::Record& record : module.records) {
+            for (auto& field : record.fields) field->type = inference_.type_of(*field);
+        }
+    }
+
+    void rewrite(ir::Function& function) {
+        if (!rewritten_.insert(&function).second) return;
+        function.result = inference_.result_of(function);
+        ir::for_each_stmt(function.body, [&](ir::Stmt& stmt) {
+            ir::for_each_own_expr(stmt, [&](Expr& full) { value(full); });
+            for (auto& [variable, initializer] : stmt.declarators) {
+                if (initializer) convert(*initializer, variable->type);
+            }
+            if (stmt.is(ir::Stmt::Kind::Return) && stmt.value) convert(*stmt.value, function.result);
+            if (stmt.is(ir::Stmt::Kind::Expression)) discard(*stmt.value);
+            if (stmt.step) discard(*stmt.step);
+        });
+    }
+
+    /// Tells the copies of a function apart by the spaces in which they differ.
+    void name_copies() const {
+        for (const auto& [original, copies] : copies_) {
+            for (const auto& [spaces, copy] : copies) {
+                for (std::size_t i = 0; i < spaces.size(); ++i) {
+                    const auto differs = [i, own = spaces[i]](const auto& other) { return other.first[i] != own; };
+                    if (std::ranges::any_of(copies, differs)) copy->name += fmt::format("_{}", ir::name_of(spaces[i]));
+                }
+            }
+        }
+    }
+
+private:
+    Expr table() { return ir::decay(ir::reference(module_.pointer_table())); }
+
+    static bool is_call_of(const Expr& expr, std::string_view name) {
+        return expr.builtin && expr.builtin->name == name;
+    }
+
+    /// The address that `pointer` was just made from, or null.
+    static Expr* address_behind(Expr& pointer) {
+        Expr& inner = pointer.is(Kind::Cast) && pointer[0].type->is_pointer() ? pointer[0] : pointer;
+        return is_call_of(inner, "cu2cl_pointer_at") ? &inner[1] : nullptr;
+    }
+
+    static void discard(Expr& expr) {
+        if (Expr* address = address_behind(expr)) expr = Expr(std::move(*address));
+    }
+
+    Expr pointer_at(Expr address, const ir::TypeRef& pointer) {
+        const ir::TypeRef untyped = ir::pointer_to(ir::void_type(), pointer->space);
+        return ir::cast(pointer, ir::call_builtin("cu2cl_pointer_at", untyped, {table(), std::move(address)}));
+    }
+
+    void load(Expr& expr) {
+        if (!is_address(*expr.type)) return;
+        const ir::TypeRef pointer =
+            ir::modified(expr.type, [](ir::Type& type) { type.kind = ir::Type::Kind::Pointer; });
+        expr = pointer_at(std::move(expr), pointer);
+    }
+
+    static void widen_to_any(Expr& pointer, const ir::TypeRef& target) {
+        const Space space = pointer.type->space;
+        const ir::TypeRef any = ir::modified(target, [](ir::Type& type) { type.space = Space::Any; });
+        if (space == Space::Global) {
+            pointer = ir::cast(any, std::move(pointer));
+            pointer.implicit = true;
+        } else if (space != Space::Any) {
+            pointer =
+                ir::cast(any, ir::call_builtin("cu2cl_to_any", ir::pointer_to(ir::void_type(), Space::Any), {pointer}));
+        }
+    }
+
+    /// `pointer` as the host's 64 bits.
+    Expr address_of(Expr pointer, const ir::TypeRef& result) {
+        if (Expr* address = address_behind(pointer)) return std::move(*address);
+        if (pointer.type->space != Space::Global) widen_to_any(pointer, ir::pointer_to(ir::void_type()));
+        // A tag says that it is in no allocation, so the support code takes it as it is.
+        pointer = ir::cast(ir::pointer_to(pointer.type->element, Space::Global), std::move(pointer));
+        pointer.implicit = true;
+        return ir::call_builtin("cu2cl_address_of", result, {table(), std::move(pointer)});
+    }
+
+    void convert(Expr& expr, const ir::TypeRef& target) {
+        if (target->is_array() && expr.is(Kind::Aggregate)) {
+            expr.type = target;
+            for (Expr& element : expr.operands) convert(element, target->element);
+        } else if (!expr.type->is_pointer()) {
+            return;
+        } else if (ir::is_null(expr)) {
+            expr = ir::zero(target);
+        } else if (is_address(*target)) {
+            expr = address_of(std::move(expr), ir::unqualified(target));
+            expr.type = is_address(*expr.type) ? expr.type : ir::unqualified(target);
+        } else if (target->space == Space::Any) {
+            widen_to_any(expr, target);
+        }
+    }
+
+    /// Brings two pointers into one space, and returns their type.
+    ir::TypeRef unify(Expr& a, Expr& b, const ir::TypeRef& written) {
+        const bool differ = !ir::is_null(a) && !ir::is_null(b) && a.type->space != b.type->space;
+        const ir::TypeRef common =
+            inference_.pointer_into(written, differ ? Space::Any : (ir::is_null(a) ? b : a).type->space);
+        convert(a, common);
+        convert(b, common);
+        return common;
+    }
+
+    void place(Expr& expr) {
+        const Location where = expr.where;
+        switch (expr.kind) {
+        case Kind::Variable: expr.type = expr.variable->type; return;
+        case Kind::String: return;
+        case Kind::Member:
+            place(expr[0]);
+            expr = ir::member(std::move(expr[0]), expr.field);
+            break;
+        case Kind::Lane: place(expr[0]); break;
+        case Kind::Index: value(expr[1]); [[fallthrough]];
+        case Kind::Deref:
+            value(expr[0]);
+            if (ir::is_null(expr[0])) expr[0] = ir::cast(expr[0].type, expr[0]);
+            expr.type = expr[0].type->element;
+            break;
+        default: value(expr);
+        }
+        expr.where = where;
+    }
+
+    void value(Expr& expr) {
+        switch (expr.kind) {
+        case Kind::Variable:
+        case Kind::String:
+        case Kind::Member:
+        case Kind::Lane:
+        case Kind::Index:
+        case Kind::Deref: place(expr); return load(expr);
+        case Kind::AddressOf:
+        case Kind::Decay:
+            place(expr[0]);
+            expr.type = ir::pointer_to(expr.is(Kind::Decay) ? expr[0].type->element : expr[0].type,
+                                       ir::space_of_place(expr[0]));
+            return;
+        case Kind::Cast: return cast(expr);
+        default: break;
+        }
+        if (ir::is_write(expr)) return write(expr);
+        if (const Expr* tested = SpaceInference::alignment_test_in(expr)) native_casts_.insert(tested);
+        for (Expr& operand : expr.operands) value(operand);
+
+        if (expr.is(Kind::Call)) return call(expr);
+        if (expr.builtin) check_spaces(expr);
+        if (expr.is(Kind::Aggregate) && expr.type->is_record()) {
+            for (std::size_t i = 0; i < expr.operands.size(); ++i) {
+                convert(expr[i], expr.field ? expr.field->type : expr.type->record->fields[i]->type);
+            }
+        }
+        const bool has_two_pointers =
+            expr.is(Kind::Binary) && expr.op != Op::Comma && expr[0].type->is_pointer() && expr[1].type->is_pointer();
+        if (has_two_pointers) unify(expr[0], expr[1], (ir::is_null(expr[0]) ? expr[1] : expr[0]).type);
+        if (!expr.type->is_pointer()) return;
+
+        if (expr.is(Kind::Conditional)) {
+            expr.type = unify(expr[1], expr[2], expr.type);
+        } else if (expr.is(Kind::Literal)) {
+            expr.type = inference_.pointer_into(expr.type, Space::Global);
+        } else {
+            const Expr& source = expr[expr.is(Op::Comma) || !expr[0].type->is_pointer() ? 1 : 0];
+            expr.type =
+                expr.builtin ? inference_.pointer_into(expr.type, source.type->space) : ir::unqualified(source.type);
+        }
+    }
+
+    void write(Expr& expr) {
+        place(expr[0]);
+        if (ir::space_of_place(expr[0]) == Space::Constant) throw Refusal(expr.where, "this writes to constant memory");
+        expr.type = ir::unqualified(expr[0].type);
+        if (expr.is(Kind::Assign)) value(expr[1]);
+        if (expr.is(Kind::Assign) && expr.op == Op::None) {
+            convert(expr[1], expr.type);
+        } else if (is_address(*expr.type)) {
+            // An address counts bytes.
+            const Expr size = ir::integer(static_cast<std::int64_t>(size_of(*expr.type->element)), ir::Scalar::Long);
+            const Op step = expr.op;
+            const bool adds = step == Op::Add || step == Op::PreIncrement || step == Op::PostIncrement;
+            Expr bytes = expr.is(Kind::Assign) ? ir::binary(Op::Multiply, size, std::move(expr[1])) : size;
+            expr = ir::assign(std::move(expr[0]), std::move(bytes), adds ? Op::Add : Op::Subtract);
+            if (step == Op::PostIncrement || step == Op::PostDecrement) {
+                expr = ir::binary(adds ? Op::Subtract : Op::Add, std::move(expr), size);
+            }
+        }
+        load(expr);
+    }
+
+    void cast(Expr& expr) {
+        const bool makes_pointer = expr.type->is_pointer() && !expr[0].type->is_pointer();
+        const Expr* origin = makes_pointer ? SpaceInference::origin_of(expr[0]) : nullptr;
+        if (origin) native_casts_.insert(origin);
+        const bool is_native = native_casts_.erase(&expr) > 0;
+        value(expr[0]);
+
+        if (makes_pointer && origin) {
+            expr.type = inference_.pointer_into(expr.type, (*origin)[0].type->space);
+        } else if (makes_pointer) {
+            expr = pointer_at(std::move(expr[0]), inference_.pointer_into(expr.type, inference_.space_of_integers()));
+        } else if (expr.type->is_pointer()) {
+            expr.type = inference_.pointer_into(expr.type, expr[0].type->space);
+            // Only the last of two casts matters.
+            if (expr[0].is(Kind::Cast) && address_behind(expr[0])) {
+                expr[0] = Expr(std::move(expr[0][0]));
+                expr.implicit = false;
+            }
+        } else if (expr[0].type->is_pointer() && expr.type->is_integer() && !expr.type->is(ir::Scalar::Bool) &&
+                   !is_native) {
+            expr[0] = address_of(std::move(expr[0]), ir::scalar_type(ir::Scalar::ULong));
+        }
+    }
+
+    void call(Expr& expr) {
+        std::vector<Space> spaces;
+        for (const Expr& argument : expr.operands) {
+            if (argument.type->is_pointer()) spaces.push_back(argument.type->space);
+        }
+        ir::Function* copy = inference_.instance(expr.callee, spaces);
+        copies_[expr.callee].emplace(spaces, copy);
+        rewrite(*copy);
+        expr.callee = copy;
+        expr.type = copy->result;
+        for (std::size_t i = 0; i < expr.operands.size(); ++i) convert(expr[i], copy->parameters[i]->type);
+    }
+
+    static void check_spaces(const Expr& call) {
+        if (call.builtin->effect != builtins::Effect::Atomic) return;
+        const Space space = call[0].type->space;
+        if (space != Space::Private && space != Space::Constant) return;
+        throw Refusal(call.where, fmt::format("'{}' needs global or shared memory, and this is {} memory",
+                                              call.builtin->name, ir::name_of(space)));
+    }
+
+    ir::Module& module_;
+    SpaceInference inference_;
+    std::set<const ir::Function*> rewritten_;
+    std::set<const Expr*> native_casts_;
+    std::map<const ir::Function*, std::map<std::vector<Space>, ir::Function*>> copies_;
+};
+
+}  // namespace
+
+void assign_address_spaces(ir::Module& module) {
+    Rewriter rewriter(module);
+    for (const ir::Kernel& kernel : module.kernels) rewriter.rewrite(*kernel.body);
+    rewriter.name_copies();
+}
+
+}  // namespace cu2cl::passes

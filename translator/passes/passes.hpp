@@ -1,0 +1,53 @@
+// The passes that take a module from the front end's C++-free C to what OpenCL C 1.2 allows. Each is one file, and
+// throws Refusal for what it cannot keep exactly.
+#pragma once
+
+#include "ir/ir.hpp"
+
+namespace cu2cl::passes {
+
+/// Runs all of the passes below, in order. If `dump_after_each`, the IR goes to standard error.
+void lower_to_opencl(ir::Module& module, bool dump_after_each = false);
+
+/// Spells CUDA's idioms as OpenCL's: global ids, bit casts, and no casts of work-item ids that change nothing.
+void simplify(ir::Module& module);
+
+/// Moves to global memory the __constant__ variables that a kernel has beyond the eight that every device allows.
+void limit_constant_arguments(ir::Module& module);
+
+/// Gives every pointer an address space, and every function one copy for each combination that it is called with.
+/// Pointers in device memory become addresses.
+void assign_address_spaces(ir::Module& module);
+
+/// Finds the pointers that a launch passes, and what the kernel may do with each of them and with each symbol.
+void analyze_access(ir::Module& module);
+
+/// Turns each access through a pointer of run-time address space into a call that looks at the pointer's tag.
+void lower_any_space(ir::Module& module);
+
+/// Turns printf into calls of generated functions that write to the log.
+void lower_printf(ir::Module& module);
+
+/// Makes a store to one lane of a vector leave the other lanes alone.
+void protect_lane_stores(ir::Module& module);
+
+/// Marks the types that are used to reinterpret memory, and aligns arrays that are reinterpreted as wider types.
+void permit_type_punning(ir::Module& module);
+
+/// Puts barriers where code counts on the threads of a warp moving in step through volatile shared memory.
+void order_lock_step_code(ir::Module& module);
+
+/// Makes the whole group reach every barrier: threads that return or branch away go on with their work switched off.
+void converge_barriers(ir::Module& module);
+
+/// Hands shared memory, symbols and the runtime's buffers down as parameters, since OpenCL C 1.2 has no variables
+/// outside kernels.
+void pass_variables_down(ir::Module& module);
+
+/// Adds what turns OpenCL's arguments into CUDA's parameters, and lists those arguments.
+void add_entries(ir::Module& module);
+
+/// Changes the names that OpenCL C reserves, or that would now hide another.
+void assign_names(ir::Module& module);
+
+}  // namespace cu2cl::passes

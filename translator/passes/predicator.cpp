@@ -1,0 +1,406 @@
+#include "passes/predicator.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "ir/build.hpp"
+#include "ir/query.hpp"
+
+namespace cu2cl::passes {
+namespace {
+
+using builtins::Effect;
+using ir::Block;
+using ir::Expr;
+using ir::Stmt;
+using Kind = Stmt::Kind;
+
+ir::TypeRef bool_type() { return ir::scalar_type(ir::Scalar::Bool); }
+
+void append(Block& block, Block more) {
+    block.insert(block.end(), std::make_move_iterator(more.begin()), std::make_move_iterator(more.end()));
+}
+
+bool is_barrier(const Stmt& stmt) {
+    return stmt.is(Kind::Expression) && stmt.value->builtin && stmt.value->builtin->effect == Effect::Barrier;
+}
+
+Expr scratch(ir::Module& module, Effect effect) {
+    // A block has at most 1024 threads.
+    const bool for_lanes = effect == Effect::WarpExchange;
+    const ir::TypeRef words = ir::array_of(ir::scalar_type(ir::Scalar::UInt), for_lanes ? 1024 : 1);
+    return ir::decay(
+        ir::reference(module.support_variable(for_lanes ? "cu2cl_lanes" : "cu2cl_votes", words, ir::Storage::Shared)));
+}
+
+}  // namespace
+
+void Predicator::rewrite(ir::Function& function, ir::Variable* mask) {
+    Block in = std::exchange(function.body, {});
+    Block& out = function.body;
+    const auto last =
+        std::find_if(in.rbegin(), in.rend(), [&](const Stmt& stmt) { return synchronization_.is_in(stmt); }).base();
+    const auto open_function_mask = [&](ir::Variable* active, Block::iterator from) {
+        frames_.push_back({active, Role::Function});
+        std::for_each(from, last, [&](const Stmt& stmt) { note_writes(stmt); });
+        if (function.result->is_void()) return;
+        result_ = new_variable("result", function.result);
+        out.push_back(ir::declare(result_, ir::zero(function.result)));
+    };
+    if (mask) {
+        stale_.insert(function.parameters.begin(), function.parameters.end());
+        open_function_mask(mask, in.begin());
+    }
+    for (auto stmt = in.begin(); stmt != last; ++stmt) {
+        if (frames_.empty() && uniformity_.divergent_jumps(*stmt).returns) {
+            ir::Variable* active = new_mask("active", ir::boolean(true), out);
+            out.back().trivia = {
+                stmt->trivia.blank_line_before,
+                {"// The whole group must reach each barrier, so a work-item that returns early only idles."},
+                {}};
+            stmt->trivia.blank_line_before = false;
+            open_function_mask(active, stmt);
+        }
+        add(std::move(*stmt), out);
+    }
+    if (!frames_.empty() && (last != in.end() || result_)) {
+        Stmt leave = ir::make(Kind::Return, result_ ? std::optional(ir::reference(result_)) : std::nullopt);
+        out.push_back(last == in.end() ? leave : ir::if_then(ir::logical_not(ir::reference(frames_[0].mask)), {leave}));
+    }
+    out.insert(out.end(), std::make_move_iterator(last), std::make_move_iterator(in.end()));
+}
+
+Expr Predicator::masked(Expr condition) const {
+    return mask() ? ir::binary(ir::Op::And, ir::reference(mask()), std::move(condition)) : condition;
+}
+
+ir::Variable* Predicator::new_variable(const std::string& name, const ir::TypeRef& type) {
+    ir::Variable* variable = module_.add_variable(name, ir::unqualified(type));
+    stale_.insert(variable);
+    return variable;
+}
+
+ir::Variable* Predicator::new_mask(const std::string& name, Expr initial, Block& out) {
+    ir::Variable* variable = new_variable(name, bool_type());
+    out.push_back(ir::declare(variable, std::move(initial)));
+    open_guard_ = nullptr;
+    return variable;
+}
+
+Expr Predicator::any_thread(ir::Variable* of) {
+    return ir::call_builtin("cu2cl_group_any", bool_type(), {ir::reference(of), scratch(module_, Effect::BlockVote)});
+}
+
+bool Predicator::is_harmless(const Expr& expr) {
+    if (expr.is(Expr::Kind::Decay) && expr[0].is(Expr::Kind::Variable)) return true;
+    const bool divides = (expr.is(ir::Op::Divide) || expr.is(ir::Op::Remainder)) && expr.type->is_integer();
+    const bool loads = expr.is(Expr::Kind::Index) || expr.is(Expr::Kind::Deref) ||
+                       (expr.variable && expr.variable->storage != ir::Storage::Automatic);
+    const bool reads_memory =
+        expr.builtin && std::ranges::any_of(expr.operands, [](auto& o) { return o.type->is_pointer(); });
+    if (loads || reads_memory || (divides && ir::constant_value(expr[1]).value_or(0) <= 0)) return false;
+    const bool acts = ir::is_write(expr) || expr.callee || expr.is(Expr::Kind::Log) ||
+                      (expr.builtin && expr.builtin->has_side_effects());
+    return !acts && std::ranges::all_of(expr.operands, is_harmless);
+}
+
+bool Predicator::is_common(const Expr& expr) const {
+    if (uniformity_.is_varying(expr)) return false;
+    return !mask() ||
+           (is_harmless(expr) && !ir::any_expr(expr, [&](const Expr& part) { return stale_.contains(part.variable); }));
+}
+
+void Predicator::note_writes(const Stmt& stmt) {
+    ir::for_each_expr(stmt, [&](const Expr& expr) {
+        if (const ir::Variable* target = ir::is_write(expr) ? ir::root_variable(expr[0]) : nullptr)
+            stale_.insert(target);
+    });
+}
+
+/// `for (int i = a; i < b; i += c)`, where masked threads can do the counting too.
+bool Predicator::is_counted_loop(const Stmt& loop) {
+    if (!loop.is(Kind::For) || !loop.value || !loop.step || loop.init.empty() || loop.init[0].declarators.size() != 1)
+        return false;
+    const auto& [counter, first] = loop.init[0].declarators[0];
+    const auto writes_counter = [counter = counter](const Expr& expr) {
+        return ir::is_write(expr) && expr[0].variable == counter;
+    };
+    const bool jumps =
+        std::ranges::any_of(loop.body, [&](const Stmt& stmt) { return uniformity_.divergent_jumps(stmt, true).any(); });
+    if (!first || !writes_counter(*loop.step) || jumps || ir::any_expr(loop.body, writes_counter)) return false;
+
+    stale_.erase(counter);
+    const bool divides = loop.step->op == ir::Op::Divide || loop.step->op == ir::Op::Remainder;
+    const bool is_counted =
+        is_common(*first) && is_common(*loop.value) &&
+        std::ranges::all_of(loop.step->operands, [&](const Expr& operand) { return is_common(operand); }) &&
+        (!divides || ir::constant_value((*loop.step)[1]).value_or(0) > 0);
+    if (!is_counted) stale_.insert(counter);
+    return is_counted;
+}
+
+Block Predicator::block(Block in) {
+    Block out;
+    open_guard_ = nullptr;
+    for (Stmt& stmt : in) add(std::move(stmt), out);
+    open_guard_ = nullptr;
+    return out;
+}
+
+void Predicator::add_under(Frame frame, Block in, Block& out) {
+    frames_.push_back(frame);
+    append(out, block(std::move(in)));
+    frames_.pop_back();
+}
+
+void Predicator::add(Stmt stmt, Block& out) {
+    if (!synchronization_.is_in(stmt))
+        return stmt.is(Kind::Declaration) ? add_declaration(std::move(stmt), out) : add_guarded(std::move(stmt), out);
+
+    open_guard_ = nullptr;
+    const std::size_t first = out.size();
+    ir::Trivia trivia = stmt.trivia;
+    stmt.trivia = {false, {}, trivia.trailing};
+    if (is_barrier(stmt)) {
+        out.push_back(std::move(stmt));
+    } else if (stmt.is(Kind::If)) {
+        add_if(std::move(stmt), out);
+    } else if (stmt.is_loop()) {
+        add_loop(std::move(stmt), out);
+    } else if (stmt.is(Kind::Block) || stmt.is(Kind::Switch)) {
+        if (stmt.is(Kind::Switch) && (mask() || uniformity_.diverges(stmt))) {
+            throw Refusal(stmt.where,
+                          "this switch holds a barrier, and not all threads of the block may take the same case",
+                          "write it as if statements");
+        }
+        if (stmt.value) extract_barriers(*stmt.value, out);
+        stmt.body = block(std::move(stmt.body));
+        out.push_back(std::move(stmt));
+    } else if (stmt.is(Kind::Declaration)) {
+        add_declaration(std::move(stmt), out);
+    } else {
+        extract_barriers(*stmt.value, out);
+        if (stmt.is(Kind::Return) || ir::has_side_effects(*stmt.value)) add_guarded(std::move(stmt), out);
+    }
+    out[first].trivia.blank_line_before = trivia.blank_line_before;
+    out[first].trivia.leading = std::move(trivia.leading);
+}
+
+void Predicator::add_guarded(Stmt stmt, Block& out) {
+    if (!mask()) return out.push_back(std::move(stmt));
+
+    Jumps jumps = uniformity_.divergent_jumps(stmt, true);
+    jumps.goes_to = false;
+    Block pieces{std::move(stmt)};
+    std::string label;
+    if (jumps.any()) replace_jumps(pieces, jumps, true, label);
+    if (!label.empty()) {
+        pieces.push_back(ir::make(Kind::Label));
+        pieces.back().text = label;
+    }
+    if (open_guard_ != mask()) {
+        out.push_back(ir::if_then(ir::reference(mask()), {}));
+        std::swap(out.back().trivia, pieces[0].trivia);
+        std::swap(out.back().trivia.trailing, pieces[0].trivia.trailing);
+    }
+    Stmt& guard = out.back();
+    append(guard.body, std::move(pieces));
+    guard.braced = guard.body.size() > 1 || !guard.body[0].is(Kind::Expression);
+    // After a jump, the mask must be tested again.
+    open_guard_ = jumps.any() ? nullptr : mask();
+}
+
+void Predicator::replace_jumps(Block& block, Jumps escaping, bool is_last, std::string& label) {
+    Block out;
+    for (Stmt& stmt : block) {
+        const bool ends = is_last && &stmt == &block.back();
+        const bool escapes = stmt.is(Kind::Return) || (stmt.is(Kind::Break) && escaping.breaks) ||
+                             (stmt.is(Kind::Continue) && escaping.continues);
+        if (!escapes) {
+            const bool captures = stmt.is_loop() || stmt.is(Kind::Switch);
+            const Jumps inner{true, escaping.breaks && !captures, escaping.continues && !stmt.is_loop(), false};
+            replace_jumps(stmt.body, inner, ends && !captures, label);
+            replace_jumps(stmt.otherwise, inner, ends, label);
+            out.push_back(std::move(stmt));
+            continue;
+        }
+        const std::size_t first = out.size();
+        if (stmt.value) out.push_back(ir::statement(ir::assign(ir::reference(result_), *std::move(stmt.value))));
+        const Role outermost = stmt.is(Kind::Return)  ? Role::Function
+                               : stmt.is(Kind::Break) ? Role::Loop
+                                                      : Role::Iteration;
+        Expr cleared = ir::boolean(false);
+        for (auto frame = frames_.rbegin(); frame != frames_.rend(); ++frame) {
+            cleared = ir::assign(ir::reference(frame->mask), std::move(cleared));
+            if (frame->role == outermost) break;
+        }
+        out.push_back(ir::statement(std::move(cleared)));
+        out[first].trivia = std::move(stmt.trivia);
+        if (ends) continue;
+        if (label.empty()) label = fmt::format("cu2cl_idle_{}", ++labels_);
+        out.push_back(ir::make(Kind::Goto));
+        out.back().text = label;
+    }
+    block = std::move(out);
+}
+
+void Predicator::add_declaration(Stmt stmt, Block& out) {
+    const bool runs_anywhere = std::ranges::all_of(
+        stmt.declarators, [&](const ir::Declarator& one) { return !one.initializer || is_harmless(*one.initializer); });
+    if (!mask() || runs_anywhere) {
+        for (auto& [variable, initializer] : stmt.declarators) {
+            if (initializer) extract_barriers(*initializer, out);
+            if (mask() && initializer && !is_common(*initializer)) stale_.insert(variable);
+        }
+        open_guard_ = nullptr;
+        return out.push_back(std::move(stmt));
+    }
+
+    // The name must outlive the guard, so it is declared before it and assigned inside.
+    for (auto& [variable, initializer] : stmt.declarators) {
+        if (initializer) extract_barriers(*initializer, out);
+        stale_.insert(variable);
+        if (!ir::innermost(variable->type)->is_volatile) variable->type = ir::unqualified(variable->type);
+        const bool is_scalar = !variable->type->is_array() && variable->storage == ir::Storage::Automatic;
+        Stmt declaration = ir::declare(variable, is_scalar ? std::optional(ir::zero(variable->type)) : std::nullopt);
+        const bool joins_guard = open_guard_ == mask();
+        out.insert(joins_guard ? out.end() - 1 : out.end(), std::move(declaration));
+        if (!initializer) continue;
+        Block stores = ir::store(module_, ir::reference(variable), *std::move(initializer));
+        stores[0].trivia = std::exchange(stmt.trivia, {});
+        for (Stmt& store : stores) add_guarded(std::move(store), out);
+    }
+}
+
+void Predicator::add_if(Stmt stmt, Block& out) {
+    const bool is_uniform = is_common(*stmt.value);
+    extract_barriers(*stmt.value, out);
+    if (is_uniform) {
+        stmt.body = block(std::move(stmt.body));
+        stmt.otherwise = block(std::move(stmt.otherwise));
+        return out.push_back(std::move(stmt));
+    }
+    if (!synchronization_.is_in(stmt.body) && !synchronization_.is_in(stmt.otherwise))
+        return add_guarded(std::move(stmt), out);
+
+    note_writes(stmt);
+    Block scope;
+    ir::Variable* taken = new_mask("taken", masked(*stmt.value), scope);
+    ir::Variable* skipped =
+        stmt.otherwise.empty() ? nullptr : new_mask("skipped", masked(ir::logical_not(ir::reference(taken))), scope);
+    if (uniformity_.is_varying(*stmt.value) && synchronization_.is_in(stmt.body, true) &&
+        synchronization_.is_in(stmt.otherwise, true)) {
+        add_paired_branches(stmt, taken, skipped, scope);
+    } else {
+        add_under({taken, Role::Branch}, std::move(stmt.body), scope);
+        if (skipped) add_under({skipped, Role::Branch}, std::move(stmt.otherwise), scope);
+    }
+    out.push_back(ir::make(Kind::Block, {}, std::move(scope)));
+}
+
+/// On the GPU, a barrier in one branch pairs with one in the other, so the branches advance side by side.
+void Predicator::add_paired_branches(Stmt& stmt, ir::Variable* taken, ir::Variable* skipped, Block& out) {
+    while (!stmt.body.empty() || !stmt.otherwise.empty()) {
+        std::optional<Stmt> barrier;
+        for (const auto& [branch, branch_mask] : {std::pair(&stmt.body, taken), std::pair(&stmt.otherwise, skipped)}) {
+            auto end = std::ranges::find_if(*branch, is_barrier);
+            Block part(branch->begin(), end);
+            if (synchronization_.is_in(part, true)) {
+                throw Refusal(
+                    stmt.where,
+                    "both branches hold nested barriers, and not all threads of the block may take the same one",
+                    "move the barriers out of the branches");
+            }
+            if (end != branch->end()) barrier = *end++;
+            branch->erase(branch->begin(), end);
+            add_under({branch_mask, Role::Branch}, std::move(part), out);
+        }
+        if (barrier) out.push_back(*std::move(barrier));
+    }
+}
+
+void Predicator::add_loop(Stmt stmt, Block& out) {
+    if (mask() ? is_counted_loop(stmt) : !uniformity_.diverges(stmt)) {
+        if (!mask()) stmt.init = block(std::move(stmt.init));
+        ir::for_each_own_expr(stmt, [&](Expr& full) { extract_barriers(full, out); });
+        const auto is_bound = [&](const Expr& part) {
+            return part.variable && part.variable != stmt.init[0].declarators[0].variable;
+        };
+        // A block that has returned whole may have bounds that make no sense.
+        const bool needs_a_thread =
+            mask() && (ir::any_expr(stmt.init, is_bound) || ir::any_expr(*stmt.value, is_bound) ||
+                       ir::any_expr(*stmt.step, is_bound));
+        stmt.body = block(std::move(stmt.body));
+        return out.push_back(needs_a_thread ? ir::if_then(any_thread(mask()), {std::move(stmt)}) : std::move(stmt));
+    }
+
+    note_writes(stmt);
+    Block scope = block(std::move(stmt.init));
+    ir::Variable* looping = new_mask("looping", mask() ? ir::reference(mask()) : ir::boolean(true), scope);
+    frames_.push_back({looping, Role::Loop});
+    Block pass;
+    const auto add_test = [&] {
+        if (stmt.value) add(ir::statement(ir::assign(ir::reference(looping), *stmt.value)), pass);
+        pass.push_back(ir::if_then(ir::logical_not(any_thread(looping)), {ir::make(Kind::Break)}));
+        open_guard_ = nullptr;
+    };
+    if (!stmt.is(Kind::DoWhile)) add_test();
+    const bool continues = std::ranges::any_of(
+        stmt.body, [&](const Stmt& inner) { return uniformity_.divergent_jumps(inner, true).continues; });
+    if (continues) {
+        add_under({new_mask("in_pass", ir::reference(looping), pass), Role::Iteration}, std::move(stmt.body), pass);
+    } else {
+        append(pass, block(std::move(stmt.body)));
+    }
+    if (stmt.step) add(ir::statement(*stmt.step), pass);
+    if (stmt.is(Kind::DoWhile)) add_test();
+    frames_.pop_back();
+    open_guard_ = nullptr;
+
+    scope.push_back(ir::make(Kind::While, ir::boolean(true), std::move(pass)));
+    out.push_back(ir::make(Kind::Block, {}, std::move(scope)));
+}
+
+void Predicator::extract_barriers(Expr& expr, Block& out) {
+    if (!synchronization_.is_in(expr)) return;
+    const bool short_circuits = expr.is(ir::Op::And) || expr.is(ir::Op::Or) || expr.is(Expr::Kind::Conditional);
+    for (std::size_t i = 0; i < expr.operands.size(); ++i) {
+        const bool is_sequenced = i > 0 && (short_circuits || expr.is(ir::Op::Comma));
+        if (is_sequenced && synchronization_.is_in(expr[i]) &&
+            (mask() || (short_circuits && uniformity_.is_varying(expr[0])))) {
+            throw Refusal(expr[i].where, "not all threads of the block may reach this barrier inside an expression",
+                          "give it a statement of its own");
+        }
+        extract_barriers(expr[i], out);
+    }
+    if (!synchronization_.waits(expr)) return;
+
+    if (mask()) {
+        for (Expr& argument : expr.operands) {
+            if (is_harmless(argument)) continue;
+            ir::Variable* holder = new_variable("argument", argument.type);
+            add_declaration(ir::declare(holder, std::exchange(argument, ir::reference(holder))), out);
+        }
+    }
+    const Expr takes_part = mask() ? ir::reference(mask()) : ir::boolean(true);
+    if (expr.builtin && (expr.builtin->effect == Effect::BlockVote || expr.builtin->effect == Effect::WarpExchange)) {
+        expr.operands.push_back(takes_part);
+        expr.operands.push_back(scratch(module_, expr.builtin->effect));
+    } else if (expr.callee && mask()) {
+        expr.callee = masked_copy_(expr.callee);
+        expr.operands.push_back(takes_part);
+    }
+    if (!mask()) return;
+
+    open_guard_ = nullptr;
+    if (expr.type->is_void()) {
+        out.push_back(ir::statement(std::exchange(expr, ir::cast(ir::void_type(), ir::integer(0)))));
+    } else {
+        ir::Variable* holder = new_variable("outcome", expr.type);
+        out.push_back(ir::declare(holder, std::exchange(expr, ir::reference(holder))));
+    }
+}
+
+}  // namespace cu2cl::passes

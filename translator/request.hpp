@@ -1,0 +1,54 @@
+// What `cu2cl` asks of the translator. That is a program of its own, since PoCL and Oclgrind crash in a process that
+// has Clang 22 loaded; it gets a request as its arguments, each of them `key=value`.
+#pragma once
+
+#include <cctype>
+#include <string>
+#include <vector>
+
+namespace cu2cl {
+
+struct TranslationRequest {
+    std::vector<std::string> inputs;
+    std::string output = "cu2cl-out";
+    std::vector<std::string> include_folders;
+    std::vector<std::string> system_include_folders;
+    std::vector<std::string> definitions;
+    std::string standard = "c++17";
+    /// Empty for a full port.
+    std::vector<std::string> only;
+    std::string depfile;
+    bool force = false;
+    bool without_cmake = false;
+    bool quiet = false;
+    bool dump_ir = false;
+    /// Print docs/coverage.md, and do nothing else.
+    bool print_coverage = false;
+
+    /// Calls `visit(key, member)` for each member.
+    template <class Self, class Visit>
+    static void for_each_member(Self& self, const Visit& visit) {
+        visit("input", self.inputs);
+        visit("output", self.output);
+        visit("include", self.include_folders);
+        visit("system-include", self.system_include_folders);
+        visit("define", self.definitions);
+        visit("standard", self.standard);
+        visit("only", self.only);
+        visit("depfile", self.depfile);
+        visit("force", self.force);
+        visit("without-cmake", self.without_cmake);
+        visit("quiet", self.quiet);
+        visit("dump-ir", self.dump_ir);
+        visit("coverage", self.print_coverage);
+    }
+};
+
+/// The name of the program, or of a file's module: its stem as an identifier.
+inline std::string module_name_for(const std::string& stem) {
+    std::string name = stem;
+    for (char& c : name) c = std::isalnum(static_cast<unsigned char>(c)) != 0 ? c : '_';
+    return name;
+}
+
+}  // namespace cu2cl
