@@ -33,6 +33,7 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 include(cmake/Export.cmake)
+include(cmake/Nvcc.cmake)
 
 add_subdirectory(runtime)
 add_subdirectory(interop)
@@ -46,4 +47,5 @@ add_subdirectory(cli)
 if(CU2CL_BUILD_TESTS)
     enable_testing()
     add_subdirectory(tests)
+    add_subdirectory(bench)
 endif()

@@ -1,12 +1,4 @@
 # Only CUDA's headers are needed: the driver is loaded at run time, and the program brings CUDA's runtime.
-find_program(CU2CL_NVCC nvcc HINTS ENV CUDA_HOME ENV CUDA_PATH PATHS /usr/local/cuda PATH_SUFFIXES bin)
-get_filename_component(nvcc_folder "${CU2CL_NVCC}" DIRECTORY)
-find_path(CU2CL_CUDA_INCLUDE_DIR cuda.h
-    HINTS ENV CUDA_HOME ENV CUDA_PATH "${nvcc_folder}/.."
-    PATHS /usr/local/cuda "$ENV{XDG_DATA_HOME}/cu2cl/cuda" "$ENV{HOME}/.local/share/cu2cl/cuda"
-    PATH_SUFFIXES include
-    NO_CMAKE_SYSTEM_PATH)
-find_path(CU2CL_CUDA_INCLUDE_DIR cuda_runtime.h)
 if(NOT CU2CL_CUDA_INCLUDE_DIR)
     message(NOTICE "CUDA's headers were not found, so cu2cl::interop is not built and there can be no hybrid programs")
     return()

@@ -1,5 +1,4 @@
 // A launch in a hybrid program: on CUDA, or on the OpenCL device that it is routed to.
-#include <cu2cl/runtime.h>
 #include <cu2cl/interop.hpp>
 
 #include <cstdlib>
@@ -88,6 +87,8 @@ public:
         hybrid = true;
         cuda_device = current_device_name();
         wait_for_turn(request, *kernel);
+        // The hook compares whole allocations, so other streams must not be writing parts of them.
+        check(driver().cuCtxSynchronize(), "waiting for the GPU");
         evict_all();
     }
 
@@ -156,7 +157,7 @@ void raise_in_cuda(const CudaRuntime& cuda, cu2clError_t error) {
         cuda.launch(nullptr, 1, 1, &unused, 0, nullptr);
     }
     // As in a full port, the program fails unless it takes the error.
-    cu2clGetLastError();
+    runtime::note_failure_seen();
     static cudaError_t (*const peek_at_error)() = cuda.peek_at_error;
     [[maybe_unused]] static const int registered = std::atexit([] {
         if (peek_at_error() != cudaSuccess) runtime::fail_at_exit();

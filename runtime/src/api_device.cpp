@@ -35,7 +35,7 @@ cu2clError_t cu2clGetDeviceCount(int* count) {
         *count = 1;
     });
     // The program has been told that there is none, and may do without.
-    if (status == cu2clErrorNoDevice) cu2clPeekAtLastError();
+    if (status == cu2clErrorNoDevice) note_failure_seen();
     return status;
 }
 

@@ -148,6 +148,10 @@ void note_unseen_failure() {
     if (!std::exchange(port_error_unseen, true)) ++threads_with_unseen_error;
 }
 
+void note_failure_seen() {
+    if (std::exchange(port_error_unseen, false)) --threads_with_unseen_error;
+}
+
 cu2clError_t report_current_exception() noexcept {
     try {
         return report();
@@ -161,7 +165,7 @@ cu2clError_t report_current_exception() noexcept {
 using namespace cu2cl::runtime;
 
 cu2clError_t cu2clPeekAtLastError() {
-    if (std::exchange(port_error_unseen, false)) --threads_with_unseen_error;
+    note_failure_seen();
     const cu2clError_t sticky = runtime().sticky_error;
     return sticky != cu2clSuccess ? sticky : last_error;
 }

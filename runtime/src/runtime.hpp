@@ -61,9 +61,6 @@ struct Runtime {
 
 Runtime& runtime();
 
-/// Work was left undone that CUDA would have done. Unless this thread asks for its last error, the program fails.
-void note_unseen_failure();
-
 /// Throws inside a host function, where a wait for the lock could deadlock.
 void require_outside_host_function();
 

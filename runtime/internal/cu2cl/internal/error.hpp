@@ -39,4 +39,8 @@ cu2clError_t report_current_exception() noexcept;
 /// Makes the process end with status 1 where it would have ended with 0.
 void fail_at_exit();
 
+/// Work was left undone that CUDA would have done. The process fails in the same way, unless this thread sees that.
+void note_unseen_failure();
+void note_failure_seen();
+
 }  // namespace cu2cl::runtime

@@ -1,0 +1,14 @@
+#include "cuda_side.hpp"
+
+__constant__ int taps[4] = {1, 2, 3, 4};
+__device__ int calls;
+
+__global__ void append_on_cuda(int* data, int digit) {
+    const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+    data[i] = static_cast<int>(static_cast<unsigned>(data[i]) * 10 + digit);
+}
+
+const void* taps_symbol() { return &taps; }
+const void* calls_symbol() { return &calls; }
+
+bool has_real_gpu() { return true; }
