@@ -22,7 +22,6 @@ cu2cl_device_test(sample.cpu.files cpu NEEDS sample.port COMMAND "${check}" file
 cu2cl_device_test(sample.fpga-emu.growth fpga-emu NEEDS sample.port
     COMMAND "${check}" growth "${program}" $<TARGET_FILE:sample_growth_probe>)
 
-add_test(NAME sample.steps COMMAND "${CMAKE_CTEST_COMMAND}"
+cu2cl_device_test(sample.steps cpu COMMAND "${CMAKE_CTEST_COMMAND}"
     --build-and-test "${sample_dir}" "${CMAKE_CURRENT_BINARY_DIR}/steps" --build-generator "${CMAKE_GENERATOR}"
-    --build-noclean --build-options "-Dcu2cl_DIR=${PROJECT_BINARY_DIR}" --test-command step3_opencl --help)
-set_tests_properties(sample.steps PROPERTIES TIMEOUT 600)
+    --build-noclean --build-options "-Dcu2cl_DIR=${PROJECT_BINARY_DIR}" --test-command "${check}" track ./step3_opencl)
