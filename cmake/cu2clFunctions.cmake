@@ -30,6 +30,27 @@ function(cu2cl_embed target)
     target_sources(${target} PRIVATE "${output}")
 endfunction()
 
+# cu2cl_link_cuda_libraries(<target> [<name>...])
+#
+# Links libraries of the CUDA Toolkit, such as cufft, into a project that has the CUDA language. Unlike
+# find_package(CUDAToolkit), it works with a toolkit that is newer than CMake.
+function(cu2cl_link_cuda_libraries target)
+    foreach(name IN LISTS ARGN)
+        find_library(CU2CL_CUDA_${name} ${name} HINTS ${CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES} REQUIRED)
+        set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES "${CU2CL_CUDA_${name}}")
+    endforeach()
+endfunction()
+
+# A full port takes cu2cl's libraries where the target had CUDA's.
+function(_cu2cl_replace_cuda_libraries target)
+    foreach(property LINK_LIBRARIES INTERFACE_LINK_LIBRARIES)
+        get_property(libraries TARGET ${target} PROPERTY ${property})
+        list(TRANSFORM libraries REPLACE "^(CUDA::)?cufft(_static)?$" cu2cl::fft)
+        list(FILTER libraries EXCLUDE REGEX "^(CUDA::)?cudart(_static)?$")
+        set_property(TARGET ${target} PROPERTY ${property} ${libraries})
+    endforeach()
+endfunction()
+
 # The translator's flags for parsing as the target compiles: its include folders, definitions and language standard.
 function(_cu2cl_parse_flags target source result)
     set(includes "$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>")
@@ -70,7 +91,7 @@ endfunction()
 # Translates the .cu files of <target> whenever they or their headers change, and builds the results in their place.
 # Without KERNELS this is a full port, which needs no CUDA compiler. With KERNELS, those kernels move to OpenCL and the
 # rest stays on CUDA. SOURCES names the files to translate, if not all; TARGETS asks for further forms of the kernels,
-# such as intel-fpga. Call it in the directory that defines <target>, after its sources are listed.
+# such as intel-fpga. Call it in the directory that defines <target>, after its sources and libraries are listed.
 function(cu2cl_port target)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "KERNELS;SOURCES;TARGETS")
     if(arg_UNPARSED_ARGUMENTS OR arg_KEYWORDS_MISSING_VALUES)
@@ -113,6 +134,8 @@ function(cu2cl_port target)
         list(APPEND options --only "${kernels}")
         set(host_extension cu)
         set(library cu2cl::interop)
+    else()
+        _cu2cl_replace_cuda_libraries(${target})
     endif()
     list(REMOVE_ITEM arg_TARGETS portable)
     foreach(form IN LISTS arg_TARGETS)
@@ -145,6 +168,10 @@ function(cu2cl_port target)
         get_property(definitions SOURCE "${source}" PROPERTY COMPILE_DEFINITIONS)
         set_property(SOURCE "${host}" PROPERTY INCLUDE_DIRECTORIES "${folder}" "${source_folder}" ${includes})
         set_property(SOURCE "${host}" PROPERTY COMPILE_DEFINITIONS ${definitions})
+        if(NOT arg_KERNELS)
+            # nvcc allows narrowing in braces, as in dim3{n, n}.
+            set_property(SOURCE "${host}" PROPERTY COMPILE_OPTIONS -Wno-narrowing)
+        endif()
         target_sources(${target} PRIVATE "${host}")
         cu2cl_embed(${target} MODULE ${module} SOURCES ${forms})
     endforeach()
