@@ -1,8 +1,12 @@
-# Every TIER/NAME.cu with a NAME.expected is ported once, and must print that on each device.
+add_executable(host_headers_test host_headers_test.cpp host_headers_in_c.c)
+target_link_libraries(host_headers_test PRIVATE cu2cl::runtime GTest::gtest_main)
+gtest_discover_tests(host_headers_test TEST_PREFIX conformance. PROPERTIES TIMEOUT 30)
+
 if(NOT CU2CL_BUILD_TRANSLATOR)
     return()
 endif()
 
+# Every TIER/NAME.cu with a NAME.expected is ported once, and must print that on each device.
 set(expect_no_races "${CU2CL_HARNESS}/expect-no-races" "${CMAKE_CURRENT_SOURCE_DIR}/race-exemptions.txt")
 
 file(GLOB recordings CONFIGURE_DEPENDS */*.expected)

@@ -206,8 +206,9 @@ TEST(Fft, OnePlanServesTwoStreamsAtOnce) {
     std::array<cu2clStream_t, 2> streams{};
     for (cu2clStream_t& stream : streams) ASSERT_EQ(cu2clStreamCreate(&stream), cu2clSuccess);
     std::vector<DeviceArray<float>> arrays;
-    for (int level = 0; level < 16; ++level)
-        arrays.emplace_back(std::vector<float>(4 * small_real.bins(), static_cast<float>(level)));
+    while (arrays.size() < 16) {
+        arrays.emplace_back(std::vector<float>(4 * small_real.bins(), static_cast<float>(arrays.size())));
+    }
     for (std::size_t i = 0; i < arrays.size(); ++i) {
         cu2clfftSetStream(plan.handle(), streams[i % 2]);
         ASSERT_EQ(plan.run(arrays[i].at(), arrays[i].at()), CU2CLFFT_SUCCESS);

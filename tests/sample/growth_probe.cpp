@@ -12,7 +12,9 @@ cu2clError_t cu2clMemcpy(void* destination, const void* source, size_t bytes, cu
     static const auto real = reinterpret_cast<decltype(&cu2clMemcpy)>(dlsym(RTLD_NEXT, "cu2clMemcpy"));
     static int frames = 0;
     const cu2clError_t status = real(destination, source, bytes, kind);
-    if (kind == cu2clMemcpyDeviceToHost && (++frames == 100 || frames == 1000)) {
+    if (kind != cu2clMemcpyDeviceToHost) return status;
+    ++frames;
+    if (frames == 100 || frames == 1000) {
         long mapped_pages = 0;
         long resident_pages = 0;
         std::ifstream("/proc/self/statm") >> mapped_pages >> resident_pages;
