@@ -3,6 +3,19 @@ include_guard(GLOBAL)
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.20...3.25)
 
+function(_cu2cl_add_embedding target module sources dependencies)
+    set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/cu2clEmbed.cmake")
+    set(output "${CMAKE_CURRENT_BINARY_DIR}/cu2cl-embedded/${target}/${module}.cpp")
+    add_custom_command(
+        OUTPUT "${output}"
+        COMMAND "${CMAKE_COMMAND}" -P "${script}" "${output}" "${module}" ${sources}
+        DEPENDS "${script}" ${dependencies}
+        DEPFILE "${output}.d"
+        COMMENT "Embedding the kernels of ${module}"
+        VERBATIM)
+    target_sources(${target} PRIVATE "${output}")
+endfunction()
+
 # cu2cl_embed(<target> MODULE <name> SOURCES <file.cl> [<file.TARGET.cl>...])
 #
 # Compiles the forms of one module, each with the manifest <file>.json beside it, into <target>, as
@@ -19,15 +32,7 @@ function(cu2cl_embed target)
         list(APPEND sources "${source}")
         list(APPEND manifests "${source}.json")
     endforeach()
-    set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/cu2clEmbed.cmake")
-    set(output "${CMAKE_CURRENT_BINARY_DIR}/cu2cl-embedded/${target}/${arg_MODULE}.cpp")
-    add_custom_command(
-        OUTPUT "${output}"
-        COMMAND "${CMAKE_COMMAND}" -P "${script}" "${output}" "${arg_MODULE}" ${sources}
-        DEPENDS "${script}" ${sources} ${manifests}
-        COMMENT "Embedding the kernels of ${arg_MODULE}"
-        VERBATIM)
-    target_sources(${target} PRIVATE "${output}")
+    _cu2cl_add_embedding(${target} ${arg_MODULE} "${sources}" "${sources};${manifests}")
 endfunction()
 
 # cu2cl_link_cuda_libraries(<target> [<name>...])
@@ -126,7 +131,7 @@ function(cu2cl_port target)
     set_property(TARGET ${target} PROPERTY SOURCES ${kept})
 
     set(folder "${CMAKE_CURRENT_BINARY_DIR}/cu2cl-port/${target}")
-    set(options --no-cmake -o "${folder}")
+    set(options --quiet --no-cmake -o "${folder}")
     set(host_extension cpp)
     set(library cu2cl::runtime)
     if(arg_KERNELS)
@@ -158,9 +163,8 @@ function(cu2cl_port target)
         foreach(form IN LISTS arg_TARGETS)
             list(APPEND forms "${folder}/${stem}.${form}.cl")
         endforeach()
-        list(TRANSFORM forms APPEND .json OUTPUT_VARIABLE manifests)
         set(host "${folder}/${stem}.${host_extension}")
-        list(APPEND outputs "${host}" ${forms} ${manifests})
+        list(APPEND outputs "${host}")
         _cu2cl_parse_flags(${target} "${source}" source_flags)
         list(APPEND flags ${source_flags})
 
@@ -173,12 +177,15 @@ function(cu2cl_port target)
             set_property(SOURCE "${host}" PROPERTY COMPILE_OPTIONS -Wno-narrowing)
         endif()
         target_sources(${target} PRIVATE "${host}")
-        cu2cl_embed(${target} MODULE ${module} SOURCES ${forms})
+        # The .cl files are no declared outputs: a source may have none, and `clean` must not delete an edited one.
+        _cu2cl_add_embedding(${target} ${module} "${forms}" "${host}")
     endforeach()
     list(REMOVE_DUPLICATES flags)
     add_custom_command(
         OUTPUT ${outputs}
         COMMAND cu2cl::cli ${sources} ${options} --depfile "${folder}/translate.d" ${flags}
+        # A host file may be unchanged while a converted header is not, and the build tool knows nothing of those.
+        COMMAND "${CMAKE_COMMAND}" -E touch_nocreate ${outputs}
         DEPENDS ${sources} cu2cl::cli
         DEPFILE "${folder}/translate.d"
         COMMENT "Translating ${target} to OpenCL"

@@ -132,8 +132,11 @@ cu2clError_t cu2clDeviceCanAccessPeer(int* can_access, int device, int peer) {
     });
 }
 
-cu2clError_t cu2clDeviceEnablePeerAccess(int /*peer*/, unsigned int /*flags*/) {
-    return api_call([](Runtime&) { throw Error(cu2clErrorInvalidDevice, "a program's only device has no peer"); });
+cu2clError_t cu2clDeviceEnablePeerAccess(int peer, unsigned int /*flags*/) {
+    return api_call([&](Runtime&) {
+        require_device_number(peer);
+        throw Error(cu2clErrorPeerAccessUnsupported, "a program's only device has no peer");
+    });
 }
 
 cu2clError_t cu2clDeviceDisablePeerAccess(int peer) {

@@ -1,6 +1,8 @@
 // The API for copies and fills. Each call checks its own form, and becomes a transfer of a box.
 #include <cu2cl/runtime.h>
 
+#include <algorithm>
+
 #include "runtime.hpp"
 #include "transfer.hpp"
 
@@ -24,6 +26,8 @@ Layout pitched(const void* start, size_t pitch, size_t width) {
 cu2clError_t copy_2d(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width, size_t height,
                      cu2clMemcpyKind kind, cu2clStream_t stream, Timing timing) {
     return api_call([&](Runtime&) {
+        if (height == 0) return;
+        require(height > 1 || width <= std::min(to_pitch, from_pitch), "a row is wider than its pitch");
         copy(pitched(to, to_pitch, width), pitched(from, from_pitch, width), {width, height, 1}, kind, stream, timing);
     });
 }
@@ -156,6 +160,7 @@ cu2clError_t cu2clMemset3D(cu2clPitchedPtr to, int value, cu2clExtent extent) {
 
 cu2clError_t cu2clMemset3DAsync(cu2clPitchedPtr to, int value, cu2clExtent extent, cu2clStream_t stream) {
     return api_call([&](Runtime&) {
+        if (extent.height <= 1 && extent.depth <= 1) to.pitch = extent.width;
         require(extent.width <= to.pitch, "a row is wider than its pitch");
         fill(box(to, {}, extent), value, extent, stream);
     });

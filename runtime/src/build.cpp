@@ -49,7 +49,7 @@ std::string binary_of(cl_program program) {
 bool worth_caching(const Device& device, cl_program program) {
     // Oclgrind builds in milliseconds, and its reports quote the source only if it has it.
     if (device.found.kind == "oclgrind") return false;
-    if (device.found.platform_name != "Portable Computing Language") return true;
+    if (device.found.platform_name != pocl_platform) return true;
     // To make a binary, PoCL generates code for every kernel, used or not. Its own cache serves large modules better.
     constexpr std::size_t most_kernels = 8;
     std::size_t kernels = 0;
@@ -136,12 +136,12 @@ T group_info(const BuiltKernel& kernel, cl_kernel_work_group_info key) {
 
 void query_limits(BuiltKernel& kernel) {
     const Device& device = *kernel.device;
-    // NVIDIA answers 256 for every kernel, and runs 1024. It also counts a byte of local memory that is not there.
+    // NVIDIA answers 256 for every kernel, and runs 1024.
     // The emulator's answer is too low for a kernel with large private arrays, which it runs all the same.
     const bool understated = device.nvidia || device.found.kind == "fpga-emu";
     kernel.group_size_limit =
         understated ? device.limits.group_size : group_info<std::size_t>(kernel, CL_KERNEL_WORK_GROUP_SIZE);
-    std::size_t local_bytes = device.nvidia ? 0 : group_info<cl_ulong>(kernel, CL_KERNEL_LOCAL_MEM_SIZE);
+    std::size_t local_bytes = group_info<cl_ulong>(kernel, CL_KERNEL_LOCAL_MEM_SIZE);
     for (const ArgumentInfo& argument : kernel.info->arguments) local_bytes += argument.size;
     kernel.local_bytes = std::max(local_bytes, kernel.info->static_shared_bytes);
     kernel.required_group = group_info<std::array<std::size_t, 3>>(kernel, CL_KERNEL_COMPILE_WORK_GROUP_SIZE);

@@ -100,7 +100,7 @@ Point Queue::submit() {
     single_threaded();
     if (++submitted_ % marker_interval == 0 && submitted_ - completed_ >= marker_interval && !device_.simulated)
         add_marker();
-    flush();
+    if (!device_.starts_at_once) flush();
     return {this, submitted_};
 }
 
@@ -206,6 +206,7 @@ Device::Device(FoundDevice found_device)
     : found(std::move(found_device)),
       nvidia(has_extension(found.id, "cl_nv_compiler_options")),
       simulated(found.kind == "oclgrind" || found.kind == "dsp"),
+      starts_at_once(found.kind == "fpga-emu" || found.platform_name == pocl_platform),
       limits(query_limits(found, nvidia)) {
     const std::array<cl_context_properties, 3> properties{CL_CONTEXT_PLATFORM,
                                                           reinterpret_cast<cl_context_properties>(found.platform), 0};

@@ -17,6 +17,8 @@ namespace cu2cl::runtime {
 class Device;
 class Queue;
 
+inline constexpr std::string_view pocl_platform = "Portable Computing Language";
+
 /// Counts a queue's operations from 1.
 using Ticket = std::uint64_t;
 using SharedEvent = std::shared_ptr<Handle<cl_event>>;
@@ -134,6 +136,8 @@ public:
     /// Oclgrind and the DSP: they run commands one at a time, and are used by one thread at a time, without events:
     /// the host does all the waiting.
     const bool simulated;
+    /// Whether its driver starts a command without a clFlush, which would add up to a microsecond to each launch.
+    const bool starts_at_once;
     const DeviceLimits limits;
 
 private:

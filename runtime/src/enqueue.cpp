@@ -132,22 +132,20 @@ std::uint64_t pointer_of(const ArgumentInfo& argument, void* const* parameters) 
 }
 
 void check_geometry(const KernelInfo& kernel, const Geometry& geometry) {
-    const auto reject = [&](cu2clError_t code, const std::string& cause) {
-        throw Error(code, kernel_label(kernel) + " was not launched: " + cause);
+    // Before version 13, CUDA returned cudaErrorInvalidConfiguration for the first two.
+    const auto reject = [&](const std::string& cause) {
+        throw Error(cu2clErrorInvalidValue, kernel_label(kernel) + " was not launched: " + cause);
     };
     if (!fits(geometry.grid, largest_grid)) {
-        reject(cu2clErrorInvalidConfiguration,
-               "its grid is " + extent_text(geometry.grid) + ", and CUDA allows 1 to " + extent_text(largest_grid));
+        reject("its grid is " + extent_text(geometry.grid) + ", and CUDA allows 1 to " + extent_text(largest_grid));
     }
     if (!fits(geometry.block, largest_block) || thread_count(geometry) > most_threads_per_block) {
-        reject(cu2clErrorInvalidConfiguration, "its block is " + extent_text(geometry.block) +
-                                                   ", and CUDA allows 1 to 1024 threads within " +
-                                                   extent_text(largest_block));
+        reject("its block is " + extent_text(geometry.block) + ", and CUDA allows 1 to 1024 threads within " +
+               extent_text(largest_block));
     }
     if (kernel.max_threads != 0 && thread_count(geometry) > kernel.max_threads) {
-        reject(cu2clErrorInvalidValue, "its block has " + to_string(thread_count(geometry)) +
-                                           " threads, and its __launch_bounds__ allow " +
-                                           to_string(kernel.max_threads));
+        reject("its block has " + to_string(thread_count(geometry)) + " threads, and its __launch_bounds__ allow " +
+               to_string(kernel.max_threads));
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include <cu2cl/internal/program.hpp>
 
+#include <algorithm>
 #include <cstdlib>
 #include <fstream>
 
@@ -83,9 +84,12 @@ bool simulated() {
 }  // namespace cu2cl::test
 
 int main(int argc, char** argv) {
+    // One death test hides the GPU from its child.
+    const bool is_child = std::any_of(
+        argv, argv + argc, [](std::string_view flag) { return flag.starts_with("--gtest_internal_run_death_test"); });
     testing::InitGoogleTest(&argc, argv);
     int gpus = 0;
-    if (!testing::internal::InDeathTestChild() && (cudaGetDeviceCount(&gpus) != cudaSuccess || gpus == 0)) {
+    if (!is_child && (cudaGetDeviceCount(&gpus) != cudaSuccess || gpus == 0)) {
         std::puts("This machine has no NVIDIA GPU.");
         constexpr int skipped = 77;
         return skipped;

@@ -1,0 +1,3 @@
+__global__ void negate(int* value) { *value = -*value; }
+
+void launch_negate(int* value) { negate<<<1, 1>>>(value); }
