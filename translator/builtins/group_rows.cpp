@@ -13,6 +13,30 @@ void add_group_rows(Rows& rows) {
     rows.add("__syncthreads_or", "", "cu2cl_group_count($0, $1, $2) != 0", Effect::BlockVote);
     rows.add("__syncthreads_and", "", "cu2cl_group_count(!$0, $1, $2) == 0", Effect::BlockVote);
 
+    rows.topic("Warps");
+    rows.add("__syncwarp", "", "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)", Effect::WarpBarrier);
+    const auto add_exchange = [&](const std::string& names, const std::string& pattern) {
+        rows.add(names, "", pattern, Effect::WarpExchange);
+    };
+    for (const std::string mode : {"", "_up", "_down", "_xor"}) {
+        add_exchange("__shfl" + mode + "_sync", "cu2cl_shuffle_$T($1, cu2cl_lane" + mode + "($2, $3), $5)");
+        add_exchange("__shfl" + mode, "cu2cl_shuffle_$T($0, cu2cl_lane" + mode + "($1, $2), $4)");
+    }
+    add_exchange("__activemask", "cu2cl_ballot(1, $0, $1)");
+    add_exchange("__ballot", "cu2cl_ballot($0, $1, $2)");
+    add_exchange("__any", "cu2cl_ballot($0, $1, $2) != 0");
+    add_exchange("__all", "cu2cl_ballot(!$0, $1, $2) == 0");
+    add_exchange("__ballot_sync", "cu2cl_ballot($1, $2, $3) & $0");
+    add_exchange("__any_sync", "(cu2cl_ballot($1, $2, $3) & $0) != 0");
+    add_exchange("__all_sync", "(cu2cl_ballot(!$1, $2, $3) & $0) == 0");
+    add_exchange("__uni_sync", "cu2cl_is_unanimous($0, $1, $2, $3)");
+    add_exchange("__match_any_sync", "cu2cl_match_$V($1, $2, $3) & $0");
+    add_exchange("__match_all_sync", "cu2cl_match_all_$V_$S($0, $1, $2, $3, $4)");
+    for (const char* operation : {"add", "min", "max", "and", "or", "xor"}) {
+        add_exchange(fmt::format("__reduce_{}_sync", operation),
+                     fmt::format("cu2cl_warp_{}_$T($0, $1, $2, $3)", operation));
+    }
+
     rows.topic("");
     rows.add("cu2cl_lock_step", "", "barrier(CLK_LOCAL_MEM_FENCE)", Effect::WarpBarrier);
     rows.add("cu2cl_group_any", "", "cu2cl_group_any($0, $1)", Effect::BlockVote);

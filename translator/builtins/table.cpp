@@ -78,6 +78,7 @@ std::string instantiate_type(std::string text, const ir::Type& subject) {
 
 std::string pattern_for(const ir::Expr& call) {
     std::string text = instantiate_type(call.builtin->pattern, *subject_of(call));
+    if (call.operands.size() > 1) text = replace_all(std::move(text), "$V", ir::word_for(*call[1].type));
     const char* last_space = "";
     for (const ir::Expr& argument : call.operands) {
         if (!argument.type->is_pointer()) continue;

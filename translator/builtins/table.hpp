@@ -4,6 +4,7 @@
 //   $0, $1...  an argument, with the type of CUDA's parameter
 //   @0, @1...  an argument, converted to the subject type (see subject_of)
 //   $T, $U     the subject type, and the unsigned integer type of its size
+//   $V         the type of the second argument
 //   $S, $R     the address spaces of the first and the last pointer argument
 // A name that begins with cu2cl_ is support code, from the .cl files beside this one.
 #pragma once

@@ -158,7 +158,7 @@ private:
         const std::size_t earlier = refusals_.size();
         refusals_.insert(refusals_.end(), parsed.refusals.begin(), parsed.refusals.end());
         if (refusals_.size() == earlier) lower(parsed, request_.dump_ir, refusals_);
-        if (refusals_.size() > earlier || (module.kernels.empty() && module.symbols.empty())) return;
+        if (refusals_.size() > earlier) return;
         files_[opencl_file] = emit::opencl_source(module);
         files_[opencl_file + ".json"] = emit::manifest(module, files_[opencl_file]);
     }

@@ -66,7 +66,6 @@ std::string cmake_project(const HostPort& port, const BuildSettings& settings) {
            arguments(sources) + ")\n";
     if (target != program) out += fmt::format("set_target_properties({} PROPERTIES OUTPUT_NAME {})\n", target, program);
     for (const HostUnit& unit : port.units) {
-        if (unit.module->kernels.empty() && unit.module->symbols.empty()) continue;
         out +=
             fmt::format("cu2cl_embed({} MODULE {} SOURCES {})\n", target, unit.module_name, argument(unit.opencl_file));
     }

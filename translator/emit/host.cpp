@@ -1,6 +1,6 @@
 #include "emit/host.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -175,6 +175,18 @@ private:
                            string_literal(kernel.name), kernel.host_name);
     }
 
+    /// The host object of a static variable that is inside a device function.
+    std::string stand_in_for(const ir::Variable& symbol) {
+        if (port_.is_hybrid) {
+            refusals_.push_back({symbol.where, "CUDA and OpenCL cannot share a static variable inside a function",
+                                 "make it a __device__ variable outside the function"});
+        }
+        std::vector<std::uint8_t> bytes = *symbol.initial_bytes;
+        while (!bytes.empty() && bytes.back() == 0) bytes.pop_back();
+        return fmt::format("static unsigned char {}[{}] = {{{}}};\n", symbol.host_name, size_of(*symbol.type),
+                           fmt::join(bytes, ", "));
+    }
+
     /// Adds the include at the top, and the module at the end.
     void frame(const HostUnit& unit) {
         const frontend::FileSites& file = port_.sites.files.at(unit.path);
@@ -194,14 +206,15 @@ private:
 
         std::vector<std::string> bindings{unit.module_name};
         for (const ir::Kernel& kernel : unit.module->kernels) bindings.push_back(binding(kernel));
+        std::string tail = text.ends_with('\n') ? "\n" : "\n\n";
         for (const ir::Variable* symbol : unit.module->symbols) {
+            if (symbol->initial_bytes) tail += stand_in_for(*symbol);
             bindings.push_back(
                 fmt::format("cu2cl::variable({}, {})", string_literal(symbol->host_name), symbol->host_name));
         }
-        if (bindings.size() == 1) return;
+        if (bindings.size() == 1) bindings.emplace_back();
         const std::string list = join(bindings, bindings.size() > 2 ? ",\n             " : ", ");
-        edits.push_back(
-            {{end, end}, fmt::format("{}\nCU2CL_MODULE({});\n", text.ends_with('\n') ? "" : "\n", spelt(list))});
+        edits.push_back({{end, end}, tail + "CU2CL_MODULE(" + spelt(list) + ");\n"});
     }
 
     /// Where the first directive is, if only comments come before it; else the start.

@@ -46,9 +46,7 @@ bool is_declared(const std::string& name) {
     return names.contains(name);
 }
 
-/// The header makes these with macros.
 bool is_vector_name(std::string_view name) {
-    if (name.starts_with("make_")) name.remove_prefix(5);
     if (name.ends_with("4_16a") || name.ends_with("4_32a")) name.remove_suffix(4);
     if (name.size() < 2 || name.back() < '1' || name.back() > '4') return false;
     name.remove_suffix(1);
@@ -73,7 +71,10 @@ std::optional<std::string> ported_name(const std::string& cuda_name) {
 }
 
 bool is_covered(const std::string& cuda_name) {
-    return ported_name(cuda_name) || is_declared(cuda_name) || is_vector_name(cuda_name);
+    if (ported_name(cuda_name) || is_declared(cuda_name) || is_vector_name(cuda_name)) return true;
+    // The headers make these with macros, as they do the vector types.
+    if (cuda_name.starts_with("make_")) return is_covered(cuda_name.substr(5));
+    return cuda_name.ends_with('f') && is_declared(cuda_name.substr(0, cuda_name.size() - 1));
 }
 
 std::string with_ported_names(const std::string& code) {

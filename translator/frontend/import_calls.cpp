@@ -162,6 +162,13 @@ std::optional<ir::Expr> Importer::table_call(const clang::CallExpr& expr, const 
         const ir::TypeRef wanted = joins_subject ? subject : result[i].type;
         if (!is_prototyped) result[i] = ir::exactly(wanted, std::move(result[i]));
     }
+    for (std::size_t i = 0; i < result.operands.size(); ++i) {
+        const bool is_used = pattern.find(fmt::format("${}", i)) != std::string::npos ||
+                             pattern.find(fmt::format("@{}", i)) != std::string::npos;
+        if (is_used || !ir::has_side_effects(result[i])) continue;
+        refuse(expr.getArg(i)->getExprLoc(), "OpenCL has no use for this argument, and it has side effects",
+               "compute it in a statement of its own");
+    }
     if (pattern == "*$0") return ir::deref(std::move(result[0]));
     if (pattern == "*$0 = $1") return ir::assign(ir::deref(std::move(result[0])), std::move(result[1]));
     // OpenCL's predicates give an int that need not be 1.

@@ -284,8 +284,10 @@ ir::Expr Importer::static_variable(const clang::VarDecl& declaration, clang::Sou
             result = ir::reference(table);
         }
     } else if (declaration.isStaticLocal()) {
-        refuse(use, fmt::format("'{}' is a static variable inside a device function, which is not supported", name),
-               "make it a __device__ variable outside the function");
+        ir::Variable* kept = symbol(declaration);
+        kept->host_name = fmt::format("cu2cl_static_{}_{}", module_.symbols.size(), name);
+        kept->initial_bytes = initial_bytes(declaration);
+        result = ir::reference(kept);
     } else {
         refuse(use, fmt::format("'{}' has no value that is known before the program runs", name),
                "pass it as an argument, or make it __constant__");

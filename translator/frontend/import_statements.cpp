@@ -201,7 +201,7 @@ void Importer::add_bare_statement(const clang::Stmt& stmt, ir::Block& into) {
 
 void Importer::add_expression_statement(const clang::Expr& expr, ir::Block& into) {
     ir::Expr effect = value(expr);
-    while (effect.is(ir::Expr::Kind::Paren) || (effect.is(ir::Expr::Kind::Cast) && effect.type->is_void()) ||
+    while (effect.is(ir::Expr::Kind::Paren) || effect.is(ir::Expr::Kind::Cast) ||
            (effect.is(ir::Expr::Kind::Deref) && effect[0].is(ir::Expr::Kind::Call))) {
         effect = ir::Expr(std::move(effect[0]));
     }

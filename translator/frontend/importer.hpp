@@ -83,6 +83,7 @@ private:
     std::optional<ir::Expr> from_value(const clang::APValue& value, clang::QualType written, clang::SourceLocation use);
     /// As spelt if OpenCL C takes that for a constant, else by value.
     std::optional<ir::Expr> constant_expression(const clang::Expr& expr);
+    std::vector<std::uint8_t> initial_bytes(const clang::VarDecl& declaration);
     ir::Expr literal(const clang::Expr& expr);
     ir::Expr with_macro_name(const clang::Expr& expr, ir::Expr value);
     ir::Expr named_constant(const std::string& name, ir::Expr value, clang::SourceRange definition,

@@ -38,6 +38,19 @@ __device__ float __tanhf(float);
 template <class T>
 __device__ void __stcg(T*, __remove_cv(T));
 
+// Clang declares these only for newer architectures than the one it parses for.
+#define CU2CL_REDUCE(name, T) __device__ T __reduce_##name##_sync(unsigned, T);
+CU2CL_REDUCE(add, int)
+CU2CL_REDUCE(min, int)
+CU2CL_REDUCE(max, int)
+CU2CL_REDUCE(add, unsigned)
+CU2CL_REDUCE(min, unsigned)
+CU2CL_REDUCE(max, unsigned)
+CU2CL_REDUCE(and, unsigned)
+CU2CL_REDUCE(or, unsigned)
+CU2CL_REDUCE(xor, unsigned)
+#undef CU2CL_REDUCE
+
 // Gone from CUDA 12 or 13, and still in the programs that get ported.
 extern "C" cudaError_t cudaThreadSynchronize();
 extern "C" cudaError_t cudaThreadExit();

@@ -136,6 +136,8 @@ struct Variable {
     std::optional<Expr> initializer;
     /// How host code names a symbol.
     std::string host_name;
+    /// For a symbol that host code cannot name, a static one inside a function: the bytes that it starts with.
+    std::optional<std::vector<std::uint8_t>> initial_bytes;
     /// For a parameter that stands for a variable which is not Automatic, that variable.
     Variable* stands_for = nullptr;
 };

@@ -107,7 +107,8 @@ private:
         if (Expr* address = address_behind(pointer)) return std::move(*address);
         if (pointer.type->space != Space::Global) widen_to_any(pointer, ir::pointer_to(ir::void_type()));
         // A tag says that it is in no allocation, so the support code takes it as it is.
-        pointer = ir::cast(ir::pointer_to(pointer.type->element, Space::Global), std::move(pointer));
+        const ir::TypeRef global = ir::pointer_to(pointer.type->element, Space::Global);
+        pointer = ir::cast(global, std::move(pointer));
         pointer.implicit = true;
         return ir::call_builtin("cu2cl_address_of", result, {table(), std::move(pointer)});
     }

@@ -375,6 +375,10 @@ void Predicator::extract_barriers(Expr& expr, Block& out) {
         }
         extract_barriers(expr[i], out);
     }
+    if (expr.is(ir::Op::Comma) && !ir::has_side_effects(expr[0])) {
+        expr = Expr(std::move(expr[1]));
+        return;
+    }
     if (!synchronization_.waits(expr)) return;
 
     if (mask()) {
