@@ -117,6 +117,11 @@ TEST_F(Launches, ABlockMayHave1024ThreadsAnd48KiB) {
     EXPECT_EQ(download(data, 1024), expected);
 }
 
+TEST_F(Launches, StaticSharedMemoryMayFill48KiB) {
+    const std::string body = "__local volatile int all[12288]; all[12277 + n] = from[0]; to[0] = all[12287] + n;";
+    EXPECT_EQ(run_subject({make_form({subject_kernel(body, R"("static_shared_bytes": 49152,)")})}), 11);
+}
+
 TEST_F(Launches, AKernelThatWantsManyRegistersStillTakes1024Threads) {
     const TestModule module({{"deep", address(deep), {pointer("int", "data")}, R"(
         uint x[100], sum = 0;

@@ -4,11 +4,13 @@
 
 #include <cu2cl/runtime.h>
 
+#include <type_traits>
+
 namespace cu2cl::detail {
 
 template <class T>
 void** untyped(T** pointer) {
-    return static_cast<void**>(static_cast<void*>(pointer));
+    return reinterpret_cast<void**>(const_cast<std::remove_cv_t<T>**>(pointer));
 }
 
 template <class T>
