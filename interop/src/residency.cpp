@@ -42,21 +42,23 @@ public:
                           });
     }
 
-    /// Enqueues the copies from CUDA. What may be written is copied by way of a snapshot on the GPU, which later tells
-    /// the kernel's changes from those of other streams.
-    void start_loading(const Span& wanted) {
-        if (!block_) return;
-        for (std::size_t i = 0; i < pieces_.size(); ++i) {
+    /// Enqueues a copy, on the GPU, of what may be written. It later tells the kernel's changes from other streams'.
+    void start_snapshot(const Span& wanted) {
+        for (std::size_t i = 0; block_ && i < pieces_.size(); ++i) {
             const auto& [range, access] = wanted.pieces[i];
-            CUdeviceptr source = range.start;
-            if (writes(access) && !writes(pieces_[i].access)) {
-                source = block_->snapshot() + offset_of(range);
-                // If it was loaded for reading, CUDA's bytes may have changed since, and the block's are what counts.
-                const CUdeviceptr start =
-                    loaded_ ? address_of(block_->map(CL_MAP_READ) + offset_of(range)) : range.start;
-                copy_async(source, start, range.size, own_stream());
-            }
-            if (loaded_ || access == Use::none) continue;
+            if (!writes(access) || writes(pieces_[i].access)) continue;
+            // If it was loaded for reading, CUDA's bytes may have changed since, and the block's are what counts.
+            const CUdeviceptr source = loaded_ ? address_of(block_->map(CL_MAP_READ) + offset_of(range)) : range.start;
+            copy_async(block_->snapshot() + offset_of(range), source, range.size, own_stream());
+        }
+    }
+
+    /// Enqueues the copies from CUDA, after the snapshot.
+    void start_loading(const Span& wanted) {
+        if (!block_ || loaded_) return;
+        for (const auto& [range, access] : wanted.pieces) {
+            if (access == Use::none) continue;
+            const CUdeviceptr source = writes(access) ? block_->snapshot() + offset_of(range) : range.start;
             std::byte* host = block_->map(CL_MAP_WRITE_INVALIDATE_REGION) + offset_of(range);
             copy_async(address_of(host), source, range.size, own_stream());
             tally().bytes_copied_from_cuda += range.size;
@@ -159,6 +161,10 @@ std::vector<runtime::LentBuffer> stage(const std::vector<Span>& spans, const cu2
         evict_if([&](const Resident& resident) { return overlapping(spans, resident) == nullptr; });
         make_resident(spans, queue);
     }
+    // All of CUDA's work on the GPU before any of OpenCL's, since each change between the two costs 0.14 ms.
+    copy_and_wait([&] {
+        for (const Span& span : spans) residents().at(span.range.start).start_snapshot(span);
+    });
     copy_and_wait([&] {
         for (const Span& span : spans) residents().at(span.range.start).start_loading(span);
     });

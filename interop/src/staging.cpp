@@ -49,13 +49,16 @@ bool prefers_driver_memory(const OpenClQueue& queue) {
 
 class Pool {
 public:
-    std::unique_ptr<Block> take(const OpenClQueue& queue, std::size_t size) {
+    std::unique_ptr<Block> take(OpenClQueue queue, std::size_t size) {
         const std::size_t capacity = std::max(size, (size + page_size - 1) / page_size * page_size);
         ++requests_;
         std::unique_ptr<Block> block = take_idle(queue.context(), capacity);
-        if (!block) {
+        if (block) {
+            block->restart(std::move(queue));
+        } else {
             make_room(capacity);
-            block = std::make_unique<Block>(queue, capacity, prefers_driver_memory(queue));
+            const bool driver_memory = prefers_driver_memory(queue);
+            block = std::make_unique<Block>(std::move(queue), capacity, driver_memory);
             report_at_exit();
         }
         tally().bytes_in_use += block->capacity();
@@ -145,9 +148,8 @@ OpenClQueue::OpenClQueue(cl_command_queue queue) {
     queue_ = runtime::Handle(queue);
 }
 
-Block::Block(const OpenClQueue& queue, std::size_t capacity, bool driver_memory) : capacity_(capacity) {
-    runtime::check(clRetainContext(queue.context()), "clRetainContext");
-    context_ = runtime::Handle(queue.context());
+Block::Block(OpenClQueue queue, std::size_t capacity, bool driver_memory)
+    : capacity_(capacity), queue_(std::move(queue)) {
     if (driver_memory) {
         buffer_ = runtime::create_buffer(context(), CL_MEM_ALLOC_HOST_PTR, capacity);
     } else {
@@ -164,6 +166,12 @@ Block::Block(const OpenClQueue& queue, std::size_t capacity, bool driver_memory)
 }
 
 Block::~Block() {
+    if (mapped_ != nullptr && !runtime::drivers_abandoned()) {
+        final_call([&] {
+            unmap();
+            queue_.finish();
+        });
+    }
     unpin();
     tally().bytes_held -= capacity_;
 }
@@ -181,12 +189,12 @@ void Block::unpin() {
     if (std::exchange(is_pinned_, false)) driver().cuMemHostUnregister(pinned_);
 }
 
-std::byte* Block::map(const OpenClQueue& queue, std::size_t size, cl_map_flags flags) {
-    if (mapped_ != nullptr && (flags == CL_MAP_READ || mapped_for_ != CL_MAP_READ)) return mapped_;
-    unmap(queue);
+std::byte* Block::map(std::size_t size, cl_map_flags flags) {
+    if (mapped_for_ != 0 && (flags == CL_MAP_READ || mapped_for_ != CL_MAP_READ)) return mapped_;
+    unmap();
     cl_int status = CL_SUCCESS;
     void* memory =
-        clEnqueueMapBuffer(queue.get(), buffer_.get(), CL_TRUE, flags, 0, size, 0, nullptr, nullptr, &status);
+        clEnqueueMapBuffer(queue_.get(), buffer_.get(), CL_TRUE, flags, 0, size, 0, nullptr, nullptr, &status);
     runtime::check(status, "mapping a staging block");
     mapped_ = static_cast<std::byte*>(memory);
     mapped_for_ = flags;
@@ -194,24 +202,35 @@ std::byte* Block::map(const OpenClQueue& queue, std::size_t size, cl_map_flags f
     return mapped_;
 }
 
-cl_mem Block::unmap(const OpenClQueue& queue) {
+cl_mem Block::unmap() {
     if (mapped_ != nullptr) {
-        runtime::check(clEnqueueUnmapMemObject(queue.get(), buffer_.get(), mapped_, 0, nullptr, nullptr),
+        runtime::check(clEnqueueUnmapMemObject(queue_.get(), buffer_.get(), mapped_, 0, nullptr, nullptr),
                        "unmapping a staging block");
         mapped_ = nullptr;
+        mapped_for_ = 0;
     }
     return buffer_.get();
 }
 
-Lease::Lease(cl_command_queue queue, std::size_t size)
-    : queue_(queue), size_(size), block_(pool().take(queue_, size)) {}
+void Block::settle() {
+    if (mapped_ == nullptr) queue_.finish();
+}
+
+void Block::restart(OpenClQueue queue) {
+    mapped_for_ = 0;
+    if (queue.get() == queue_.get()) return;
+    unmap();
+    queue_.finish();
+    queue_ = std::move(queue);
+}
+
+Lease::Lease(cl_command_queue queue, std::size_t size) : size_(size), block_(pool().take(OpenClQueue(queue), size)) {}
 
 Lease::~Lease() {
     tally().bytes_in_use -= block_->capacity();
     if (runtime::drivers_abandoned()) return;
     final_call([&] {
-        unmap();
-        queue_.finish();
+        block_->settle();
         pool().give_back(std::move(block_));
     });
 }

@@ -33,19 +33,24 @@ private:
 /// it is mapped tells the driver which transfers it can leave out.
 class Block {
 public:
-    Block(const OpenClQueue& queue, std::size_t capacity, bool driver_memory);
+    Block(OpenClQueue queue, std::size_t capacity, bool driver_memory);
     ~Block();
     Block(const Block&) = delete;
     Block& operator=(const Block&) = delete;
 
     /// Gives the host the first `size` bytes, after the queue's work. `flags` is CL_MAP_READ, that with CL_MAP_WRITE,
     /// or CL_MAP_WRITE_INVALIDATE_REGION.
-    std::byte* map(const OpenClQueue& queue, std::size_t size, cl_map_flags flags);
+    std::byte* map(std::size_t size, cl_map_flags flags);
     /// Gives the block to the device.
-    cl_mem unmap(const OpenClQueue& queue);
+    cl_mem unmap();
+    /// Waits until the device is done with it. One that is mapped stays so: a command now, between two CUDA kernels,
+    /// would switch a GPU's context twice more.
+    void settle();
+    /// Starts a new use, on a queue of the same context.
+    void restart(OpenClQueue queue);
 
     std::size_t capacity() const { return capacity_; }
-    cl_context context() const { return context_.get(); }
+    cl_context context() const { return queue_.context(); }
 
     /// On the GPU: the bytes that a routed launch started from.
     std::optional<DeviceMemory> snapshot;
@@ -59,11 +64,12 @@ private:
     };
 
     std::size_t capacity_;
-    runtime::Handle<cl_context> context_;
+    OpenClQueue queue_;
     /// Null if the memory is the driver's.
     std::unique_ptr<void, Free> memory_;
     runtime::Handle<cl_mem> buffer_;
     std::byte* mapped_ = nullptr;
+    /// 0 also while the mapping is left from an earlier use.
     cl_map_flags mapped_for_ = 0;
     /// What CUDA was last asked to pin, and whether it did.
     std::byte* pinned_ = nullptr;
@@ -80,13 +86,11 @@ public:
     Lease(const Lease&) = delete;
     Lease& operator=(const Lease&) = delete;
 
-    std::byte* map(cl_map_flags flags) { return block_->map(queue_, size_, flags); }
-    cl_mem unmap() { return block_->unmap(queue_); }
+    std::byte* map(cl_map_flags flags) { return block_->map(size_, flags); }
+    cl_mem unmap() { return block_->unmap(); }
     CUdeviceptr snapshot() { return DeviceMemory::reserve(block_->snapshot, block_->capacity()); }
-    cl_command_queue queue() const { return queue_.get(); }
 
 private:
-    OpenClQueue queue_;
     std::size_t size_;
     std::unique_ptr<Block> block_;
 };

@@ -206,7 +206,7 @@ Device::Device(FoundDevice found_device)
     : found(std::move(found_device)),
       nvidia(has_extension(found.id, "cl_nv_compiler_options")),
       simulated(found.kind == "oclgrind" || found.kind == "dsp"),
-      starts_at_once(found.kind == "fpga-emu" || found.platform_name == pocl_platform),
+      starts_at_once(nvidia || found.kind == "fpga-emu" || found.platform_name == pocl_platform),
       limits(query_limits(found, nvidia)) {
     const std::array<cl_context_properties, 3> properties{CL_CONTEXT_PLATFORM,
                                                           reinterpret_cast<cl_context_properties>(found.platform), 0};

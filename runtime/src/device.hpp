@@ -136,7 +136,7 @@ public:
     /// Oclgrind and the DSP: they run commands one at a time, and are used by one thread at a time, without events:
     /// the host does all the waiting.
     const bool simulated;
-    /// Whether its driver starts a command without a clFlush, which would add up to a microsecond to each launch.
+    /// Whether its driver starts a command without a clFlush, which would add a microsecond or two to each launch.
     const bool starts_at_once;
     const DeviceLimits limits;
 
