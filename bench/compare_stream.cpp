@@ -53,7 +53,7 @@ double median(std::vector<double> values) {
     return values[values.size() / 2];
 }
 
-void run(const std::string& folder, std::size_t mebibytes, const Layout& layout) {
+void run(const std::string& folder, std::size_t mebibytes, const Layout& layout, const cu2cl::Tolerance& passing = {}) {
     const FrameFile reference(folder + "/compare_stream_reference.npy", layout, mebibytes, 0);
     const FrameFile port(folder + "/compare_stream_port.npy", layout, mebibytes, 1e-6F);
     const auto time_case = [&](const char* name, const cu2cl::Tolerance& tolerance) {
@@ -64,12 +64,12 @@ void run(const std::string& folder, std::size_t mebibytes, const Layout& layout)
             reading.push_back(seconds([&] { reference.read(), port.read(); }));
             comparing.push_back(seconds([&] { result = cu2cl::compare_files(reference.path, port.path, tolerance); }));
         }
-        std::printf("%-10s %-24s read %.2f s, compare %.2f s, ratio %.2f, %llu differing\n", layout.name.c_str(), name,
+        std::printf("%-10s %-17s read %.2f s, compare %.2f s, ratio %.2f, %llu differing\n", layout.name.c_str(), name,
                     median(reading), median(comparing), median(comparing) / median(reading),
                     static_cast<unsigned long long>(result.differing));
     };
-    time_case("all within tolerance", {});
-    time_case("nearly all outside it", {.absolute = 0});
+    time_case("within tolerance", passing);
+    time_case("outside it", {.absolute = 0});
 }
 
 }  // namespace
@@ -79,6 +79,7 @@ int main(int argc, char** argv) try {
     const std::size_t mebibytes = argc == 3 ? std::stoul(argv[2]) : 2048;
     run(argv[1], mebibytes, Layout::of(Scalar::f32));
     run(argv[1], mebibytes, Layout::complex_of(Scalar::f32));
+    run(argv[1], mebibytes, Layout::of(Scalar::u8), {.absolute = 255});
     rusage usage{};
     getrusage(RUSAGE_SELF, &usage);
     std::printf("peak resident memory %.1f MiB\n", static_cast<double>(usage.ru_maxrss) / 1024);

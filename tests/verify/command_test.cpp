@@ -113,6 +113,11 @@ TEST_F(CompareCommand, SaysWhenThePeakExcusesMostValues) {
     EXPECT_THAT(cu2cl({"compare", "a.raw", "b.raw", "--dtype", "float32"}).out, HasSubstr("tiny beside the peak"));
 }
 
+TEST_F(CompareCommand, SaysWhenMostValuesAreNanOnBothSides) {
+    write_file("a.raw", raw_bytes(std::vector<float>{NAN, NAN, 1}));
+    expect(cu2cl({"compare", "a.raw", "a.raw", "--dtype", "float32"}), 0, {"NaN on both sides"});
+}
+
 TEST_F(CompareCommand, TheReportIsOnePageWithEscapedNames) {
     write_frame("<b>/<script>&'\".pfm");
     write_frame("port/<script>&'\".pfm", 5);

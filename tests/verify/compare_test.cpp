@@ -74,6 +74,16 @@ TEST(Compare, TheDefaultFollowsTheType) {
     EXPECT_EQ(compare(std::vector{INT32_MIN}, std::vector{INT32_MAX}).max_error, UINT32_MAX);
 }
 
+TEST(Compare, BytesAtTheirExtremes) {
+    const Comparison all = compare(std::vector<std::uint8_t>(200'000, 255), std::vector<std::uint8_t>(200'000, 0));
+    EXPECT_EQ(all.differing, 200'000);
+    EXPECT_DOUBLE_EQ(all.rms_error, 255);
+    const Comparison some =
+        compare(std::vector<std::int8_t>{-128, 1, 5}, std::vector<std::int8_t>{127, -1, 2}, {.absolute = 2.9});
+    EXPECT_EQ(some.differing, 2);
+    EXPECT_EQ(difference_text(*some.worst), "[0]: reference -128, port 127");
+}
+
 TEST(Compare, NanInfinityAndZero) {
     EXPECT_TRUE(compare(Floats{NAN, INFINITY, -INFINITY, 0.0F}, Floats{-NAN, INFINITY, -INFINITY, -0.0F}, {.ulp = 0}));
     for (const auto& [a, b] : {std::pair{NAN, 1.0F}, {NAN, INFINITY}, {INFINITY, -INFINITY}, {INFINITY, FLT_MAX}}) {

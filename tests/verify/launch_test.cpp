@@ -27,11 +27,6 @@ protected:
         return pipeline({"CU2CL_DEVICE=fpga-emu", "CU2CL_VERIFY_AGAINST=cpu", "CU2CL_VERIFY=all", setting}, options);
     }
 
-    static void expect(const Outcome& outcome, int status, const Words& parts) {
-        EXPECT_EQ(outcome.status, status) << outcome.out << outcome.err;
-        for (const std::string& part : parts) EXPECT_THAT(outcome.out + outcome.err, HasSubstr(part));
-    }
-
     static void write_kernels(const std::string& path, const std::string& from, const std::string& to) {
         write_file(path, replaced(read_file(VERIFY_TESTS "/pipeline/pipeline.cl"), from, to));
     }
@@ -92,15 +87,15 @@ TEST_F(Live, NeverPassesWithoutHavingChecked) {
 TEST_F(Capture, RecordsTypedLaunchesThatReplayAnywhere) {
     expect(pipeline({"CU2CL_CAPTURE=capture"}), 0, {"captured 12 launches on cpu"});
     const std::string launch = read_file("capture/launches/000004.json");
-    EXPECT_EQ(json_at(launch, "/kernel"), "\"turn\"");
+    EXPECT_EQ(string_at(launch, "/kernel"), "turn");
     EXPECT_EQ(json_at(launch, "/frame"), "1");
-    EXPECT_EQ(json_at(launch, "/device/kind"), "\"cpu\"");
+    EXPECT_EQ(string_at(launch, "/device/kind"), "cpu");
     EXPECT_EQ(json_at(launch, "/grid"), "[2,1,1]");
     EXPECT_EQ(json_at(launch, "/arguments/2"), R"({"bytes":"cdcc4c3e","name":"angle","type":"f32","value":"0.2"})");
     // What one frame leaves, the next starts from: it is stored once.
-    const std::string before = json_at(launch, "/buffers/0/before");
-    EXPECT_EQ(json_at(read_file("capture/launches/000000.json"), "/buffers/0/after"), before);
-    EXPECT_EQ(open_frame("capture/buffers/" + before.substr(1, before.size() - 2))->format().shape, (Shape{1024, 2}));
+    const std::string before = string_at(launch, "/buffers/0/before");
+    EXPECT_EQ(string_at(read_file("capture/launches/000000.json"), "/buffers/0/after"), before);
+    EXPECT_EQ(open_frame("capture/buffers/" + before)->format().shape, (Shape{1024, 2}));
     for (const char* device : {"cpu", "fpga-emu"})
         expect(cu2cl({"replay", "capture", "--device", device}), 0, {"SAME: 12 launches"});
 }
@@ -164,8 +159,8 @@ TEST_F(Replay, TakesAnEditedSource) {
     write_kernels("wrong.cl", "#define FAULT 0", "#define FAULT 3");
     const Outcome wrong = cu2cl({"replay", version_1, "--source", "wrong.cl", "--device", "fpga-emu", "--json"});
     EXPECT_EQ(wrong.status, 1);
-    EXPECT_EQ(json_at(wrong.out, "/first/kernel"), "\"smooth\"");
-    EXPECT_EQ(json_at(wrong.out, "/first/argument"), "\"out\"");
+    EXPECT_EQ(string_at(wrong.out, "/first/kernel"), "smooth");
+    EXPECT_EQ(string_at(wrong.out, "/first/argument"), "out");
     EXPECT_EQ(json_at(wrong.out, "/first/coordinates"), "[5]");
 
     write_kernels("broken.cl", "float2 p = points[i];", "float2 p = pionts[i];");
@@ -193,8 +188,8 @@ class Damage : public InScratchFolder {
 protected:
     Damage() {
         restore();
-        buffer = named("/buffers/0/before");
-        source = named("/forms/0/source");
+        buffer = string_at(read_file(launch), "/buffers/0/before");
+        source = string_at(read_file(launch), "/forms/0/source");
     }
 
     static void restore() {
@@ -213,11 +208,6 @@ protected:
             EXPECT_THAT(outcome.err, HasSubstr(cause));
         }
         restore();
-    }
-
-    static std::string named(const std::string& pointer) {
-        const std::string quoted = json_at(read_file(launch), pointer);
-        return quoted.substr(1, quoted.size() - 2);
     }
 
     static constexpr const char* launch = "capture/launches/000000.json";

@@ -28,6 +28,15 @@ std::string json_at(const std::string& json, const std::string& pointer) {
     return nlohmann::json::parse(json).at(nlohmann::json::json_pointer(pointer)).dump();
 }
 
+std::string string_at(const std::string& json, const std::string& pointer) {
+    return nlohmann::json::parse(json_at(json, pointer));
+}
+
+void expect(const Outcome& outcome, int status, const Words& parts) {
+    EXPECT_EQ(outcome.status, status) << outcome.out << outcome.err;
+    for (const std::string& part : parts) EXPECT_THAT(outcome.out + outcome.err, HasSubstr(part));
+}
+
 InScratchFolder::InScratchFolder()
     : previous_(std::filesystem::current_path()), folder_(testing::TempDir() + "cu2cl-verify-XXXXXX") {
     if (mkdtemp(folder_.data()) == nullptr) throw std::runtime_error("cannot create " + folder_);

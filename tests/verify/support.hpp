@@ -30,6 +30,11 @@ std::string replaced(std::string text, const std::string& from, const std::strin
 /// The value at a JSON pointer such as "/worst/field", written as JSON.
 std::string json_at(const std::string& json, const std::string& pointer);
 
+std::string string_at(const std::string& json, const std::string& pointer);
+
+/// Checks the exit status, and that each of `parts` is somewhere in the output.
+void expect(const Outcome& outcome, int status, const Words& parts);
+
 template <class T>
 std::string raw_bytes(const std::vector<T>& values) {
     return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)};

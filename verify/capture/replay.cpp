@@ -73,6 +73,7 @@ std::vector<Step> plan(CaptureReader& capture, const ReplayRequest& request, std
     std::vector<const runtime::KernelInfo*> captured;
     std::map<const Substitute*, std::set<std::string>> kernels_by_source;
     std::set<std::string> makers;
+    std::set<std::string> entries;
     std::vector<Step> steps;
     Progress progress("Reading", capture.size());
     for (std::size_t index = 0; index < capture.size(); ++index, progress.finish_step()) {
@@ -81,6 +82,7 @@ std::vector<Step> plan(CaptureReader& capture, const ReplayRequest& request, std
         captured.push_back(launch.kernel);
         if (!kernels.contains(*launch.kernel)) continue;
         makers.insert(launch.device.text());
+        entries.insert(launch.kernel->entry);
         const auto found = std::find_if(substitutes.begin(), substitutes.end(),
                                         [&](Substitute& each) { return each.program_for(launch) != nullptr; });
         const bool substituted = found != substitutes.end();
@@ -93,13 +95,14 @@ std::vector<Step> plan(CaptureReader& capture, const ReplayRequest& request, std
     kernels.check_names(captured);
     for (const Substitute& substitute : substitutes) {
         const std::set<std::string>& names = kernels_by_source[&substitute];
-        if (names.empty()) fail("{} defines none of the kernels to replay", substitute.path());
-        findings.note(formatted("From {}: {}.", substitute.path(), join({names.begin(), names.end()}, ", ")));
+        if (names.empty())
+            fail("{} defines none of the kernels to replay; their entries are: {}", substitute.path(), listed(entries));
+        findings.note(formatted("From {}: {}.", substitute.path(), listed(names)));
     }
     if (const std::set<std::string>& names = kernels_by_source[nullptr]; !substitutes.empty() && !names.empty()) {
-        findings.note(formatted("From the recorded source: {}.", join({names.begin(), names.end()}, ", ")));
+        findings.note(formatted("From the recorded source: {}.", listed(names)));
     }
-    findings.reference = formatted("{}, captured on {}", capture.path(), join({makers.begin(), makers.end()}, " and "));
+    findings.reference = formatted("{}, captured on {}", capture.path(), listed(makers));
     return steps;
 }
 

@@ -23,8 +23,7 @@ void KernelSelection::check_names(const std::vector<const runtime::KernelInfo*>&
             continue;
         std::set<std::string> known;
         for (const runtime::KernelInfo* kernel : kernels) known.insert(kernel->name);
-        fail("{} names the kernel '{}', but the kernels are: {}", origin_, name,
-             printable(join({known.begin(), known.end()}, ", ")));
+        fail("{} names the kernel '{}', but the kernels are: {}", origin_, name, printable(listed(known)));
     }
 }
 

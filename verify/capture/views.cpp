@@ -220,6 +220,9 @@ private:
         };
         const auto next = entries.upper_bound(offset);
         if (next != entries.begin() && (std::prev(next)->first == offset || alike(std::prev(next)))) return;
+        // The links within a pool of nodes make no better name than the pointer that led to it.
+        const bool within_pool = !unfollowed_.empty() && unfollowed_.front().buffer == *buffer;
+        if (within_pool && next == entries.begin() && next != entries.end() && alike(next)) return;
         const Entry entry{name(), &layout};
         if (next != entries.end() && alike(next)) entries.erase(next);
         entries.emplace(offset, entry);

@@ -87,8 +87,9 @@ private:
         for (std::size_t index = 0; index < peaks_.size(); ++index) {
             const Field& field = layout_.fields[index];
             if (field.type == Scalar::pointer) continue;
-            const double peak =
-                peak_of(values_of(field), before ? gather(layout_, field, before, count_, before_values_) : nullptr);
+            const auto [peak, nans] =
+                survey(values_of(field), before ? gather(layout_, field, before, count_, before_values_) : nullptr);
+            result_.nans += nans;
             raised = raised || peak > peaks_[index];
             peaks_[index] = std::max(peaks_[index], peak);
         }

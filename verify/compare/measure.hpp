@@ -39,6 +39,8 @@ struct Measurement : Comparison {
     std::uint64_t values = 0;
     /// Values that are off by more than 1% of themselves.
     std::uint64_t coarse = 0;
+    /// In the reference.
+    std::uint64_t nans = 0;
     UlpHistogram ulps{};
 };
 

@@ -46,8 +46,14 @@ using UlpHistogram = std::array<std::uint64_t, 24>;
 /// Programs mark "nothing here" with values such as FLT_MAX. As a peak, one would excuse every error.
 inline constexpr double least_marker = 1e30;
 
-/// The greatest magnitude below `least_marker`. If `before` is given, only values that either side changed count.
-double peak_of(const Values& values, const std::byte* before);
+struct Survey {
+    /// The greatest magnitude below `least_marker`.
+    double peak = 0;
+    std::uint32_t nans = 0;
+};
+
+/// Of the reference. If `before` is given, only values that either side changed count towards the peak.
+Survey survey(const Values& values, const std::byte* before);
 
 Scan scan(const Values& values, const Limits& limits);
 /// `found` is the scan of the same values.

@@ -23,8 +23,6 @@ void report_failure(const std::string& sentence) {
     runtime::fail_at_exit();
 }
 
-std::string joined(const std::set<std::string>& names) { return join({names.begin(), names.end()}, " and "); }
-
 /// What wants() decided about the launch that intercept() then gets.
 struct Decision {
     std::uint64_t number = 0;
@@ -61,7 +59,7 @@ public:
         if (open_) close({});
         if (writer_.launches() == 0) return report_failure("no launch was captured in " + folder_);
         say(formatted("captured {} on {} in {} ({:.1f} MiB)\n", counted(writer_.launches(), "launch", "launches"),
-                      joined(makers_), folder_, static_cast<double>(writer_.bytes()) / (1 << 20)));
+                      listed(makers_), folder_, static_cast<double>(writer_.bytes()) / (1 << 20)));
     }
 
 private:
@@ -131,8 +129,8 @@ public:
             return report_failure("CU2CL_VERIFY is set, but no launch was verified" +
                                   (findings_.notes().empty() ? "" : ". " + findings_.notes().front()));
         }
-        findings_.reference = joined(references_);
-        findings_.port = joined(ports_);
+        findings_.reference = listed(references_);
+        findings_.port = listed(ports_);
         say(formatted("verified {} against {}\n{}", findings_.port, findings_.reference,
                       summary_text(findings_, false)));
         if (!report_folder_.empty()) say(formatted("wrote {}\n", write_page(findings_, report_folder_)));

@@ -64,6 +64,7 @@ Check Findings::add(Check check, const std::vector<Candidate>& candidates, Progr
     }
     if (std::all_of(check.outputs.begin(), check.outputs.end(), is_same)) check.hints.clear();
     Subject& subject = subject_for(check.kernel);
+    const std::string whose = check.kernel.empty() ? "" : " of " + check.kernel;
     for (const auto& [name, result] : check.outputs) {
         accumulate(subject.total, result);
         const bool by_peak = is_default(tolerance()) || tolerance().peak;
@@ -71,7 +72,10 @@ Check Findings::add(Check check, const std::vector<Candidate>& candidates, Progr
             note(
                 formatted("Most values{} are off by over 1%, and pass only as they are tiny beside the peak. If they "
                           "matter, give a relative tolerance.",
-                          check.kernel.empty() ? "" : " of " + check.kernel));
+                          whose));
+        }
+        if (result.same() && result.nans > result.values / 2) {
+            note(formatted("Most values{} are NaN on both sides, so their agreeing says little.", whose));
         }
     }
     ++subject.checked;

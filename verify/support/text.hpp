@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -34,6 +35,7 @@ std::optional<double> parse_real(std::string_view text);
 /// Splits at any of `separators` and trims blanks; empty pieces are dropped.
 std::vector<std::string> split(std::string_view text, std::string_view separators);
 std::string join(const std::vector<std::string>& pieces, std::string_view separator);
+inline std::string listed(const std::set<std::string>& names) { return join({names.begin(), names.end()}, ", "); }
 std::string lower_case(std::string text);
 
 /// "307,200"
