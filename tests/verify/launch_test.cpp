@@ -74,6 +74,15 @@ TEST_F(Live, FollowsStoredPointers) {
     expect(verify_on_emulator({"fault=6"}), 1, {"rows[2][7]: reference 117.7", "1 of 16 elements differs"});
 }
 
+TEST_F(Live, SaysThatAnEditRunsOnBothSidesOfAFullPort) {
+    expect(verify_on_emulator({"edited=1", "frames=1"}), 0, {"may run on both sides", "cu2cl replay --source"});
+}
+
+TEST_F(Live, SaysSoWhenItsLibraryIsMissing) {
+    fs::copy(RUNTIME_LIBRARY, ".");
+    expect(pipeline({"LD_LIBRARY_PATH=.", "CU2CL_VERIFY=all"}), 2, {"need libcu2cl_verify.so"});
+}
+
 TEST_F(Live, CountsLaunchesFromManyThreads) { expect(verify_on_emulator({"threads=3"}), 0, {"SAME: 36 launches"}); }
 
 TEST_F(Live, NeverPassesWithoutHavingChecked) {

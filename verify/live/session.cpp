@@ -104,6 +104,11 @@ public:
                 findings_.note("A hybrid program is verified against CUDA, whatever CU2CL_VERIFY_AGAINST says.");
             return Sides{nullptr, port};
         }
+        if (launch.form->edited) {
+            findings_.note(
+                "An edited .cl file may run on both sides, which then share its faults. To check the edit, capture "
+                "the program without it, and give the file to `cu2cl replay --source`.");
+        }
         runtime::Device* reference = named_reference_ != nullptr ? named_reference_ : other_device(port);
         if (reference != nullptr && reference != port && !wants_cuda_) return Sides{reference, port};
         findings_.note(
@@ -127,7 +132,7 @@ public:
     void finish() {
         if (findings_.subjects().empty()) {
             return report_failure("CU2CL_VERIFY is set, but no launch was verified" +
-                                  (findings_.notes().empty() ? "" : ". " + findings_.notes().front()));
+                                  (findings_.notes().empty() ? "" : ". " + findings_.notes().back()));
         }
         findings_.reference = listed(references_);
         findings_.port = listed(ports_);

@@ -1,7 +1,7 @@
 // A full port, written by hand, for the tests of verification and capture. Its form for the FPGA emulator can have a
 // fault that the portable form lacks.
 //
-//     pipeline [frames=N] [fault=N] [kill=FRAME] [file_limit=BYTES] [shift=BYTES] [threads=N]
+//     pipeline [frames=N] [fault=N] [kill=FRAME] [file_limit=BYTES] [shift=BYTES] [threads=N] [edited=1]
 #include <sys/resource.h>
 #include <cu2cl/internal/manifest.hpp>
 #include <cu2cl/port.hpp>
@@ -89,12 +89,13 @@ void run_frames(const std::map<std::string, int>& options) {
 }  // namespace
 
 int main(int argc, char** argv) try {
-    std::map<std::string, int> options{{"frames", 3},     {"fault", 0}, {"kill", -1},
-                                       {"file_limit", 0}, {"shift", 0}, {"threads", 1}};
+    std::map<std::string, int> options{{"frames", 3}, {"fault", 0},   {"kill", -1}, {"file_limit", 0},
+                                       {"shift", 0},  {"threads", 1}, {"edited", 0}};
     for (const std::string& word : std::vector<std::string>(argv + 1, argv + argc)) {
         options.at(word.substr(0, word.find('='))) = std::stoi(word.substr(word.find('=') + 1));
     }
-    const Form portable("portable", "");
+    Form portable("portable", "");
+    if (options["edited"] != 0) portable.source += "// Tuned by hand.\n";
     const Form fpga("intel-fpga", "#define FAULT " + std::to_string(options["fault"]) + "\n");
     const std::array<cu2cl::EmbeddedForm, 2> forms{
         {{portable.source.c_str(), portable.manifest.c_str()}, {fpga.source.c_str(), fpga.manifest.c_str()}}};
