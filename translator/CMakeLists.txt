@@ -63,6 +63,7 @@ add_library(cu2cl_translator_core STATIC
     passes/predicator.cpp
     passes/protect_lane_stores.cpp
     passes/reserved_names.cpp
+    passes/shield_from_pocl.cpp
     passes/simplify.cpp
     passes/space_inference.cpp
     passes/uniformity.cpp

@@ -11,22 +11,23 @@ namespace {
 struct Rounding {
     const char* cuda;
     const char* opencl;
+    const char* to_whole;
     /// Null for the default, to nearest.
     const char* direction;
 };
 
 constexpr std::array<Rounding, 4> roundings{{
-    {"rn", "rte", nullptr},
-    {"rz", "rtz", "CU2CL_TO_ZERO"},
-    {"ru", "rtp", "CU2CL_UP"},
-    {"rd", "rtn", "CU2CL_DOWN"},
+    {"rn", "rte", "rint", nullptr},
+    {"rz", "rtz", "trunc", "CU2CL_TO_ZERO"},
+    {"ru", "rtp", "ceil", "CU2CL_UP"},
+    {"rd", "rtn", "floor", "CU2CL_DOWN"},
 }};
 
 void add_library(Rows& rows) {
     rows.topic("Maths library");
     rows.add_math(
-        "acos acosh asin asinh atan atanh cbrt ceil cos cosh cospi erf erfc exp exp10 exp2 expm1 fabs floor lgamma "
-        "log log10 log1p log2 logb rint round rsqrt sin sinh sinpi sqrt tan tanh tgamma trunc",
+        "acos acosh asin asinh atan atanh cbrt ceil cos cosh erf erfc exp exp10 exp2 expm1 fabs floor lgamma "
+        "log log10 log1p log2 logb rint round rsqrt sin sinh sqrt tan tanh tgamma trunc",
         "$N(@0)");
     rows.add_math("atan2 copysign fdim fmax fmin fmod hypot nextafter pow remainder", "$N(@0, @1)");
     rows.add_math("fma", "fma(@0, @1, @2)");
@@ -41,7 +42,7 @@ void add_library(Rows& rows) {
     rows.add_math("sincospi", "cu2cl_sincospi_$T_$S_$R(@0, $1, $2)", Effect::Stores);
     rows.add_math("lrint llrint", "cu2cl_$T_to_long(rint(@0))");
     rows.add_math("lround llround", "cu2cl_$T_to_long(round(@0))");
-    rows.add_math("ilogb rcbrt erfcx erfinv erfcinv normcdf normcdfinv", "cu2cl_$N_$T(@0)");
+    rows.add_math("sinpi cospi ilogb rcbrt erfcx erfinv erfcinv normcdf normcdfinv", "cu2cl_$N_$T(@0)");
     rows.add_math("rhypot", "cu2cl_rnorm4d_$T(@0, @1, 0, 0)");
     rows.add_math("norm3d", "cu2cl_norm4d_$T(@0, @1, @2, 0)");
     rows.add_math("rnorm3d", "cu2cl_rnorm4d_$T(@0, @1, @2, 0)");
@@ -112,23 +113,32 @@ void add_rounded_arithmetic(Rows& rows) {
     }
 }
 
+/// CUDA saturates, and turns a NaN into 0 only from float to 32 bits; else into the value with just the top bit set.
+void add_to_integer(Rows& rows, const std::string& name, const std::string& real, const std::string& whole,
+                    const Rounding& rounding) {
+    const std::string suffix = std::string_view(rounding.opencl) == "rtz" ? "" : fmt::format("_{}", rounding.opencl);
+    std::string pattern = fmt::format("cu2cl_{}_to_{}({})", real, whole,
+                                      suffix.empty() ? "$0" : fmt::format("{}($0)", rounding.to_whole));
+    if (real == "float" && whole == "int") pattern = fmt::format("convert_int_sat{}($0)", suffix);
+    // Intel's emulator gives 0x80000000 for a NaN here.
+    if (real == "float" && whole == "uint") pattern = fmt::format("convert_uint_sat{}(fmax($0, 0.0f))", suffix);
+    rows.add(name, real, pattern);
+}
+
+constexpr std::array<std::pair<const char*, const char*>, 4> integers{
+    {{"int", "int"}, {"uint", "uint"}, {"ll", "long"}, {"ull", "ulong"}}};
+
 void add_conversions(Rows& rows) {
     rows.topic("Conversions");
-    static constexpr std::array<std::pair<const char*, const char*>, 4> integers{
-        {{"int", "int"}, {"uint", "uint"}, {"ll", "long"}, {"ull", "ulong"}}};
-    static constexpr std::array whole_functions{"rint", "trunc", "ceil", "floor"};
-    for (std::size_t i = 0; i < roundings.size(); ++i) {
-        const Rounding& rounding = roundings.at(i);
+    for (const Rounding& rounding : roundings) {
         for (const auto& [cuda, opencl] : integers) {
-            // Only from float to 32 bits does CUDA turn a NaN into 0, as OpenCL does.
-            const std::string exact = fmt::format("cu2cl_$T_to_{}({}($0))", opencl, whole_functions.at(i));
-            const bool is_narrow = std::string_view(cuda) == opencl;
-            rows.add(fmt::format("__float2{}_{}", cuda, rounding.cuda), "",
-                     is_narrow ? fmt::format("convert_{}_sat_{}($0)", opencl, rounding.opencl) : exact);
-            rows.add(fmt::format("__double2{}_{}", cuda, rounding.cuda), "", exact);
-            const std::string to_real = fmt::format("convert_$T_{}($0)", rounding.opencl);
-            rows.add(fmt::format("__{}2float_{}", cuda, rounding.cuda), "", to_real);
-            if (!is_narrow || i == 0) rows.add(fmt::format("__{}2double_{}", cuda, rounding.cuda), "", to_real);
+            for (const char* real : {"float", "double"}) {
+                add_to_integer(rows, fmt::format("__{}2{}_{}", real, cuda, rounding.cuda), real, opencl, rounding);
+                const bool is_exact = std::string_view(real) == "double" && std::string_view(cuda) == opencl;
+                if (is_exact && rounding.direction) continue;
+                rows.add(fmt::format("__{}2{}_{}", cuda, real, rounding.cuda), "",
+                         fmt::format("convert_$T_{}($0)", rounding.opencl));
+            }
         }
         rows.add(fmt::format("__double2float_{}", rounding.cuda), "",
                  fmt::format("convert_float_{}($0)", rounding.opencl));
@@ -144,7 +154,8 @@ void add_conversions(Rows& rows) {
 
     rows.topic("");
     for (const auto& [cuda, opencl] : integers) {
-        rows.add(fmt::format("cu2cl_saturate_{}", opencl), "", fmt::format("convert_{}_sat($0)", opencl));
+        for (const char* real : {"float", "double"})
+            add_to_integer(rows, fmt::format("cu2cl_saturate_{}", opencl), real, opencl, roundings[1]);
     }
 }
 

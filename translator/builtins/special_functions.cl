@@ -1,7 +1,14 @@
+//@ cu2cl_sinpi_$T T=float,double
+// PoCL gives zeros the wrong sign, here and in cospi.
+$T cu2cl_sinpi_$T($T x) { return x == trunc(x) ? 0 * x : sinpi(x); }
+
+//@ cu2cl_cospi_$T T=float,double
+$T cu2cl_cospi_$T($T x) { return cospi(x) + 0.0$F; }
+
 //@ cu2cl_sincospi_$T_$S_$R T=float,double S=private,global,local R=private,global,local
 void cu2cl_sincospi_$T_$S_$R($T x, __$S $T* sine, __$R $T* cosine) {
-    *sine = sinpi(x);
-    *cosine = cospi(x);
+    *sine = cu2cl_sinpi_$T(x);
+    *cosine = cu2cl_cospi_$T(x);
 }
 
 //@ cu2cl_ilogb_$T T=float,double
@@ -138,7 +145,7 @@ double cu2cl_bessel_upward(int order, double x, double order0, double order1) {
 //@ cu2cl_bessel_j
 double cu2cl_bessel_j(int order, double x) {
     if (order < 0 || isnan(x)) return NAN;
-    if (isinf(x)) return 0;
+    if (isinf(x)) return order == 1 ? 1 / x : 0;
     double a = fabs(x), j;
     if (a < 1e-9) j = pown(a / 2, order) / tgamma(order + 1.0);
     else if (a <= 25 || a <= order) j = cu2cl_bessel_near(order, a).x;

@@ -174,6 +174,7 @@ void write_function(CodeWriter& out, const ir::Function& function) {
         parameters.push_back(spell_declaration(*parameter->type, parameter->name));
     const std::string declarator = function.name + "(" + (parameters.empty() ? "void" : join(parameters, ", ")) + ")";
     out.leading(function.trivia);
+    if (!function.attribute.empty()) out.line("__attribute__((" + function.attribute + "))");
     out.line((function.is_kernel ? "__kernel " : "") + spell_declaration(*function.result, declarator) + " {");
     StatementWriter(out).indented(function.body);
     out.line("}");

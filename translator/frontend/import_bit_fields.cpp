@@ -36,8 +36,9 @@ ir::Expr Importer::write_bit_field(const clang::Expr& access, ir::Op op, ir::Exp
         const ir::TypeRef working = operand.type->is_floating() ? operand.type : old.type;
         operand = ir::binary(op, ir::implicit_cast(working, kept.value_or(old)), std::move(operand));
         operand = converted(ir::unqualified(type(access)), std::move(operand));
-        if (operand.is(ir::Expr::Kind::Cast)) operand.implicit = false;
     }
+    // The support code takes any integer, so C would not convert to bool by itself.
+    if (operand.is(ir::Expr::Kind::Cast) && operand.type->is(ir::Scalar::Bool)) operand.implicit = false;
     arguments.push_back(std::move(operand));
     ir::Expr written = ir::call_builtin("cu2cl_write_bits", ir::scalar_type(ir::Scalar::Long), std::move(arguments));
     if (!kept) return ir::cast(old.type, std::move(written));

@@ -154,7 +154,13 @@ void Importer::add_bare_statement(const clang::Stmt& stmt, ir::Block& into) {
         if (!result.declarators.empty()) into.push_back(std::move(result));
     } else if (const auto* counted = dyn_cast<clang::ForStmt>(&stmt); counted && !counted->getConditionVariable()) {
         into.push_back(loop(Kind::For, counted->getInit(), counted->getCond(), counted->getInc(), *counted->getBody()));
-    } else if (const auto* tested = dyn_cast<clang::WhileStmt>(&stmt); tested && !tested->getConditionVariable()) {
+    } else if (const auto* declaring = dyn_cast<clang::WhileStmt>(&stmt);
+               declaring && declaring->getConditionVariable()) {
+        ir::Block pass = body(*declaring->getConditionVariableDeclStmt());
+        pass.push_back(ir::if_then(ir::logical_not(value(*declaring->getCond())), {ir::make(Kind::Break)}));
+        append(pass, body(*declaring->getBody()));
+        into.push_back(ir::make(Kind::While, ir::boolean(true), std::move(pass)));
+    } else if (const auto* tested = dyn_cast<clang::WhileStmt>(&stmt); tested) {
         into.push_back(loop(Kind::While, nullptr, tested->getCond(), nullptr, *tested->getBody()));
     } else if (const auto* repeated = dyn_cast<clang::DoStmt>(&stmt)) {
         ir::Stmt result = loop(Kind::DoWhile, nullptr, repeated->getCond(), nullptr, *repeated->getBody());
@@ -191,8 +197,8 @@ void Importer::add_bare_statement(const clang::Stmt& stmt, ir::Block& into) {
         if (!into.empty() && into.back().is_loop()) into.back().text = unroll_pragma(*hinted, context_);
     } else if (isa<clang::AsmStmt>(stmt)) {
         refuse(stmt.getBeginLoc(), "inline PTX has no counterpart in portable OpenCL C");
-    } else if (isa<clang::ForStmt, clang::WhileStmt>(stmt)) {
-        refuse(stmt.getBeginLoc(), "a declaration as a loop's condition is not supported",
+    } else if (isa<clang::ForStmt>(stmt)) {
+        refuse(stmt.getBeginLoc(), "a declaration as a for loop's condition is not supported",
                "declare it before the loop");
     } else {
         refuse(stmt.getBeginLoc(), fmt::format("this statement ({}) is not supported", stmt.getStmtClassName()));

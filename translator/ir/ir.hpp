@@ -203,6 +203,8 @@ struct Function {
     Block body;
     /// Whether it is printed as __kernel.
     bool is_kernel = false;
+    /// Printed inside __attribute__(()).
+    std::string attribute;
 };
 
 struct Access {

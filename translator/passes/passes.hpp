@@ -47,6 +47,9 @@ void pass_variables_down(ir::Module& module);
 /// Adds what turns OpenCL's arguments into CUDA's parameters, and lists those arguments.
 void add_entries(ir::Module& module);
 
+/// Keeps PoCL from optimising the kernels that it would miscompile.
+void shield_from_pocl(ir::Module& module);
+
 /// Changes the names that OpenCL C reserves, or that would now hide another.
 void assign_names(ir::Module& module);
 

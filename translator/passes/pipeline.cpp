@@ -37,6 +37,7 @@ void lower_to_opencl(ir::Module& module, bool dump_after_each) {
     // After every pass that uses such variables.
     run(pass_variables_down, "pass_variables_down");
     run(add_entries, "add_entries");
+    run(shield_from_pocl, "shield_from_pocl");
     // Last, since every pass makes names.
     run(assign_names, "assign_names");
 }

@@ -55,13 +55,17 @@ void Predicator::rewrite(ir::Function& function, ir::Variable* mask) {
     }
     for (auto stmt = in.begin(); stmt != last; ++stmt) {
         if (frames_.empty() && uniformity_.divergent_jumps(*stmt).returns) {
-            ir::Variable* active = new_mask("active", ir::boolean(true), out);
-            out.back().trivia = {
-                stmt->trivia.blank_line_before,
-                {"// The whole group must reach each barrier, so a work-item that returns early only idles."},
-                {}};
-            stmt->trivia.blank_line_before = false;
+            // Most often it is `if (i >= n) return;`, which only gives the mask its first value.
+            const bool is_plain = stmt->is(Kind::If) && stmt->otherwise.empty() && stmt->body.size() == 1 &&
+                                  stmt->body[0].is(Kind::Return) && !stmt->body[0].value &&
+                                  !synchronization_.is_in(*stmt);
+            ir::Variable* active =
+                new_mask("active", is_plain ? ir::logical_not(*stmt->value) : ir::boolean(true), out);
+            out.back().trivia = std::exchange(stmt->trivia, {});
+            out.back().trivia.leading.emplace_back(
+                "// The whole group must reach each barrier, so a work-item that returns early only idles.");
             open_function_mask(active, stmt);
+            if (is_plain) continue;
         }
         add(std::move(*stmt), out);
     }

@@ -63,13 +63,15 @@ bool is_narrow_integer(const ir::Type& type) {
     return type.is_integer() && !type.is(ir::Scalar::Bool) && size_of(type) <= 4;
 }
 
+void drop_casts_if_small(Expr& expr);
+
 /// `expr` is about to be cut to 32 bits, so it may as well be computed in size_t.
 void drop_casts_before_truncation(Expr& expr) {
     if (!is_narrow_integer(*expr.type)) return;
     if (expr.is(Kind::WorkItem)) expr.implicit = true;
     const bool wraps = expr.is(Op::Add) || expr.is(Op::Subtract) || expr.is(Op::Multiply) || expr.is(Op::BitAnd) ||
                        expr.is(Op::BitOr) || expr.is(Op::BitXor) || expr.is(Kind::Paren) || expr.is(Kind::Cast);
-    if (!wraps) return;
+    if (!wraps) return drop_casts_if_small(expr);
     for (Expr& operand : expr.operands) drop_casts_before_truncation(operand);
 }
 
@@ -81,6 +83,8 @@ bool is_small(const Expr& expr) {
     if (expr.is(Kind::Paren) || (expr.is(Kind::Cast) && expr.type->is_integer() && size_of(*expr.type) >= 4)) {
         return is_small(expr[0]);
     }
+    // OpenCL takes a shift's count modulo the width, which differs.
+    if (expr.is(Op::ShiftRight)) return is_small(expr[0]) && ir::constant_value(expr[1]).value_or(32) < 32;
     const bool shrinks = expr.is(Op::Divide) || expr.is(Op::Remainder) || expr.is(Op::BitAnd);
     return shrinks && is_small(expr[0]) && is_small(expr[1]);
 }
