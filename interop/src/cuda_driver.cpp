@@ -137,7 +137,7 @@ DeviceMemory::~DeviceMemory() {
     tally().cuda_bytes_held -= size_;
     // After cudaDeviceReset() the memory is gone, and its address may be another allocation's.
     ContextId id = 0;
-    if (driver().cuCtxGetId(context_, &id) == CUDA_SUCCESS && id == context_id_) driver().cuMemFree(address_);
+    if (api_.cuCtxGetId(context_, &id) == CUDA_SUCCESS && id == context_id_) api_.cuMemFree(address_);
 }
 
 CUdeviceptr DeviceMemory::reserve(std::optional<DeviceMemory>& memory, std::size_t size) {

@@ -12,19 +12,17 @@
 
 namespace cu2cl::interop {
 
-#define CU2CL_DRIVER_FUNCTIONS(X)                                                                                   \
-    X(cuInit)                                                                                                       \
-    X(cuGetErrorString)                                                                                             \
-    X(cuDeviceGetName)                                                                                              \
-    X(cuDeviceGetUuid)                                                                                              \
-    X(cuDevicePrimaryCtxRetain)                                                                                     \
-    X(cuCtxGetCurrent)                                                                                              \
-    X(cuCtxSetCurrent) X(cuCtxGetDevice) X(cuCtxGetId) X(cuCtxSynchronize) X(cuStreamCreate) X(cuStreamIsCapturing) \
-        X(cuStreamSynchronize) X(cuMemAlloc) X(cuMemFree) X(cuMemAllocAsync) X(cuMemFreeAsync) X(cuMemHostRegister) \
-            X(cuMemHostUnregister) X(cuMemGetAddressRange) X(cuPointerGetAttribute) X(cuMemcpyAsync)                \
-                X(cuMemsetD8Async) X(cuModuleLoadData) X(cuModuleGetFunction) X(cuLaunchKernel)                     \
-                    X(cuMemGetAllocationGranularity) X(cuMemCreate) X(cuMemRelease) X(cuMemExportToShareableHandle) \
-                        X(cuMemAddressReserve) X(cuMemAddressFree) X(cuMemMap) X(cuMemUnmap) X(cuMemSetAccess)
+// clang-format off
+#define CU2CL_DRIVER_FUNCTIONS(X)                                                                                 \
+    X(cuInit) X(cuGetErrorString) X(cuDeviceGetName) X(cuDeviceGetUuid) X(cuDevicePrimaryCtxRetain)               \
+    X(cuCtxGetCurrent) X(cuCtxSetCurrent) X(cuCtxGetDevice) X(cuCtxGetId) X(cuCtxSynchronize)                     \
+    X(cuStreamCreate) X(cuStreamIsCapturing) X(cuStreamSynchronize)                                               \
+    X(cuMemAlloc) X(cuMemFree) X(cuMemAllocAsync) X(cuMemFreeAsync) X(cuMemHostRegister) X(cuMemHostUnregister)   \
+    X(cuMemGetAddressRange) X(cuPointerGetAttribute) X(cuMemcpyAsync) X(cuMemsetD8Async)                          \
+    X(cuModuleLoadData) X(cuModuleGetFunction) X(cuLaunchKernel)                                                  \
+    X(cuMemGetAllocationGranularity) X(cuMemCreate) X(cuMemRelease) X(cuMemExportToShareableHandle)               \
+    X(cuMemAddressReserve) X(cuMemAddressFree) X(cuMemMap) X(cuMemUnmap) X(cuMemSetAccess)
+// clang-format on
 
 struct Driver {
 #define CU2CL_MEMBER(name) decltype(&::name) name = nullptr;  // NOLINT(bugprone-macro-parentheses)
@@ -78,6 +76,7 @@ public:
     CUdeviceptr address() const { return address_; }
 
 private:
+    const Driver& api_ = driver();
     CUdeviceptr address_ = 0;
     std::size_t size_;
     CUcontext context_ = nullptr;

@@ -45,21 +45,20 @@ public:
     }
 
     void add_arguments(void* const* parameters) {
-        std::vector<std::pair<CUdeviceptr, const ArgumentInfo*>> pointers;
+        std::vector<const ArgumentInfo*> compared;
         for (const ArgumentInfo& argument : info_.arguments) {
-            if (argument.kind == ArgumentKind::buffer)
-                pointers.emplace_back(pointer_of(argument, parameters), &argument);
-            if (argument.kind != ArgumentKind::variable) continue;
-            for (auto& [start, entry] : found_) {
-                if (entry.variable == argument.name) grant(&entry, argument.access);
+            if (argument.kind == ArgumentKind::variable) {
+                for (auto& [start, entry] : found_) {
+                    if (entry.variable == argument.name) grant(&entry, argument.access);
+                }
+            } else if (argument.kind == ArgumentKind::buffer && argument.access == Use::none) {
+                compared.push_back(&argument);
+            } else if (argument.kind == ArgumentKind::buffer) {
+                add_pointer(pointer_of(argument, parameters), argument);
             }
         }
         // Pointers that are only compared come last, to see whether they end an allocation of the others.
-        std::stable_partition(pointers.begin(), pointers.end(),
-                              [](const auto& p) { return p.second->access != Use::none; });
-        for (const auto& [pointer, argument] : pointers) {
-            if (pointer != 0) add_pointer(pointer, *argument);
-        }
+        for (const ArgumentInfo* argument : compared) add_pointer(pointer_of(*argument, parameters), *argument);
     }
 
     /// Any aligned word may be a pointer, whatever type the kernel sees it as.
@@ -145,6 +144,7 @@ private:
     }
 
     void add_pointer(CUdeviceptr pointer, const ArgumentInfo& argument) {
+        if (pointer == 0) return;
         Entry* lower = find_at(pointer);
         Entry* upper = nullptr;
         if (lower != nullptr && lower->piece.range.start == pointer) {

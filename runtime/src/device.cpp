@@ -98,7 +98,8 @@ void Queue::flush() {
 
 Point Queue::submit() {
     single_threaded();
-    if (++submitted_ % marker_interval == 0 && submitted_ - completed_ >= marker_interval && !device_.simulated)
+    ++submitted_;
+    if (submitted_ % marker_interval == 0 && submitted_ - completed_ >= marker_interval && !device_.simulated)
         add_marker();
     if (!device_.starts_at_once) flush();
     return {this, submitted_};

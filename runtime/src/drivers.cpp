@@ -77,7 +77,11 @@ std::vector<std::string> registered_libraries() {
 std::vector<Driver> candidate_drivers() {
     std::vector<Driver> drivers;
     const auto add = [&](const std::string& library, bool registered) {
-        drivers.push_back({library, likely_kind_of(library), registered});
+        const auto is_gpu = [](const Driver& driver) { return driver.likely_kind == "gpu"; };
+        const Driver driver{library, likely_kind_of(library), registered};
+        // GPUs come first, so that index 0 is the default device.
+        drivers.insert(is_gpu(driver) ? std::partition_point(drivers.begin(), drivers.end(), is_gpu) : drivers.end(),
+                       driver);
     };
     for (const std::string& library : registered_libraries()) add(library, true);
     // Containers often have NVIDIA's library without its .icd file.
@@ -87,7 +91,6 @@ std::vector<Driver> candidate_drivers() {
     }
     add("/usr/lib/oclgrind/liboclgrind-rt-icd.so", false);
     add(system::library_folder() / "libcu2cl_dsp.so", false);
-    std::stable_partition(drivers.begin(), drivers.end(), [](const Driver& d) { return d.likely_kind == "gpu"; });
     return drivers;
 }
 

@@ -40,6 +40,7 @@ struct Cuda {
     std::map<const void*, CUdeviceptr> symbols;
     std::map<CUstream, Stream> streams{{nullptr, {}}};
     std::uintptr_t stream_count = 0;
+    unsigned long long context_id = 1;
     CUresult sticky = CUDA_SUCCESS;
 };
 
@@ -161,7 +162,7 @@ CUresult cuDeviceGetName(char* name, int size, CUdevice /*device*/) {
 CUresult cuDeviceGetUuid(CUuuid* uuid, CUdevice /*device*/) { return answer(uuid, {}); }
 CUresult cuCtxGetCurrent(CUcontext* context) { return answer(context, reinterpret_cast<CUcontext>(&cuda())); }
 CUresult cuCtxGetDevice(CUdevice* device) { return answer(device, 0); }
-CUresult cuCtxGetId(CUcontext /*context*/, unsigned long long* id) { return answer(id, 1ULL); }
+CUresult cuCtxGetId(CUcontext /*context*/, unsigned long long* id) { return answer(id, cuda().context_id); }
 
 CUresult cuCtxSynchronize() {
     const Lock lock;
@@ -278,6 +279,19 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
 
 cudaError_t cudaMalloc(void** pointer, std::size_t size) {
     return runtime_result(cuMemAlloc(reinterpret_cast<CUdeviceptr*>(pointer), size));
+}
+
+cudaError_t cudaMallocAsync(void** pointer, std::size_t size, cudaStream_t /*stream*/) {
+    return cudaMalloc(pointer, size);
+}
+
+cudaError_t cudaDeviceReset() {
+    const Lock lock;
+    cuda().allocations.clear();
+    cuda().symbols.clear();
+    cuda().streams = {{nullptr, {}}};
+    ++cuda().context_id;
+    return cudaSuccess;
 }
 
 cudaError_t cudaHostAlloc(void** pointer, std::size_t size, unsigned /*flags*/) {

@@ -261,13 +261,14 @@ TEST_F(Routed, AThousandFramesAllocateNothing) {
 }
 
 TEST_F(Routed, StagingIsTheOnlyCopyOnTheHost) {
-    constexpr std::size_t bytes = std::size_t{40} << 20U;
+    constexpr std::size_t count = std::size_t{10} << 20U;
+    constexpr std::size_t bytes = count * sizeof(int);
     int* data = nullptr;
     EXPECT_OK(cudaMalloc(&data, bytes));
     EXPECT_OK(cudaMemsetAsync(data, 0, bytes));
     launch(append, 1, 1)(upload({0}), 1);
     const std::size_t before = resident_bytes();
-    int* last = data + bytes / sizeof(int) - 1000;
+    int* last = data + count - 1000;
     for (int digit = 1; digit <= 3; ++digit) launch(append, 1, 1)(last, digit);
     EXPECT_LT(resident_bytes(), before + bytes + bytes / 10);
     EXPECT_EQ(download(last, 2), (Ints{123, 0}));
@@ -295,6 +296,20 @@ TEST_F(Routed, OutputAndAssertsArriveAsFromCuda) {
     EXPECT_EQ(testing::internal::GetCapturedStdout(), expected);
     EXPECT_EXIT((launch(say, 1, 1)(1), std::exit(cudaDeviceSynchronize() == cudaErrorAssert ? 7 : 0)),
                 testing::ExitedWithCode(7), "");
+}
+
+TEST_F(Routed, LaunchesGoOnAfterADeviceResetAndTakePooledMemory) {
+    const auto program = [] {
+        launch(append, 1, 1)(upload({1}), 2);
+        cudaDeviceReset();
+        int* data = nullptr;
+        cudaMallocAsync(&data, sizeof(int), nullptr);
+        cudaMemsetAsync(data, 0, sizeof(int));
+        launch(append_on_cuda, 1, 1)(data, 4);
+        launch(append, 1, 1)(data, 2);
+        std::exit(download(data, 1)[0]);
+    };
+    EXPECT_EXIT(program(), testing::ExitedWithCode(42), "^$");
 }
 
 TEST_F(Routed, AMachineWithoutAGpuIsNamedAsTheCause) {

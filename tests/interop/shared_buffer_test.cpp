@@ -55,7 +55,7 @@ class Shared : public InteropTest, public testing::WithParamInterface<Sharing> {
 TEST_P(Shared, EveryViewSeesTheNewestBytes) {
     const OwnOpenCl own;
     const std::vector<cudaStream_t> streams{nullptr, make_stream(), make_stream()};
-    std::minstd_rand random(count);
+    std::minstd_rand random(static_cast<unsigned>(GetParam()) + 1);
     for (int life = 0; life < 12; ++life) {
         SharedBuffer buffer(bytes, own.queue(), GetParam());
         unsigned model = 0;
