@@ -54,10 +54,8 @@ __device__ int unrolled(int count) {
     return sum;
 }
 
-__device__ int calls() {
-    static unsigned counter = 40;
-    return atomicAdd(&counter, 1) >= 40;
-}
+static __device__ unsigned counter = 40;
+__device__ int calls() { return atomicAdd(&counter, 1) >= 40; }
 
 __global__ void evaluate(const int *in, long long *results) {
     int t = threadIdx.x, v = in[t], k = 0, grid[2][3] = {{1, 2}, {v}};

@@ -47,7 +47,7 @@ __global__ void where(int *line) {
 #if 0
     this is not even code <<< >>>
 #elif TILE > 4
-    line[0] = __LINE__;
+    line[0] = __LINE__ / 10 * 10;  // A hybrid program gains an include above.
 #endif
     line[1] = sizeof(__func__) + STEP;
 }
