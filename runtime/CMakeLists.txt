@@ -14,6 +14,7 @@ add_library(cu2cl_runtime SHARED
     src/heap.cpp
     src/host_functions.cpp
     src/kernel_log.cpp
+    src/large_shared.cpp
     src/launch.cpp
     src/manifest.cpp
     src/memory.cpp

@@ -141,9 +141,8 @@ void query_limits(BuiltKernel& kernel) {
     const bool understated = device.nvidia || device.found.kind == "fpga-emu";
     kernel.group_size_limit =
         understated ? device.limits.group_size : group_info<std::size_t>(kernel, CL_KERNEL_WORK_GROUP_SIZE);
-    std::size_t local_bytes = group_info<cl_ulong>(kernel, CL_KERNEL_LOCAL_MEM_SIZE);
-    // NVIDIA counts a few bytes of its own. It refuses cleanly, so it may judge a kernel that is that near the limit.
-    if (device.nvidia) kernel.reported_local_bytes = std::exchange(local_bytes, 0);
+    // NVIDIA counts a few bytes of its own, which take nothing from the kernel's arrays.
+    std::size_t local_bytes = device.nvidia ? 0 : group_info<cl_ulong>(kernel, CL_KERNEL_LOCAL_MEM_SIZE);
     for (const ArgumentInfo& argument : kernel.info->arguments) local_bytes += argument.size;
     kernel.local_bytes = std::max(local_bytes, kernel.info->static_shared_bytes);
     kernel.required_group = group_info<std::array<std::size_t, 3>>(kernel, CL_KERNEL_COMPILE_WORK_GROUP_SIZE);

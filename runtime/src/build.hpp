@@ -35,8 +35,8 @@ struct BuiltKernel {
     std::array<std::size_t, 3> required_group{};
     /// Without the launch's dynamic part.
     std::size_t local_bytes = 0;
-    /// The same by NVIDIA's count; 0 elsewhere.
-    std::size_t reported_local_bytes = 0;
+    /// By size; see kernel_with_room().
+    std::map<std::size_t, std::unique_ptr<Program>> with_room;
     /// The same kernel in fewer registers, once NVIDIA's driver has refused a block for lack of them.
     BuiltKernel* lean = nullptr;
 };

@@ -3,6 +3,8 @@
 #include <cu2cl/internal/hybrid.hpp>
 #include <cu2cl/internal/messages.hpp>
 
+#include <CL/cl_ext.h>
+
 #include <algorithm>
 #include <thread>
 
@@ -39,12 +41,26 @@ bool single_threaded() {
     return single;
 }
 
+/// What CUDA lets a kernel opt in to. The OpenCL driver reports 48 KiB, but see large_shared.hpp.
+std::size_t nvidia_local_bytes(cl_device_id device) {
+    const auto major = device_info<cl_uint>(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV);
+    const auto minor = device_info<cl_uint>(device, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV);
+    if (major < 7) return device_info<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE);
+    constexpr std::size_t kept_by_driver = 16;
+    std::size_t kib = 99;
+    if (major == 7) kib = minor == 5 ? 64 : 96;
+    if (major == 8 && (minor == 0 || minor == 7)) kib = 163;
+    if (major >= 9 && major <= 11) kib = 227;
+    return (kib << 10U) - kept_by_driver;
+}
+
 DeviceLimits query_limits(const FoundDevice& device, bool nvidia) {
     DeviceLimits limits;
     limits.group_size = device_info<std::size_t>(device.id, CL_DEVICE_MAX_WORK_GROUP_SIZE);
     const auto extents = device_info<std::array<std::size_t, 16>>(device.id, CL_DEVICE_MAX_WORK_ITEM_SIZES);
     std::copy_n(extents.begin(), limits.group_extent.size(), limits.group_extent.begin());
-    limits.local_bytes = device_info<cl_ulong>(device.id, CL_DEVICE_LOCAL_MEM_SIZE);
+    limits.local_bytes =
+        nvidia ? nvidia_local_bytes(device.id) : device_info<cl_ulong>(device.id, CL_DEVICE_LOCAL_MEM_SIZE);
     limits.global_bytes = device_info<cl_ulong>(device.id, CL_DEVICE_GLOBAL_MEM_SIZE);
     // NVIDIA reports a quarter of the memory, and allocates all of it.
     limits.buffer_bytes = nvidia ? limits.global_bytes : device_info<cl_ulong>(device.id, CL_DEVICE_MAX_MEM_ALLOC_SIZE);

@@ -8,6 +8,7 @@
 #include <limits>
 
 #include "heap.hpp"
+#include "large_shared.hpp"
 
 namespace cu2cl::runtime {
 namespace {
@@ -151,6 +152,9 @@ void check_geometry(const KernelInfo& kernel, const Geometry& geometry) {
 
 Point enqueue_kernel(Queue& queue, BuiltKernel& kernel, const Geometry& geometry, void* const* parameters,
                      const LaunchMemory& memory) {
+    if (BuiltKernel& roomy = kernel_with_room(kernel, geometry.shared_bytes); &roomy != &kernel) {
+        return enqueue_kernel(queue, roomy, geometry, parameters, memory);
+    }
     if (kernel.lean != nullptr && thread_count(geometry) > kernel.group_size_limit) {
         return enqueue_kernel(queue, *kernel.lean, geometry, parameters, memory);
     }
@@ -163,11 +167,6 @@ Point enqueue_kernel(Queue& queue, BuiltKernel& kernel, const Geometry& geometry
     const cl_int status = clEnqueueNDRangeKernel(queue.native(), kernel.handle.get(), 3, nullptr, range.data(),
                                                  group.data(), 0, nullptr, nullptr);
     const bool refused_block = status == CL_OUT_OF_RESOURCES || status == CL_INVALID_WORK_GROUP_SIZE;
-    if (const std::size_t local_bytes = kernel.reported_local_bytes + geometry.shared_bytes;
-        refused_block && local_bytes > kernel.device->limits.local_bytes) {
-        refuse(*kernel.info, *kernel.device, cu2clErrorLaunchOutOfResources,
-               to_string(local_bytes) + " bytes of local memory", to_string(kernel.device->limits.local_bytes));
-    }
     if (refused_block && kernel.device->nvidia && thread_count(geometry) > 256) {
         // NVIDIA's OpenCL compiler may take more registers than nvcc did. With this many, any block fits.
         BuiltKernel& lean = build_kernel(*kernel.program, *kernel.device, kernel.info->name,

@@ -16,11 +16,6 @@ using interop::launch;
 using Routed = InteropTest;
 using Copied = std::pair<std::size_t, std::size_t>;
 
-struct Tagged {
-    int tag;
-    int* data;
-};
-
 struct Node {
     Node* next;
     int value;

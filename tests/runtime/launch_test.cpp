@@ -11,6 +11,7 @@ using Launches = RuntimeTest;
 
 void coordinates(int* /*out*/) {}
 void mirrored(int* /*data*/) {}
+void both(Tagged /*t*/, int /*last*/) {}
 void deep(int* /*data*/) {}
 void say(const unsigned* /*record*/, int /*status*/) {}
 void subject(int* /*to*/, const int* /*from*/, int /*n*/) {}
@@ -89,9 +90,6 @@ std::string printed_by(const Record& record, unsigned threads = 1) {
     return testing::internal::GetCapturedStdout();
 }
 
-/// NVIDIA's OpenCL keeps a few bytes of local memory for itself.
-std::size_t usable(std::size_t local_bytes) { return local_bytes - (device_kind() == "gpu" ? 16 : 0); }
-
 TEST_F(Launches, GridsHaveThreeDimensions) {
     int* out = upload({0});
     launch(coordinates, dim3(2, 1, 3), dim3(2, 5, 1))(out);
@@ -111,7 +109,7 @@ TEST_F(Launches, VectorisedDivisionAndMathsAreRight) {
 
 TEST_F(Launches, ABlockMayHave1024ThreadsAnd48KiB) {
     int* data = upload(counting(1024));
-    launch(mirrored, 1, 1024, usable(std::size_t{48} << 10U))(data);
+    launch(mirrored, 1, 1024, std::size_t{48} << 10U)(data);
     Ints expected = counting(1024);
     std::reverse(expected.begin(), expected.end());
     EXPECT_EQ(download(data, 1024), expected);
@@ -120,6 +118,24 @@ TEST_F(Launches, ABlockMayHave1024ThreadsAnd48KiB) {
 TEST_F(Launches, StaticSharedMemoryMayFill48KiB) {
     const std::string body = "__local volatile int all[12288]; all[12277 + n] = from[0]; to[0] = all[12287] + n;";
     EXPECT_EQ(run_subject({make_form({subject_kernel(body, R"("static_shared_bytes": 49152,)")})}), 11);
+}
+
+TEST_F(Launches, StaticAndDynamicSharedMemoryTogetherMayPass48KiB) {
+    const TestModule module({{"both",
+                              address(both),
+                              {tagged_pointer("t"), dynamic_shared(), value("int", "last")},
+                              R"(
+        __local int fixed[64];
+        fixed[i] = i, shared[last - i] = t_tag;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        t_data[i] = fixed[63 - i] + shared[last - 63 + i];)",
+                              R"("static_shared_bytes": 256,)"}});
+    EXPECT_OK(cu2clFuncSetAttribute(both, cu2clFuncAttributeMaxDynamicSharedMemorySize, 60000));
+    int* data = upload(Ints(64));
+    for (const int bytes : {60000, 1000, 50004}) {
+        launch(both, 1, 64, static_cast<std::size_t>(bytes))(Tagged{bytes, data}, bytes / 4 - 1);
+        EXPECT_EQ(download(data, 2), (Ints{bytes + 63, bytes + 62}));
+    }
 }
 
 TEST_F(Launches, AKernelThatWantsManyRegistersStillTakes1024Threads) {
@@ -172,7 +188,7 @@ TEST_F(Launches, LocalMemoryGoesUpToTheDevicesLimit) {
     EXPECT_TRUE(failed_with(cu2clErrorInvalidValue, "needs " + std::to_string(limit + 1) + " bytes of local memory"));
     EXPECT_OK(cu2clFuncSetAttribute(mirrored, cu2clFuncAttributeMaxDynamicSharedMemorySize, limit));
     int* data = upload({1, 2});
-    launch(mirrored, 1, 2, usable(static_cast<std::size_t>(limit)))(data);
+    launch(mirrored, 1, 2, static_cast<std::size_t>(limit))(data);
     EXPECT_EQ(download(data, 2), (Ints{2, 1}));
 
     EXPECT_EQ(run_subject({make_form({subject_kernel("", R"("static_shared_bytes": 50000000,)")})}), 0);

@@ -10,11 +10,6 @@ namespace {
 using Memory = RuntimeTest;
 using Chars = std::vector<char>;
 
-struct Tagged {
-    int tag;
-    int* data;
-};
-
 void shifted(int* /*one_based*/) {}
 void inspect(unsigned long* /*out*/, const char* /*p*/) {}
 void through_struct(Tagged /*t*/) {}

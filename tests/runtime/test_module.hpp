@@ -9,6 +9,11 @@
 
 namespace cu2cl::test {
 
+struct Tagged {
+    int tag;
+    int* data;
+};
+
 /// One CUDA parameter, or an argument that the runtime supplies.
 struct Argument {
     /// Its part of the OpenCL signature.
@@ -24,7 +29,7 @@ struct Argument {
 /// `type` is int, uint, long, ulong, float or char. An access of "read" makes the pointer const.
 Argument pointer(const std::string& type, const std::string& name, const std::string& access = "read_write");
 Argument value(const std::string& type, const std::string& name);
-/// A struct of `int tag` and `int* data`, passed by value; the body sees `name_tag` and `name_data`.
+/// A Tagged, passed by value; the body sees `name_tag` and `name_data`.
 Argument tagged_pointer(const std::string& name);
 Argument variable(const std::string& type, const std::string& name, const std::string& access = "read_write");
 /// `__local int* shared`.
