@@ -47,6 +47,8 @@ CUstream own_stream() {
     return stream;
 }
 
+void take_place_in(CUstream stream) { launch("do_nothing", 1, 1, stream); }
+
 void write_changed_bytes(CUdeviceptr to, const std::byte* fresh, CUdeviceptr old, std::size_t size) {
     std::optional<DeviceMemory>& scratch = contexts()[current_context()].scratch;
     const CUdeviceptr arrived = DeviceMemory::reserve(scratch, std::min(size, scratch_limit));

@@ -10,6 +10,10 @@ namespace cu2cl::interop {
 /// A stream that waits for no other, in the current context.
 CUstream own_stream();
 
+/// Enqueues an empty kernel, so that a wait for `stream` covers all that a kernel there would follow. Neither a wait
+/// alone nor an event takes in the work that the default stream orders before it.
+void take_place_in(CUstream stream);
+
 /// Stores at `to` those of the `size` bytes of `fresh`, in host memory, that differ from `old`, on the GPU. The rest
 /// are not touched, so what another stream has written there survives. Enqueued in own_stream().
 void write_changed_bytes(CUdeviceptr to, const std::byte* fresh, CUdeviceptr old, std::size_t size);

@@ -57,6 +57,10 @@ void wait_for_turn(const Request& request, const runtime::KernelInfo& kernel) {
     }
     // Atomics may share a word with kernels in other streams, and two updates of one word cannot be merged afterwards.
     if (kernel.uses_atomics) check(driver().cuCtxSynchronize(), "waiting for the GPU");
+    {
+        const Lock lock;
+        take_place_in(request.stream);
+    }
     synchronize(request.stream);
 }
 

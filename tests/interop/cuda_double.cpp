@@ -115,6 +115,7 @@ CUresult enqueue(CUstream stream, std::function<void()> work) {
 
 /// What the PTX kernels of the interop library do.
 std::function<void()> kernel_named(const std::string& name, void** arguments) {
+    if (name == "do_nothing") return [] {};
     if (name == "write_changed") {
         return
             [to = bytes_at(argument<CUdeviceptr>(arguments, 0)), fresh = bytes_at(argument<CUdeviceptr>(arguments, 1)),
@@ -183,7 +184,7 @@ CUresult cuStreamIsCapturing(CUstream /*stream*/, CUstreamCaptureStatus* status)
 
 CUresult cuStreamSynchronize(CUstream stream) {
     const Lock lock;
-    drain(enter(stream));
+    drain(cuda().streams.at(stream));
     return cuda().sticky;
 }
 

@@ -135,20 +135,29 @@ TEST_F(Routed, StoredPointersAreFollowed) {
 }
 
 TEST_F(Routed, ALaunchKeepsItsPlaceInItsStream) {
+    const std::size_t ballast_bytes = has_real_gpu() ? std::size_t{1} << 30U : 1;
+    void* ballast = nullptr;
+    EXPECT_OK(cudaMalloc(&ballast, ballast_bytes));
     int* data = upload({0});
+    const auto append_late_on_cuda = [&](cudaStream_t stream, int digit) {
+        for (int i = 0; i < 20; ++i) EXPECT_OK(cudaMemsetAsync(ballast, i, ballast_bytes, stream));
+        launch(append_on_cuda, 1, 1, 0, stream)(data, digit);
+    };
     cudaStream_t stream = make_stream();
-    launch(append_on_cuda, 1, 1, 0, stream)(data, 1);
+    append_late_on_cuda(stream, 1);
     launch(append, 1, 1, 0, stream)(data, 2);
     launch(append_on_cpu, 1, 1, 0, stream)(data, 3);
-    launch(append_on_cuda, 1, 1, 0, stream)(data, 4);
+    append_late_on_cuda(stream, 4);
     EXPECT_OK(cudaStreamSynchronize(stream));
+    // The default stream and a blocking one wait for each other.
     cudaStream_t blocking = nullptr;
     EXPECT_OK(cudaStreamCreateWithFlags(&blocking, cudaStreamDefault));
-    launch(append_on_cuda, 1, 1, 0, blocking)(data, 5);
+    append_late_on_cuda(blocking, 5);
     launch(append, 1, 1)(data, 6);
-    launch(append_on_cuda, 1, 1)(data, 7);
+    append_late_on_cuda(nullptr, 7);
     launch(append, 1, 1, 0, blocking)(data, 8);
     EXPECT_EQ(download(data, 1), Ints{12345678});
+    EXPECT_OK(cudaFree(ballast));
 }
 
 TEST_F(Routed, OnlyWhatMayBeWrittenIsCopiedBack) {
