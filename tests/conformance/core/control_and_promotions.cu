@@ -1,4 +1,4 @@
-// Enums, switch, goto, odd loops, static data in functions, literals, and C's promotions and side effects.
+// Enums, switch, goto, odd loops, static tables in functions, literals, and C's promotions and side effects.
 #include <climits>
 #include "support.h"
 
