@@ -52,6 +52,7 @@ add_library(cu2cl_translator_core STATIC
     passes/analyze_access.cpp
     passes/assign_address_spaces.cpp
     passes/assign_names.cpp
+    passes/classify_barriers.cpp
     passes/converge_barriers.cpp
     passes/limit_constant_arguments.cpp
     passes/lower_any_space.cpp
@@ -63,7 +64,6 @@ add_library(cu2cl_translator_core STATIC
     passes/predicator.cpp
     passes/protect_lane_stores.cpp
     passes/reserved_names.cpp
-    passes/shield_from_pocl.cpp
     passes/simplify.cpp
     passes/space_inference.cpp
     passes/uniformity.cpp

@@ -57,7 +57,18 @@ bool worth_caching(const Device& device, cl_program program) {
     return kernels <= most_kernels;
 }
 
-std::string kernel_options(const Device& device, const Form& form, unsigned register_limit) {
+/// Options for one kernel, which then gets a build of its own.
+std::string special_options(const Device& device, const KernelInfo& kernel, unsigned register_limit) {
+    if (register_limit != 0) return " -cl-nv-maxrregcount=" + to_string(register_limit);
+    if (device.found.platform_name != pocl_platform || std::ranges::count(kernel.needs, "general_barriers") == 0) return {};
+    // Before version 6, PoCL's optimiser leaves control flow that its own handling of barriers then gets wrong.
+    const std::string version = query_text([&](std::size_t size, char* out, std::size_t* needed) {
+        return clGetDeviceInfo(device.found.id, CL_DRIVER_VERSION, size, out, needed);
+    });
+    return std::strtol(version.c_str(), nullptr, 10) < 6 ? " -cl-opt-disable" : "";
+}
+
+std::string kernel_options(const Device& device, const Form& form, const std::string& special) {
     // Drivers print warnings to the program's standard error.
     std::string options = "-cl-std=CL1.2 -w";
     // As nvcc does by default.
@@ -66,8 +77,7 @@ std::string kernel_options(const Device& device, const Form& form, unsigned regi
         options += " -cl-fp32-correctly-rounded-divide-sqrt";
     }
     if (form.edited) options += " -cl-kernel-arg-info";
-    if (register_limit != 0) options += " -cl-nv-maxrregcount=" + to_string(register_limit);
-    return options;
+    return options + special;
 }
 
 std::string form_label(const Form& form) {
@@ -105,7 +115,7 @@ void check_needs(const KernelInfo& kernel, const Device& device) {
     }
 }
 
-void build_form(Program::Builds::Build& build, const Form& form, Device& device, unsigned register_limit) {
+void build_form(Program::Builds::Build& build, const Form& form, Device& device, const std::string& special) {
     if (!build.failure.empty()) throw PortError(cu2clErrorInvalidKernelImage, build.failure);
     if (build.program) return;
     // A binary has no signatures to check, so an edited file is cached only once they have all passed.
@@ -118,7 +128,7 @@ void build_form(Program::Builds::Build& build, const Form& form, Device& device,
         return build.mismatches.empty();
     };
     try {
-        build.program = build_program(device, form.source, kernel_options(device, form, register_limit),
+        build.program = build_program(device, form.source, kernel_options(device, form, special),
                                       form_label(form), signatures_match, form.edited ? form.manifest_text : "");
     } catch (const PortError& error) {
         if (error.code() == cu2clErrorInvalidKernelImage) build.failure = error.what();
@@ -190,7 +200,8 @@ void refuse(const KernelInfo& kernel, const Device& device, cu2clError_t code, c
 
 BuiltKernel& build_kernel(Program& program, Device& device, std::string_view name, unsigned register_limit) {
     const Form& form = program.form_for(device, name);
-    Program::Builds::Build& build = program.builds().all[{&form, &device, register_limit}];
+    const std::string special = special_options(device, *form.manifest.find_kernel(name), register_limit);
+    Program::Builds::Build& build = program.builds().all[{&form, &device, special}];
     if (const auto known = build.kernels.find(name); known != build.kernels.end()) return known->second;
 
     BuiltKernel kernel;
@@ -200,7 +211,7 @@ BuiltKernel& build_kernel(Program& program, Device& device, std::string_view nam
     kernel.info = form.manifest.find_kernel(name);
     check_needs(*kernel.info, device);
     try {
-        build_form(build, form, device, register_limit);
+        build_form(build, form, device, special);
     } catch (const PortError& error) {
         throw PortError(error.code(), kernel_label(*kernel.info) + " cannot run: " + error.what());
     }

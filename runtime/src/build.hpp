@@ -61,8 +61,8 @@ struct Program::Builds {
         std::map<std::string, std::string, std::less<>> mismatches;
         std::map<std::string, BuiltKernel, std::less<>> kernels;
     };
-    /// By form, device and register limit.
-    std::map<std::tuple<const Form*, Device*, unsigned>, Build> all;
+    /// By form, device, and the options that only some kernels get.
+    std::map<std::tuple<const Form*, Device*, std::string>, Build> all;
 };
 
 }  // namespace cu2cl::runtime

@@ -16,11 +16,3 @@ int cu2cl_group_count(int value, bool takes_part, __local uint* votes) {
 
 //@ cu2cl_group_any
 bool cu2cl_group_any(bool takes_part, __local uint* votes) { return cu2cl_group_count(1, takes_part, votes) != 0; }
-
-//@ CU2CL_POCL_SHIELD
-// PoCL before version 6 (Clang 18) miscompiles this mixture of barriers and branches when it optimises.
-#if defined(POCL_DEVICE_ADDRESS_BITS) && __clang_major__ < 18
-#define CU2CL_POCL_SHIELD optnone
-#else
-#define CU2CL_POCL_SHIELD
-#endif

@@ -83,7 +83,8 @@ int cu2cl_space_of(CU2CL_ANY const volatile void* p) { return (ulong)(size_t)p >
 __$S void* cu2cl_as_$S(CU2CL_ANY const volatile void* p) { return (__$S void*)((size_t)p & ~CU2CL_TAG(3)); }
 
 //@ cu2cl_any_from_private
-CU2CL_ANY void* cu2cl_any_from_private(__private const volatile void* p) {
+// Inlined, Intel's emulator takes the address for the same in all the work-items that it vectorises.
+__attribute__((noinline)) CU2CL_ANY void* cu2cl_any_from_private(__private const volatile void* p) {
     return (CU2CL_ANY void*)(p ? (size_t)p | CU2CL_TAG(CU2CL_PRIVATE) : 0);
 }
 

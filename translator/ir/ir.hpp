@@ -254,6 +254,7 @@ struct Kernel {
     std::vector<std::pair<const Variable*, Access>> variable_access;
     std::vector<Argument> arguments;
     std::uint64_t static_shared_bytes = 0;
+    bool has_plain_barriers = true;
 };
 
 /// Support code that a pass generates, because it depends on the program.

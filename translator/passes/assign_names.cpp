@@ -48,7 +48,8 @@ public:
             for (const ir::Variable* parameter : function->parameters) {
                 const ir::Type& type = *parameter->type;
                 if (is_overloaded && !parameter->stands_for && parameter->name != "self") {
-                    function->name += "_" + ir::word_for(type.is_pointer() ? *type.element : type);
+                    const std::string word = "_" + ir::word_for(type.is_pointer() ? *type.element : type);
+                    if (!function->name.ends_with(word)) function->name += word;
                 }
             }
             claim(function->name);

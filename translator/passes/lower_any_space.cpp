@@ -89,7 +89,7 @@ private:
         // memcpy and memset return their first argument.
         const bool returns_target = operation.builtin && operation.type->is_pointer();
         ir::Function* function =
-            module_.add_function(fmt::format("{}_any_{}", name, ir::word_for(*pointee)), operation.type);
+            module_.add_function(name + "_any", operation.type);
         for (Expr& operand : operation.operands) {
             function->parameters.push_back(
                 module_.add_variable(operand.type->is_pointer() ? "p" : "value", ir::unqualified(operand.type)));

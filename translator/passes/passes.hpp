@@ -47,8 +47,8 @@ void pass_variables_down(ir::Module& module);
 /// Adds what turns OpenCL's arguments into CUDA's parameters, and lists those arguments.
 void add_entries(ir::Module& module);
 
-/// Keeps PoCL from optimising the kernels that it would miscompile.
-void shield_from_pocl(ir::Module& module);
+/// Tells the kernels whose barriers any driver gets right from those that old PoCL may miscompile.
+void classify_barriers(ir::Module& module);
 
 /// Changes the names that OpenCL C reserves, or that would now hide another.
 void assign_names(ir::Module& module);

@@ -34,10 +34,10 @@ void lower_to_opencl(ir::Module& module, bool dump_after_each) {
     run(protect_lane_stores, "protect_lane_stores");
     // After every pass that adds barriers; it adds scratch memory itself.
     run(converge_barriers, "converge_barriers");
+    run(classify_barriers, "classify_barriers");
     // After every pass that uses such variables.
     run(pass_variables_down, "pass_variables_down");
     run(add_entries, "add_entries");
-    run(shield_from_pocl, "shield_from_pocl");
     // Last, since every pass makes names.
     run(assign_names, "assign_names");
 }
