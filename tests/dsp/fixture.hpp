@@ -42,10 +42,10 @@ public:
     }
 
     template <class... Arguments>
-    cl::Event launch(cl::Kernel kernel, const cl::NDRange& global, const cl::NDRange& local,
+    cl::Event launch(const cl::Kernel& kernel, const cl::NDRange& global, const cl::NDRange& local,
                      const Arguments&... arguments) const {
         [[maybe_unused]] cl_uint index = 0;
-        (kernel.setArg(index++, arguments), ...);
+        (cl::Kernel(kernel).setArg(index++, arguments), ...);
         cl::Event event;
         queue.enqueueNDRangeKernel(kernel, cl::NullRange, global, local, nullptr, &event);
         return event;

@@ -61,10 +61,10 @@ private:
 void place_local_variables(const std::vector<Reach>& reaches, std::vector<KernelInfo>& kernels) {
     llvm::SetVector<llvm::GlobalVariable*> variables;
     for (const Reach& reach : reaches) variables.insert_range(reach.local_variables);
-    auto order = variables.takeVector();
     // The strictest alignment first, for the least padding.
-    llvm::stable_sort(order, [](auto* a, auto* b) { return a->getAlign().valueOrOne() > b->getAlign().valueOrOne(); });
-    for (llvm::GlobalVariable* variable : order) {
+    std::multimap<llvm::Align, llvm::GlobalVariable*, std::greater<>> order;
+    for (llvm::GlobalVariable* variable : variables) order.emplace(variable->getAlign().valueOrOne(), variable);
+    for (const auto& [alignment, variable] : order) {
         std::vector<KernelInfo*> users;
         uint64_t offset = 0;
         for (size_t index = 0; index < kernels.size(); ++index) {
@@ -72,7 +72,7 @@ void place_local_variables(const std::vector<Reach>& reaches, std::vector<Kernel
             users.push_back(&kernels[index]);
             offset = std::max<uint64_t>(offset, kernels[index].static_local_bytes);
         }
-        offset = llvm::alignTo(offset, variable->getAlign().valueOrOne());
+        offset = llvm::alignTo(offset, alignment);
         const uint64_t bytes = variable->getDataLayout().getTypeAllocSize(variable->getValueType());
         for (KernelInfo* user : users) user->static_local_bytes = saturate(offset + bytes);
         auto* address = llvm::IRBuilder<>(variable->getContext()).getInt32(saturate(local_address + offset));

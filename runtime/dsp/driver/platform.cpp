@@ -150,7 +150,8 @@ cl_device_id the_device() {
 }
 
 bool has_device(cl_device_type type) {
-    require(type == CL_DEVICE_TYPE_ALL || (type != 0 && type < 2 * CL_DEVICE_TYPE_CUSTOM), CL_INVALID_DEVICE_TYPE);
+    require(type == CL_DEVICE_TYPE_ALL || (type != 0 && type < cl_device_type{CL_DEVICE_TYPE_CUSTOM} * 2),
+            CL_INVALID_DEVICE_TYPE);
     return (type & (CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_ACCELERATOR)) != 0 && os::is_executable(CU2CL_DSP_QEMU);
 }
 
