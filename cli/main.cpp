@@ -69,6 +69,9 @@ void add_translation_options(CLI::App& command, TranslationRequest& request) {
     repeatable("-D", request.definitions, "Define a macro");
     command.add_option("--std", request.standard, "The C++ standard")->capture_default_str();
     repeatable("--only", request.only, "Port only these kernels, and leave the rest in CUDA")->delimiter(',');
+    repeatable("--target", request.targets, "Also write this form: intel-fpga, ti-c66x or hexagon")->delimiter(',');
+    repeatable("--fpga", request.fpga_choices, "A kernel's FPGA design: single or ndrange, a block size, aliased")
+        ->type_name("KERNEL=CHOICE,...");
     command.add_flag("--force", request.force, "Overwrite files that were edited");
 }
 

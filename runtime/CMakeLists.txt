@@ -11,6 +11,7 @@ add_library(cu2cl_runtime SHARED
     src/drivers.cpp
     src/enqueue.cpp
     src/errors.cpp
+    src/form_fit.cpp
     src/heap.cpp
     src/host_functions.cpp
     src/kernel_log.cpp
@@ -19,6 +20,7 @@ add_library(cu2cl_runtime SHARED
     src/manifest.cpp
     src/memory.cpp
     src/messages.cpp
+    src/offline.cpp
     src/opencl.cpp
     src/pointer_table.cpp
     src/program.cpp

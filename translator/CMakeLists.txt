@@ -67,6 +67,12 @@ add_library(cu2cl_translator_core STATIC
     passes/simplify.cpp
     passes/space_inference.cpp
     passes/uniformity.cpp
+    targets/check_limits.cpp
+    targets/cut_at_barriers.cpp
+    targets/design_for_fpga.cpp
+    targets/loop_over_grid.cpp
+    targets/pass_local_memory.cpp
+    targets/targets.cpp
     emit/cmake.cpp
     emit/code_writer.cpp
     emit/edits.cpp
@@ -104,7 +110,8 @@ target_include_directories(cu2cl_frontend SYSTEM PRIVATE "${CU2CL_CLANG_INCLUDE_
 target_compile_definitions(cu2cl_frontend PRIVATE CU2CL_CLANG_RESOURCE_DIR="${CU2CL_LLVM_ROOT}/lib/clang/22")
 target_link_libraries(cu2cl_frontend PUBLIC cu2cl_translator_core PRIVATE "${CU2CL_CLANG_LIBRARY}" "${CU2CL_LLVM_LIBRARY}")
 
-add_executable(cu2cl-translate driver/files.cpp driver/installation.cpp driver/main.cpp driver/translate.cpp)
+add_executable(cu2cl-translate driver/files.cpp driver/installation.cpp driver/main.cpp
+    driver/target_options.cpp driver/translate.cpp)
 target_link_libraries(cu2cl-translate PRIVATE cu2cl_frontend)
 
 # Nearly all of a translation's time is spent inside Clang's library, so optimising this code only slows the build.

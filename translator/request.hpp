@@ -17,6 +17,11 @@ struct TranslationRequest {
     std::string standard = "c++17";
     /// Empty for a full port.
     std::vector<std::string> only;
+    std::vector<std::string> targets;
+    /// KERNEL=CHOICE
+    std::vector<std::string> fpga_choices;
+    /// Whether the user named the targets, and so wants to hear what they cannot do well.
+    bool warns_of_targets = true;
     std::string depfile;
     bool force = false;
     bool without_cmake = false;
@@ -35,6 +40,9 @@ struct TranslationRequest {
         visit("define", self.definitions);
         visit("standard", self.standard);
         visit("only", self.only);
+        visit("target", self.targets);
+        visit("fpga", self.fpga_choices);
+        visit("warn-of-targets", self.warns_of_targets);
         visit("depfile", self.depfile);
         visit("force", self.force);
         visit("without-cmake", self.without_cmake);

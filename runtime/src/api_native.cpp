@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "offline.hpp"
 #include "runtime.hpp"
 
 using namespace cu2cl::runtime;
@@ -12,7 +13,7 @@ namespace {
 Device& device_for(Runtime& state, const char* library) {
     if (library == nullptr) return state.device();
     const std::string_view selector = state.registry.routes(false).device_of_library(library);
-    return selector.empty() ? state.device() : open_device(selector);
+    return selector.empty() ? device_that_compiles(state.device(), library) : open_device(selector);
 }
 
 Allocation& allocation_at(Runtime& state, const void* pointer) {
@@ -76,8 +77,8 @@ cu2clError_t cu2clBuildNativeProgram(cl_program* program, const cu2clNativeQueue
         require(queue != nullptr && source != nullptr, "the queue or the source is null");
         for (const std::unique_ptr<Device>& device : state.devices) {
             if (device->context() != queue->context) continue;
-            const Handle<cl_program> built =
-                build_program(*device, source, options != nullptr ? options : "", "a program of the application");
+            const Handle<cl_program> built = build_program(*device, source, options != nullptr ? options : "",
+                                                           {"a program of the application", "program"});
             check(clRetainProgram(built.get()), "clRetainProgram");
             result = built.get();
             return;

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <chrono>
 
+#include "offline.hpp"
+
 namespace cu2cl::runtime {
 namespace {
 
@@ -70,7 +72,8 @@ std::string special_options(const Device& device, const KernelInfo& kernel, unsi
 
 std::string kernel_options(const Device& device, const Form& form, const std::string& special) {
     // Drivers print warnings to the program's standard error.
-    std::string options = "-cl-std=CL1.2 -w";
+    std::string options = form.manifest.target == "ti-c66x" ? "-cl-std=CL1.1 -w" : "-cl-std=CL1.2 -w";
+    if (!device.limits.fp64) options += " -DCU2CL_NO_DOUBLES";
     // As nvcc does by default.
     if ((device_info<cl_device_fp_config>(device.found.id, CL_DEVICE_SINGLE_FP_CONFIG) &
          CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0) {
@@ -103,6 +106,8 @@ void check_needs(const KernelInfo& kernel, const Device& device) {
     for (const ArgumentInfo& argument : kernel.arguments) {
         if (argument.kind == ArgumentKind::value) {
             argument_bytes += kernel.parameters[argument.parameter].size;
+        } else if (argument.is_launch_size()) {
+            argument_bytes += sizeof(cl_uint);
         } else {
             argument_bytes += argument.kind == ArgumentKind::buffer_offset ? sizeof(cl_long) : limits.address_bits / 8;
         }
@@ -128,8 +133,16 @@ void build_form(Program::Builds::Build& build, const Form& form, Device& device,
         return build.mismatches.empty();
     };
     try {
-        build.program = build_program(device, form.source, kernel_options(device, form, special),
-                                      form_label(form), signatures_match, form.edited ? form.manifest_text : "");
+        const std::string stem =
+            std::filesystem::path(form.manifest.source).stem().string() + "." + form.manifest.target;
+        build.program =
+            build_program(device, form.source, kernel_options(device, form, special), {form_label(form), stem},
+                          signatures_match, form.edited ? form.manifest_text : "");
+        // A kernel that this run does not launch may need it.
+        const auto needs_table = [](const KernelInfo& kernel) {
+            return kernel.find(ArgumentKind::pointer_table) != nullptr;
+        };
+        if (is_exporting() && std::ranges::any_of(form.manifest.kernels, needs_table)) locate_kernel(device);
     } catch (const PortError& error) {
         if (error.code() == cu2clErrorInvalidKernelImage) build.failure = error.what();
         throw;
@@ -161,22 +174,33 @@ void query_limits(BuiltKernel& kernel) {
 }  // namespace
 
 Handle<cl_program> build_program(Device& device, const std::string& source, const std::string& options,
-                                 const std::string& name, const std::function<bool(cl_program)>& accept,
+                                 const ProgramName& name, const std::function<bool(cl_program)>& accept,
                                  const std::string& conditions) {
+    const OfflineFiles offline(device, name.stem, source, options);
+    if (const auto binary = offline.find_binary()) {
+        Handle<cl_program> program = load_binary(device, binary->bytes, options);
+        if (!program) {
+            throw PortError(cu2clErrorInvalidKernelImage, device.label() + " does not accept " + binary->path.string());
+        }
+        if (logging(Topic::builds)) print_message("loaded " + name.label + " from " + binary->path.string());
+        return program;
+    }
+    if (is_exporting()) offline.write({});  // first, for a device that then cannot build it
     const auto start = std::chrono::steady_clock::now();
     const std::string key = device_fingerprint(device.found.id) + options + '\0' + conditions + '\0' + source;
     Handle<cl_program> program;
     if (const std::optional<std::string> binary = cache_load(key)) program = load_binary(device, *binary, options);
     const bool cached = static_cast<bool>(program);
     if (!cached) {
-        program = compile(device, source, options, name);
+        program = compile(device, source, options, name.label);
         if ((!accept || accept(program.get())) && worth_caching(device, program.get())) {
             if (const std::string binary = binary_of(program.get()); !binary.empty()) cache_store(key, binary);
         }
     }
+    if (is_exporting()) offline.write(binary_of(program.get()));
     if (logging(Topic::builds)) {
         const auto elapsed = std::chrono::steady_clock::now() - start;
-        print_message((cached ? "loaded from the cache " : "built ") + name + " for " + device.label() + " in " +
+        print_message((cached ? "loaded from the cache " : "built ") + name.label + " for " + device.label() + " in " +
                       to_string(elapsed / std::chrono::milliseconds(1)) + " ms");
     }
     return program;
@@ -199,7 +223,11 @@ void refuse(const KernelInfo& kernel, const Device& device, cu2clError_t code, c
 }
 
 BuiltKernel& build_kernel(Program& program, Device& device, std::string_view name, unsigned register_limit) {
-    const Form& form = program.form_for(device, name);
+    return build_kernel(program, program.form_for(device, name), device, name, register_limit);
+}
+
+BuiltKernel& build_kernel(Program& program, const Form& form, Device& device, std::string_view name,
+                          unsigned register_limit) {
     const std::string special = special_options(device, *form.manifest.find_kernel(name), register_limit);
     Program::Builds::Build& build = program.builds().all[{&form, &device, special}];
     if (const auto known = build.kernels.find(name); known != build.kernels.end()) return known->second;

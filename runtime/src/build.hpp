@@ -12,10 +12,17 @@
 
 namespace cu2cl::runtime {
 
-/// Throws PortError with the driver's log. `name` is for messages. `accept` sees a program that was built from source,
+struct ProgramName {
+    /// For messages.
+    std::string label;
+    /// Begins the names of its offline files.
+    std::string stem;
+};
+
+/// Throws PortError with the driver's log. `accept` sees a program that was built from source,
 /// and says whether it may be cached; it is not called for a cached one, and `conditions` is whatever it depends on.
 Handle<cl_program> build_program(Device& device, const std::string& source, const std::string& options,
-                                 const std::string& name, const std::function<bool(cl_program)>& accept = nullptr,
+                                 const ProgramName& name, const std::function<bool(cl_program)>& accept = nullptr,
                                  const std::string& conditions = "");
 
 Handle<cl_kernel> create_kernel(cl_program program, const std::string& name);
@@ -44,6 +51,13 @@ struct BuiltKernel {
 /// Builds the kernel on its first use, after checking what the manifest says that it needs. A `register_limit` is only
 /// for NVIDIA's compiler. The result lives as long as `program`.
 BuiltKernel& build_kernel(Program& program, Device& device, std::string_view name, unsigned register_limit = 0);
+
+/// The same in another of the program's forms, which must have the kernel.
+BuiltKernel& build_kernel(Program& program, const Form& form, Device& device, std::string_view name,
+                          unsigned register_limit = 0);
+
+/// The runtime's own kernel, which finds the device's addresses for the pointer table.
+cl_kernel locate_kernel(Device& device);
 
 /// "kernel NAME (FILE:LINE)".
 std::string kernel_label(const KernelInfo& kernel);

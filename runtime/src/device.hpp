@@ -118,6 +118,8 @@ public:
     cl_context context() const { return context_.get(); }
     /// As messages name it.
     std::string label() const { return found.kind + " (" + found.name + ")"; }
+    /// Intel's emulator, or a board.
+    bool is_fpga() const { return found.platform_name.find("FPGA") != std::string::npos; }
     /// Whether kernels can work directly on the host's memory.
     bool shares_host_memory();
 

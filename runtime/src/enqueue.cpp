@@ -7,6 +7,7 @@
 #include <cstring>
 #include <limits>
 
+#include "form_fit.hpp"
 #include "heap.hpp"
 #include "large_shared.hpp"
 
@@ -39,7 +40,7 @@ void check_device_limits(const BuiltKernel& kernel, const Geometry& geometry, co
     const auto too_much = [&](const std::string& needs, const std::string& has) {
         refuse(*kernel.info, device, cu2clErrorLaunchOutOfResources, needs, has);
     };
-    if (thread_count(geometry) > kernel.group_size_limit) {
+    if (group[0] * group[1] * group[2] > kernel.group_size_limit) {
         too_much(to_string(thread_count(geometry)) + " threads in a block", to_string(kernel.group_size_limit));
     }
     for (std::size_t axis = 0; axis < group.size(); ++axis) {
@@ -82,6 +83,7 @@ private:
     cl_int set(cl_uint index, const ArgumentInfo& argument) {
         cl_kernel handle = kernel_.handle.get();
         const auto set_buffer = [&](cl_mem buffer) { return clSetKernelArg(handle, index, sizeof(cl_mem), &buffer); };
+        const auto set_size = [&](cl_uint size) { return clSetKernelArg(handle, index, sizeof size, &size); };
         switch (argument.kind) {
         case ArgumentKind::value:
             return clSetKernelArg(handle, index, kernel_.info->parameters[argument.parameter].size,
@@ -101,6 +103,14 @@ private:
             return clSetKernelArg(handle, index, std::max<std::size_t>(argument.size, 1), nullptr);
         case ArgumentKind::pointer_table: return set_buffer(memory_.space.pointer_table(operation_, argument.access));
         case ArgumentKind::log: return set_buffer(memory_.log.use(operation_));
+        case ArgumentKind::value_buffer:
+            value_buffers_.push_back(create_buffer(kernel_.device->context(), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
+                                                   kernel_.info->parameters[argument.parameter].size,
+                                                   parameters_[argument.parameter]));
+            return set_buffer(value_buffers_.back().get());
+        case ArgumentKind::block_size: return set_size(geometry_.block[argument.axis]);
+        case ArgumentKind::grid_size: return set_size(geometry_.grid[argument.axis]);
+        case ArgumentKind::global_size: return set_size(geometry_.grid[argument.axis] * geometry_.block[argument.axis]);
         }
         return CL_INVALID_ARG_VALUE;
     }
@@ -121,7 +131,25 @@ private:
     const Geometry& geometry_;
     void* const* parameters_;
     const LaunchMemory& memory_;
+    /// Once the kernel is enqueued, the driver keeps them.
+    std::vector<Handle<cl_mem>> value_buffers_;
 };
+
+/// `kernel`, or its portable form if the launch breaks what its own form assumes.
+BuiltKernel& form_that_fits(BuiltKernel& kernel, const Geometry& geometry, void* const* parameters,
+                            const LaunchMemory& memory) {
+    const KernelInfo& info = *kernel.info;
+    const std::string problem = broken_assumption(info, geometry, parameters, memory.space, memory.variables);
+    if (problem.empty()) return kernel;
+    const std::string cause =
+        kernel_label(info) + " cannot run in its " + kernel.form->manifest.target + " form, because " + problem;
+    const Form& portable = kernel.program->forms().front();
+    if (&portable == kernel.form || portable.manifest.find_kernel(info.name) == nullptr) {
+        throw PortError(cu2clErrorInvalidConfiguration, cause);
+    }
+    print_message_once("note: " + cause + "; such launches use the portable form");
+    return build_kernel(*kernel.program, portable, *kernel.device, info.name);
+}
 
 }  // namespace
 
@@ -158,12 +186,17 @@ Point enqueue_kernel(Queue& queue, BuiltKernel& kernel, const Geometry& geometry
     if (kernel.lean != nullptr && thread_count(geometry) > kernel.group_size_limit) {
         return enqueue_kernel(queue, *kernel.lean, geometry, parameters, memory);
     }
-    const Sizes group{geometry.block[0], geometry.block[1], geometry.block[2]};
-    const Sizes range{group[0] * geometry.grid[0], group[1] * geometry.grid[1], group[2] * geometry.grid[2]};
+    if (BuiltKernel& fitting = form_that_fits(kernel, geometry, parameters, memory); &fitting != &kernel) {
+        return enqueue_kernel(queue, fitting, geometry, parameters, memory);
+    }
+    const Geometry items = kernel.info->loop_axes != 0 ? Geometry{} : geometry;
+    const Sizes group{items.block[0], items.block[1], items.block[2]};
+    const Sizes range{group[0] * items.grid[0], group[1] * items.grid[1], group[2] * items.grid[2]};
     check_device_limits(kernel, geometry, group, range);
 
     Operation operation(queue);
-    ArgumentSetter(operation, kernel, geometry, parameters, memory).set_all();
+    ArgumentSetter arguments(operation, kernel, geometry, parameters, memory);
+    arguments.set_all();
     const cl_int status = clEnqueueNDRangeKernel(queue.native(), kernel.handle.get(), 3, nullptr, range.data(),
                                                  group.data(), 0, nullptr, nullptr);
     const bool refused_block = status == CL_OUT_OF_RESOURCES || status == CL_INVALID_WORK_GROUP_SIZE;

@@ -70,8 +70,9 @@ VariableInfo parse_variable(const Json& json) {
 ArgumentInfo parse_argument(const Json& json, const KernelInfo& kernel, const Manifest& manifest) {
     using enum ArgumentKind;
     ArgumentInfo argument;
-    argument.kind = enumerator<ArgumentKind>(json.at("kind"), {"value", "buffer", "buffer_offset", "variable",
-                                                               "dynamic_shared", "local", "pointer_table", "log"});
+    argument.kind = enumerator<ArgumentKind>(
+        json.at("kind"), {"value", "buffer", "buffer_offset", "variable", "dynamic_shared", "local", "pointer_table",
+                          "log", "value_buffer", "block_size", "grid_size", "global_size"});
     argument.name = json.value("name", "");
     argument.element = json.value("element", "");
     argument.points_to = json.value("points_to", "");
@@ -80,11 +81,12 @@ ArgumentInfo parse_argument(const Json& json, const KernelInfo& kernel, const Ma
         argument.access =
             enumerator<Access>(json.value("access", "read_write"), {"none", "read", "write", "read_write"});
     }
-    if (argument.kind == value || argument.kind == buffer || argument.kind == buffer_offset) {
+    const bool is_whole = argument.kind == value || argument.kind == value_buffer;
+    if (is_whole || argument.kind == buffer || argument.kind == buffer_offset) {
         argument.parameter = natural(json.at("parameter"));
         argument.offset = natural_or(json, "offset", 0);
         if (argument.parameter >= kernel.parameters.size() ||
-            (argument.kind != value && !holds_pointer(kernel.parameters[argument.parameter].size, argument.offset))) {
+            (!is_whole && !holds_pointer(kernel.parameters[argument.parameter].size, argument.offset))) {
             reject("an argument of " + kernel.name + " is outside its parameters");
         }
         if (argument.name.empty()) argument.name = kernel.parameters[argument.parameter].name;
@@ -98,6 +100,9 @@ ArgumentInfo parse_argument(const Json& json, const KernelInfo& kernel, const Ma
         argument.points_to = found->points_to;
     } else if (argument.kind == local) {
         argument.size = natural(json.at("size"));
+    } else if (argument.is_launch_size()) {
+        argument.axis = natural(json.at("axis"));
+        if (argument.axis > 2) reject("an argument of " + kernel.name + " names no axis");
     }
     return argument;
 }
@@ -112,6 +117,11 @@ KernelInfo parse_kernel(const Json& json, const Manifest& manifest) {
     kernel.static_shared_bytes = natural_or(json, "static_shared_bytes", 0);
     kernel.max_threads = static_cast<unsigned>(natural_or(json, "max_threads", 0));
     kernel.uses_atomics = json.value("uses_atomics", false);
+    kernel.loop_axes = natural_or(json, "loop_axes", 0);
+    kernel.distinct_buffers = json.value("distinct_buffers", false);
+    for (std::size_t axis = 0; axis < 3 && json.contains("max_block"); ++axis) {
+        kernel.max_block[axis] = natural(json.at("max_block").at(axis));
+    }
     for (const Json& need : members(json, "needs")) kernel.needs.push_back(need);
     for (const Json& parameter : members(json, "parameters")) {
         kernel.parameters.push_back(

@@ -21,12 +21,6 @@ __kernel void cu2cl_locate(__global char* a, __global char* b, __global char* c,
 }
 )";
 
-cl_kernel locate_kernel(Device& device) {
-    Handle<cl_kernel>& kernel = runtime().locate_kernels[&device];
-    if (!kernel) kernel = create_kernel(build_program(device, locate_source, "", "cu2cl_locate").get(), "cu2cl_locate");
-    return kernel.get();
-}
-
 void locate(Queue& queue, const std::vector<Replica*>& replicas) {
     if (replicas.empty()) return;
     cl_kernel kernel = locate_kernel(queue.device());
@@ -51,6 +45,14 @@ void locate(Queue& queue, const std::vector<Replica*>& replicas) {
 }
 
 }  // namespace
+
+cl_kernel locate_kernel(Device& device) {
+    Handle<cl_kernel>& kernel = runtime().locate_kernels[&device];
+    if (!kernel)
+        kernel = create_kernel(build_program(device, locate_source, "", {"cu2cl_locate", "cu2cl_locate"}).get(),
+                               "cu2cl_locate");
+    return kernel.get();
+}
 
 cl_mem AddressSpace::pointer_table(Operation& operation, Access access) {
     std::vector<Replica*> replicas;

@@ -57,8 +57,9 @@ std::string argument_mismatch(cl_kernel kernel, cl_uint index, const KernelInfo&
     });
     const std::string_view type = trim(std::string_view(spelling).substr(0, spelling.find('*')));
 
-    if (argument.kind == value || argument.kind == buffer_offset) {
+    if (argument.kind == value || argument.kind == buffer_offset || argument.is_launch_size()) {
         if (space != CL_KERNEL_ARG_ADDRESS_PRIVATE) return "is a pointer, and the host passes a value";
+        if (argument.is_launch_size()) return type_mismatch(type, "u32");
         return type_mismatch(type, argument.kind == value ? info.parameters[argument.parameter].type : "i64");
     }
     if (argument.kind == dynamic_shared || argument.kind == local) {

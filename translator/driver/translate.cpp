@@ -6,6 +6,7 @@
 
 #include "driver/files.hpp"
 #include "driver/installation.hpp"
+#include "driver/target_options.hpp"
 #include "emit/cmake.hpp"
 #include "emit/manifest.hpp"
 #include "emit/opencl.hpp"
@@ -71,14 +72,6 @@ std::map<std::string, fs::path> places_of(const emit::HostPort& port) {
     return places;
 }
 
-void lower(frontend::ParsedFile& parsed, bool dump_ir, Diagnostics& refusals) {
-    try {
-        passes::lower_to_opencl(*parsed.module, dump_ir);
-    } catch (const Refusal& refusal) {
-        refusals.push_back(refusal.diagnostic);
-    }
-}
-
 void report(const Diagnostics& refusals) {
     constexpr std::size_t max_shown = 20;
     std::set<std::string> shown;
@@ -101,7 +94,8 @@ std::string depfile(const TranslationRequest& request, const emit::HostPort& por
 
 class Translation {
 public:
-    explicit Translation(const TranslationRequest& request) : request_(request) {
+    explicit Translation(const TranslationRequest& request)
+        : request_(request), targets_(requested_targets(request)), fpga_choices_(requested_fpga_choices(request)) {
         port_.is_hybrid = !request.only.empty();
         options_.cuda_root = find_cuda_root();
         options_.flags = {"-std=gnu++" + standard_number(request.standard)};
@@ -131,7 +125,11 @@ public:
             kernel_names.merge(parsed.kernel_names);
             add_unit(input, parsed);
         }
-        for (const std::string& wanted : request_.only) {
+        std::vector<std::string> named = request_.only;
+        for (const auto& [wanted, choice] : fpga_choices_) {
+            if (refusals_.empty()) named.push_back(wanted);
+        }
+        for (const std::string& wanted : named) {
             if (found_.contains(wanted)) continue;
             const std::string names = join({kernel_names.begin(), kernel_names.end()}, ", ");
             throw UsageError(
@@ -157,10 +155,44 @@ private:
 
         const std::size_t earlier = refusals_.size();
         refusals_.insert(refusals_.end(), parsed.refusals.begin(), parsed.refusals.end());
-        if (refusals_.size() == earlier) lower(parsed, request_.dump_ir, refusals_);
+        std::vector<targets::Form> forms = refusals_.size() == earlier ? lower(module) : std::vector<targets::Form>{};
         if (refusals_.size() > earlier) return;
-        files_[opencl_file] = emit::opencl_source(module);
-        files_[opencl_file + ".json"] = emit::manifest(module, files_[opencl_file]);
+        add_form(module, opencl_file, "portable");
+        for (targets::Form& form : forms) {
+            const std::string file = fs::path(name).replace_extension(fmt::format("{}.cl", form.target().name));
+            form.visit([&] { add_form(module, file, form.target().name); });
+            port_.units.back().target_files.push_back(file);
+            for (const Diagnostic& warning : form.warnings()) {
+                if (request_.warns_of_targets) fmt::print(stderr, "{}", warning.render("warning"));
+            }
+        }
+    }
+
+    /// Lowers the module to its portable form, and returns the others.
+    std::vector<targets::Form> lower(ir::Module& module) {
+        const auto choice_for = [&](const ir::Kernel& kernel) {
+            targets::FpgaChoice chosen;
+            for (const auto& [wanted, choice] : fpga_choices_) {
+                if (wanted != kernel.name && !names_kernel(wanted, kernel.cuda_name)) continue;
+                found_.insert(wanted);
+                chosen = choice;
+            }
+            return chosen;
+        };
+        std::vector<targets::Form> forms;
+        try {
+            passes::lower_to_opencl(module, request_.dump_ir, [&] {
+                for (const targets::Target* target : targets_) forms.emplace_back(module, *target, choice_for);
+            });
+        } catch (const Refusal& refusal) {
+            refusals_.push_back(refusal.diagnostic);
+        }
+        return forms;
+    }
+
+    void add_form(const ir::Module& module, const std::string& file, std::string_view target) {
+        files_[file] = emit::opencl_source(module);
+        files_[file + ".json"] = emit::manifest(module, files_[file], target);
     }
 
     bool write() {
@@ -185,6 +217,8 @@ private:
     }
 
     const TranslationRequest& request_;
+    std::vector<const targets::Target*> targets_;
+    std::vector<std::pair<std::string, targets::FpgaChoice>> fpga_choices_;
     frontend::ParseOptions options_;
     std::set<std::string> found_;
     std::deque<frontend::ParsedFile> parsed_;

@@ -66,8 +66,8 @@ std::string cmake_project(const HostPort& port, const BuildSettings& settings) {
            arguments(sources) + ")\n";
     if (target != program) out += fmt::format("set_target_properties({} PROPERTIES OUTPUT_NAME {})\n", target, program);
     for (const HostUnit& unit : port.units) {
-        out +=
-            fmt::format("cu2cl_embed({} MODULE {} SOURCES {})\n", target, unit.module_name, argument(unit.opencl_file));
+        out += fmt::format("cu2cl_embed({} MODULE {} SOURCES {}{})\n", target, unit.module_name,
+                           argument(unit.opencl_file), arguments(unit.target_files));
     }
     if (!settings.definitions.empty())
         out += fmt::format("target_compile_definitions({} PRIVATE{})\n", target, arguments(settings.definitions));

@@ -16,6 +16,8 @@ struct HostUnit {
     std::string module_name;
     std::string opencl_file;
     const ir::Module* module = nullptr;
+    /// The files of its forms for other targets.
+    std::vector<std::string> target_files = {};
 };
 
 struct HostPort {

@@ -68,6 +68,9 @@ public:
                 return expr.builtin && expr.builtin->effect == builtins::Effect::Atomic;
             });
         });
+        if (kernel.form.loop_axes != 0) out["loop_axes"] = kernel.form.loop_axes;
+        if (kernel.form.max_block[0] != 0) out["max_block"] = kernel.form.max_block;
+        if (kernel.form.has_distinct_buffers) out["distinct_buffers"] = true;
         return out;
     }
 
@@ -80,6 +83,12 @@ private:
         const ir::Access access = found == kernel.variable_access.end() ? ir::Access{true, true} : found->second;
         switch (argument.kind) {
         case Kind::Value: return {{"kind", "value"}, {"parameter", argument.index}};
+        case Kind::ValueBuffer: return {{"kind", "value_buffer"}, {"parameter", argument.index}};
+        case Kind::LaunchSize:
+            return {{"kind", argument.query == ir::Query::LocalSize    ? "block_size"
+                             : argument.query == ir::Query::GroupCount ? "grid_size"
+                                                                       : "global_size"},
+                    {"axis", argument.index}};
         case Kind::Variable:
             return {{"kind", "variable"},
                     {"variable", argument.variable->host_name},
@@ -167,14 +176,14 @@ Json interface_of(const std::string& manifest_text) {
 
 }  // namespace
 
-std::string manifest(const ir::Module& module, const std::string& source) {
+std::string manifest(const ir::Module& module, const std::string& source, std::string_view target) {
     Describer describer(module);
     Json variables = Json::array();
     for (const ir::Variable* symbol : module.symbols) variables.push_back(describer.variable(*symbol));
     Json kernels = Json::array();
     for (const ir::Kernel& kernel : module.kernels) kernels.push_back(describer.kernel(kernel));
     const Json all{{"format", 1},
-                   {"target", "portable"},
+                   {"target", target},
                    {"source", module.source_name},
                    {"checksum", checksum(source)},
                    {"types", describer.types},

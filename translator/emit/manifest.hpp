@@ -9,7 +9,7 @@
 namespace cu2cl::emit {
 
 /// `source` is the module's .cl file as generated.
-std::string manifest(const ir::Module& module, const std::string& source);
+std::string manifest(const ir::Module& module, const std::string& source, std::string_view target = "portable");
 
 /// Whether a .cl file that suits one manifest suits the other: the same kernels, with the same arguments.
 bool same_interface(const std::string& manifest_a, const std::string& manifest_b);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "builtins/support.hpp"
 #include "emit/spelling.hpp"
@@ -18,6 +19,35 @@ bool names_doubles(const ir::Snippet& snippet) {
     return std::ranges::any_of(words_in(snippet.text),
                                [](const std::string& word) { return word.starts_with("double"); });
 }
+
+/// What only the kernels with doubles need stands in `#ifndef CU2CL_NO_DOUBLES`, so that a device without doubles can
+/// build the others.
+class DoublesGuard {
+public:
+    /// Guards nothing.
+    DoublesGuard() = default;
+    explicit DoublesGuard(std::set<std::string> needed_without_doubles) : plain_(std::move(needed_without_doubles)) {}
+
+    /// Call before writing each definition.
+    void before(CodeWriter& out, const std::string& name) {
+        const bool is_guarded = plain_ && !plain_->contains(name);
+        if (!is_guarded) return end(out);
+        if (std::exchange(is_open_, true)) return;
+        out.blank_line();
+        out.unbroken_line("#ifndef CU2CL_NO_DOUBLES");
+    }
+
+    void end(CodeWriter& out) {
+        if (!std::exchange(is_open_, false)) return;
+        out.blank_line();
+        out.unbroken_line("#endif");
+        out.blank_line();
+    }
+
+private:
+    std::optional<std::set<std::string>> plain_;
+    bool is_open_ = false;
+};
 
 void write_constants(CodeWriter& out, const ir::Module& module, const ir::Uses& uses) {
     for (const ir::Constant& constant : module.constants) {
@@ -72,17 +102,19 @@ void write_record(CodeWriter& out, const ir::Record& record, bool is_declared) {
     out.blank_line();
 }
 
-void write_types(CodeWriter& out, const ir::Uses& uses) {
+void write_types(CodeWriter& out, const ir::Uses& uses, DoublesGuard& guard) {
     for (const auto& [record, alias] : uses.types) {
         if (!uses.forward.contains(record)) continue;
         out.line(fmt::format("typedef {0} {1} {1};", record->is_union ? "union" : "struct", record->name));
     }
     if (!uses.punned.empty()) out.line("// For memory that is also used as another type.");
     for (const ir::TypeRef& type : uses.punned) {
+        guard.before(out, aliased_name(*type));
         out.line(fmt::format("typedef {} __attribute__((may_alias)) {};", ir::word_for(*type), aliased_name(*type)));
     }
     out.blank_line();
     for (const auto& [record, alias] : uses.types) {
+        guard.before(out, record ? record->name : alias->name);
         if (record) {
             write_record(out, *record, uses.forward.contains(record));
         } else {
@@ -92,26 +124,50 @@ void write_types(CodeWriter& out, const ir::Uses& uses) {
     }
 }
 
-void write_functions(CodeWriter& out, const std::vector<ir::Function*>& functions) {
+void write_functions(CodeWriter& out, const std::vector<ir::Function*>& functions, DoublesGuard guard = {}) {
     for (const ir::Function* function : functions) {
+        guard.before(out, function->name);
         out.blank_line();
         write_function(out, *function);
     }
+    guard.end(out);
 }
 
 /// Everything but the support code.
-std::string own_code(const ir::Module& module, const std::vector<ir::Function*>& functions, const ir::Uses& uses) {
+std::string own_code(const ir::Module& module, const std::vector<ir::Function*>& functions, const ir::Uses& uses,
+                     DoublesGuard guard = {}) {
     CodeWriter out;
     write_constants(out, module, uses);
     out.blank_line();
-    write_types(out, uses);
+    write_types(out, uses, guard);
     for (const ir::Variable* table : uses.tables) {
+        guard.before(out, table->name);
         out.blank_line();
         out.leading(table->trivia);
         out.line(spell_variable(*table, table->initializer) + ";", table->trivia.trailing);
     }
-    write_functions(out, functions);
+    write_functions(out, functions, guard);
     return out.text();
+}
+
+DoublesGuard guard_for(const ir::Module& module) {
+    std::set<std::string> plain;
+    std::size_t plain_kernels = 0;
+    for (const ir::Kernel& kernel : module.kernels) {
+        if (std::ranges::count(needs_of(module, kernel), "fp64") > 0) continue;
+        ++plain_kernels;
+        const std::vector<ir::Function*> functions = ir::call_tree(kernel.entry);
+        const ir::Uses uses = ir::uses_of(functions);
+        for (const ir::Function* function : functions) plain.insert(function->name);
+        for (const auto& [record, alias] : uses.types) plain.insert(record ? record->name : alias->name);
+        for (const ir::TypeRef& type : uses.punned) plain.insert(aliased_name(*type));
+        for (const ir::Variable* table : uses.tables) plain.insert(table->name);
+        for (const ir::Snippet& snippet : builtins::support_for(own_code(module, functions, uses), module.snippets)) {
+            plain.insert(snippet.name);
+        }
+    }
+    const bool is_mixed = plain_kernels != 0 && plain_kernels != module.kernels.size();
+    return is_mixed ? DoublesGuard(std::move(plain)) : DoublesGuard();
 }
 
 }  // namespace
@@ -119,7 +175,8 @@ std::string own_code(const ir::Module& module, const std::vector<ir::Function*>&
 std::string opencl_source(const ir::Module& module) {
     const std::vector<ir::Function*> functions = ir::reachable_functions(module);
     const ir::Uses uses = ir::uses_of(functions);
-    const std::string code = own_code(module, functions, uses);
+    DoublesGuard guard = guard_for(module);
+    const std::string code = own_code(module, functions, uses, guard);
     const std::vector<ir::Snippet> support = builtins::support_for(code, module.snippets);
 
     CodeWriter out;
@@ -127,13 +184,17 @@ std::string opencl_source(const ir::Module& module) {
                          module.source_name));
     out.leading({true, module.banner, {}});
     out.blank_line();
-    if (uses.has_doubles || std::ranges::any_of(support, names_doubles))
+    if (uses.has_doubles || std::ranges::any_of(support, names_doubles)) {
+        guard.before(out, "cl_khr_fp64");
         out.line("#pragma OPENCL EXTENSION cl_khr_fp64 : enable");
+    }
     // Before the user's macros, which must not reach into it.
     for (const ir::Snippet& snippet : support) {
+        guard.before(out, snippet.name);
         out.blank_line();
         out.unbroken_line(snippet.text);
     }
+    guard.end(out);
     out.blank_line();
     return out.text() + code;
 }

@@ -2,6 +2,7 @@
 // statements are values, so a copy is a deep copy; everything that has a name is owned by the Module.
 #pragma once
 
+#include <array>
 #include <deque>
 #include <optional>
 
@@ -140,6 +141,8 @@ struct Variable {
     std::optional<std::vector<std::uint8_t>> initial_bytes;
     /// For a parameter that stands for a variable which is not Automatic, that variable.
     Variable* stands_for = nullptr;
+    /// A static __shared__ variable that a target has made DynamicShared, with an argument of its own.
+    bool is_local_argument = false;
 };
 
 struct Declarator {
@@ -226,12 +229,25 @@ struct PointerArgument {
 
 /// One OpenCL argument; docs/module-format.md describes the kinds.
 struct Argument {
-    enum class Kind { Value, Buffer, BufferOffset, Variable, DynamicShared, Local, PointerTable, Log };
+    enum class Kind {
+        Value,
+        Buffer,
+        BufferOffset,
+        Variable,
+        DynamicShared,
+        Local,
+        PointerTable,
+        Log,
+        ValueBuffer,
+        LaunchSize
+    };
 
     Kind kind = Kind::Value;
     /// The parameter of a Value, or the index in Kernel::pointers of a Buffer or BufferOffset.
     std::size_t index = 0;
     const ir::Variable* variable = nullptr;
+    /// Of a LaunchSize, whose index is its axis.
+    Query query = Query::GlobalSize;
 };
 
 struct Kernel {
@@ -255,6 +271,20 @@ struct Kernel {
     std::vector<Argument> arguments;
     std::uint64_t static_shared_bytes = 0;
     bool has_plain_barriers = true;
+
+    /// Set by a target, for add_entries and the manifest.
+    struct Form {
+        /// Whether the kernel must not be called from a wrapper.
+        bool is_own_entry = false;
+        /// Struct parameters go through buffers until the arguments fit in this; zero for no limit.
+        std::uint64_t argument_bytes = 0;
+        /// Nonzero for a single work-item, which loops over this many axes of the launch.
+        unsigned loop_axes = 0;
+        std::vector<std::pair<Variable*, Argument>> launch_sizes;
+        /// Zeros for no limit.
+        std::array<unsigned, 3> max_block{};
+        bool has_distinct_buffers = false;
+    } form;
 };
 
 /// Support code that a pass generates, because it depends on the program.

@@ -3,6 +3,7 @@
 // __local variables gets it as its first lines instead: calling such a kernel from another is implementation-defined.
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "ir/build.hpp"
 #include "ir/walk.hpp"
@@ -17,6 +18,8 @@ using ir::Variable;
 using Kind = ir::Argument::Kind;
 
 bool is_illegal_argument(const ir::Type& type) { return type.is_pointer() || type.is(ir::Scalar::Bool); }
+
+bool points_to_pointers(const ir::Type& type) { return type.is_pointer() && ir::innermost(type.element)->is_pointer(); }
 
 /// The part of `object` that lies `offset` bytes in, and is a pointer.
 Expr pointer_in(Expr object, std::uint64_t offset) {
@@ -37,13 +40,18 @@ Expr pointer_in(Expr object, std::uint64_t offset) {
 class EntryBuilder {
 public:
     EntryBuilder(ir::Module& module, ir::Kernel& kernel, std::map<const ir::Record*, ir::TypeRef>& byte_records)
-        : module_(module), kernel_(kernel), byte_records_(byte_records), is_wrapper_(kernel.static_shared_bytes == 0) {}
+        : module_(module),
+          kernel_(kernel),
+          byte_records_(byte_records),
+          is_wrapper_(kernel.static_shared_bytes == 0 && !kernel.form.is_own_entry) {}
 
     void build() {
         ir::Function& body = *kernel_.body;
+        choose_buffered_values();
         for (std::size_t i = 0; i < body.parameters.size(); ++i) {
             body.parameters[i]->stands_for ? add_variable(*body.parameters[i]) : add_parameter(*body.parameters[i], i);
         }
+        trailing_.insert(trailing_.end(), kernel_.form.launch_sizes.begin(), kernel_.form.launch_sizes.end());
         for (const auto& [variable, argument] : trailing_) add_argument(variable, argument);
 
         if (!is_wrapper_) {
@@ -55,7 +63,8 @@ public:
             return;
         }
         body.is_kernel = std::ranges::none_of(body.parameters, [](const Variable* parameter) {
-            return parameter->type->is_record() || parameter->type->is(ir::Scalar::Bool);
+            return parameter->type->is_record() || parameter->type->is(ir::Scalar::Bool) ||
+                   points_to_pointers(*parameter->type);
         });
         kernel_.entry = &body;
         const auto is_unchanged = [](const Expr& value) { return value.is(Expr::Kind::Variable); };
@@ -69,6 +78,50 @@ public:
     }
 
 private:
+    /// The largest structs, until the arguments fit in the target's limit.
+    void choose_buffered_values() {
+        constexpr std::uint64_t word = 8;
+        std::uint64_t bytes = 2 * word * kernel_.pointers.size() + 4 * kernel_.form.launch_sizes.size();
+        std::multimap<std::uint64_t, const Variable*, std::greater<>> structs;
+        for (const Variable* parameter : kernel_.body->parameters) {
+            const ir::Type& type = *parameter->type;
+            bytes += parameter->stands_for ? word : type.is_pointer() ? 0 : size_of(type);
+            if (type.is_record() && size_of(type) > word) structs.emplace(size_of(type), parameter);
+        }
+        for (const auto& [size, parameter] : structs) {
+            if (kernel_.form.argument_bytes == 0 || bytes <= kernel_.form.argument_bytes) break;
+            buffered_.insert(parameter);
+            bytes -= size - word;
+        }
+    }
+
+    /// A driver aligns local memory by the argument's type, which may not be a pointer to pointers.
+    void add_local(Variable& parameter, const Variable& original) {
+        const ir::Argument local{Kind::Local, 0, &original};
+        if (original.alignment == 0 && !points_to_pointers(*parameter.type)) {
+            return values_.push_back(add_argument(own(parameter), local));
+        }
+        const auto lanes = static_cast<unsigned>(std::clamp<std::uint64_t>(original.alignment / 8, 2, 16));
+        const ir::TypeRef aligned = ir::pointer_to(ir::vector_type(ir::Scalar::ULong, lanes), ir::Space::Local);
+        give(parameter, ir::cast(parameter.type, add_trailing(parameter.name + "_memory", aligned, local)));
+    }
+
+    /// The value of a struct parameter.
+    Expr receive(const Variable& parameter, std::size_t position) {
+        const ir::TypeRef type = ir::unqualified(parameter.type);
+        const std::string name = parameter.name + "_value";
+        if (buffered_.contains(&parameter)) {
+            const ir::TypeRef fixed = ir::modified(type, [](ir::Type& pointee) { pointee.is_const = true; });
+            return ir::deref(add_argument(module_.add_variable(name, ir::pointer_to(fixed, ir::Space::Global)),
+                                          {Kind::ValueBuffer, position}));
+        }
+        const bool is_raw = ir::contains(*type, is_illegal_argument);
+        Expr passed =
+            add_argument(module_.add_variable(name, is_raw ? bytes_of(*type->record) : type), {Kind::Value, position});
+        if (!is_raw) return passed;
+        return ir::deref(ir::cast(ir::pointer_to(type, ir::Space::Private), ir::address_of(std::move(passed))));
+    }
+
     Expr add_argument(Variable* variable, ir::Argument argument) {
         arguments_.push_back(variable);
         kernel_.arguments.push_back(argument);
@@ -99,6 +152,7 @@ private:
 
     void add_variable(Variable& parameter) {
         const Variable& original = *parameter.stands_for;
+        if (original.is_local_argument) return add_local(parameter, original);
         if (original.storage != ir::Storage::DynamicShared) {
             const Kind kind = original.storage == ir::Storage::Log            ? Kind::Log
                               : original.storage == ir::Storage::PointerTable ? Kind::PointerTable
@@ -138,12 +192,7 @@ private:
 
     void add_record(Variable& parameter, std::size_t position, std::size_t pointer) {
         const ir::TypeRef type = ir::unqualified(parameter.type);
-        const bool is_raw = ir::contains(*type, is_illegal_argument);
-        Expr passed =
-            add_argument(module_.add_variable(parameter.name + "_value", is_raw ? bytes_of(*type->record) : type),
-                         {Kind::Value, position});
-        if (is_raw)
-            passed = ir::deref(ir::cast(ir::pointer_to(type, ir::Space::Private), ir::address_of(std::move(passed))));
+        Expr passed = receive(parameter, position);
 
         // Always a copy: PoCL and Intel's emulator let all work-items write to one argument.
         Variable* copy = own(parameter);
@@ -186,6 +235,7 @@ private:
     /// What the wrapper passes to the kernel.
     std::vector<Expr> values_;
     std::optional<Expr> dynamic_shared_;
+    std::set<const Variable*> buffered_;
 };
 
 }  // namespace

@@ -7,7 +7,8 @@
 namespace cu2cl::passes {
 
 /// Runs all of the passes below, in order. If `dump_after_each`, the IR goes to standard error.
-void lower_to_opencl(ir::Module& module, bool dump_after_each = false);
+/// `branch` sees the module before the last three, which is where a target's form parts from the portable one.
+void lower_to_opencl(ir::Module& module, bool dump_after_each = false, const std::function<void()>& branch = {});
 
 /// Spells CUDA's idioms as OpenCL's: global ids, bit casts, and no casts of work-item ids that change nothing.
 void simplify(ir::Module& module);

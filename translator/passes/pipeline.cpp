@@ -6,7 +6,7 @@
 
 namespace cu2cl::passes {
 
-void lower_to_opencl(ir::Module& module, bool dump_after_each) {
+void lower_to_opencl(ir::Module& module, bool dump_after_each, const std::function<void()>& branch) {
     bool has_spaces = false;
     const auto check = [&](const char* name) {
         if (dump_after_each) fmt::print(stderr, "// ---- after {}\n{}", name, emit::dump(module));
@@ -35,6 +35,7 @@ void lower_to_opencl(ir::Module& module, bool dump_after_each) {
     // After every pass that adds barriers; it adds scratch memory itself.
     run(converge_barriers, "converge_barriers");
     run(classify_barriers, "classify_barriers");
+    if (branch) branch();
     // After every pass that uses such variables.
     run(pass_variables_down, "pass_variables_down");
     run(add_entries, "add_entries");

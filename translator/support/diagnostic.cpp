@@ -11,7 +11,7 @@ unsigned Location::line() const {
     return 1 + static_cast<unsigned>(std::count(file->text.begin(), file->text.begin() + offset, '\n'));
 }
 
-std::string Diagnostic::render() const {
+std::string Diagnostic::render(const char* severity) const {
     std::string out;
     if (where.file) {
         const std::string& text = where.file->text;
@@ -22,10 +22,11 @@ std::string Diagnostic::render() const {
             const bool continues_character = (static_cast<unsigned char>(text[i]) & 0xC0) == 0x80;
             if (!continues_character) margin += text[i] == '\t' ? '\t' : ' ';
         }
-        out = fmt::format("{}:{}:{}: error: {}\n{:5} | {}\n      | {}^\n", where.file->name, where.line(),
-                          where.offset - begin + 1, cause, where.line(), text.substr(begin, end - begin), margin);
+        out = fmt::format("{}:{}:{}: {}: {}\n{:5} | {}\n      | {}^\n", where.file->name, where.line(),
+                          where.offset - begin + 1, severity, cause, where.line(), text.substr(begin, end - begin),
+                          margin);
     } else {
-        out = fmt::format("cu2cl: error: {}\n", cause);
+        out = fmt::format("cu2cl: {}: {}\n", severity, cause);
     }
     if (!way_out.empty()) out += fmt::format("      = {}\n", way_out);
     return out;

@@ -31,7 +31,7 @@ struct Diagnostic {
     std::string way_out;
 
     /// `file:line:column: error: cause`, the source line and a caret.
-    std::string render() const;
+    std::string render(const char* severity = "error") const;
 };
 
 class Refusal : public std::runtime_error {

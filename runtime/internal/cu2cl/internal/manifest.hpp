@@ -1,6 +1,7 @@
 // A module's manifest, parsed. docs/module-format.md defines every field.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -54,6 +55,10 @@ enum class ArgumentKind : std::uint8_t {
     local,
     pointer_table,
     log,
+    value_buffer,
+    block_size,
+    grid_size,
+    global_size,
 };
 
 struct ArgumentInfo {
@@ -62,6 +67,8 @@ struct ArgumentInfo {
     std::size_t offset = 0;
     /// An index into Manifest::variables.
     std::size_t variable = 0;
+    /// Of a block, grid or global size.
+    std::size_t axis = 0;
     /// Of a `local`.
     std::size_t size = 0;
     /// Of a buffer, or of the variable.
@@ -71,6 +78,8 @@ struct ArgumentInfo {
     std::string points_to;
     Access access = Access::none;
     bool is_const = false;
+
+    bool is_launch_size() const { return kind >= ArgumentKind::block_size; }
 };
 
 struct KernelInfo {
@@ -85,6 +94,11 @@ struct KernelInfo {
     unsigned max_threads = 0;
     std::vector<std::string> needs;
     bool uses_atomics = false;
+    /// Nonzero for a single work-item.
+    std::size_t loop_axes = 0;
+    /// Zeros for no limit.
+    std::array<std::size_t, 3> max_block{};
+    bool distinct_buffers = false;
 
     /// Whether a user means this kernel by `wanted`: its name, its CUDA name, or the last component of that.
     bool answers_to(std::string_view wanted) const;

@@ -1,0 +1,15 @@
+// A target's form of a kernel may hold only for some launches. The others run in the portable form.
+#pragma once
+
+#include <span>
+
+#include "build.hpp"
+#include "memory.hpp"
+
+namespace cu2cl::runtime {
+
+/// What the kernel's form assumes and this launch breaks, as the end of a sentence; empty if the form fits.
+std::string broken_assumption(const KernelInfo& kernel, const Geometry& geometry, void* const* parameters,
+                              const AddressSpace& space, std::span<Allocation* const> variables);
+
+}  // namespace cu2cl::runtime

@@ -1,0 +1,110 @@
+#include "offline.hpp"
+
+#include <cu2cl/internal/messages.hpp>
+#include <cu2cl/internal/program.hpp>
+#include <cu2cl/internal/system.hpp>
+
+#include <algorithm>
+#include <fstream>
+#include <iterator>
+#include <sstream>
+
+namespace cu2cl::runtime {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* checksum_suffix = ".sum";
+
+/// The options that decide what the source means. The others differ between a board and its emulator.
+std::string definitions_in(const std::string& options) {
+    std::istringstream words(options);
+    std::string definitions;
+    for (std::string word; words >> word;) {
+        if (word.starts_with("-D") || !word.starts_with('-')) definitions += word;
+    }
+    return definitions;
+}
+
+std::optional<std::string> read_file(const fs::path& path) {
+    std::error_code error;
+    if (!fs::is_regular_file(path, error)) return std::nullopt;
+    std::ifstream in(path, std::ios::binary);
+    if (!in) throw PortError(cu2clErrorInvalidKernelImage, "cannot read " + path.string());
+    return std::string(std::istreambuf_iterator<char>(in), {});
+}
+
+void write_file(const fs::path& path, const std::string& bytes) {
+    std::error_code ignored;
+    fs::create_directories(path.parent_path(), ignored);
+    if (!(std::ofstream(path, std::ios::binary) << bytes << std::flush)) {
+        throw PortError(cu2clErrorInvalidValue, "CU2CL_EXPORT: cannot write " + path.string());
+    }
+}
+
+}  // namespace
+
+bool is_offline(const Device& device) {
+    static const auto& listed = *new std::vector<std::string>(split_list(system::environment("CU2CL_OFFLINE")));
+    return device_info<cl_bool>(device.found.id, CL_DEVICE_COMPILER_AVAILABLE) == CL_FALSE ||
+           std::ranges::any_of(listed, [&](const std::string& selector) { return &open_device(selector) == &device; });
+}
+
+bool is_exporting() { return !system::environment("CU2CL_EXPORT").empty(); }
+
+OfflineFiles::OfflineFiles(const Device& device, std::string_view stem, const std::string& source,
+                           const std::string& options)
+    : device_(device),
+      source_(source),
+      name_(std::string(stem) + "-" + source_checksum(source + definitions_in(options))) {}
+
+std::string OfflineFiles::binary_name() const { return name_ + "." + device_.found.kind + ".bin"; }
+
+std::optional<OfflineFiles::Binary> OfflineFiles::find_binary() const {
+    if (is_exporting()) return std::nullopt;
+    std::vector<std::string> names = {binary_name()};
+    if (device_.is_fpga()) names.insert(names.begin(), name_ + ".aocx");
+    const fs::path folder = system::environment("CU2CL_BINARIES");
+    for (const std::string& name : names) {
+        const fs::path path = folder / name;
+        std::optional<std::string> bytes = folder.empty() ? std::nullopt : read_file(path);
+        if (!bytes) continue;
+        // Some drivers abort on a truncated binary.
+        const std::optional<std::string> checksum = read_file(path.string() + checksum_suffix);
+        if (bytes->empty() || (checksum && trim(*checksum) != source_checksum(*bytes))) {
+            throw PortError(cu2clErrorInvalidKernelImage, path.string() + " is damaged; make it again");
+        }
+        return Binary{path, std::move(*bytes)};
+    }
+    if (!is_offline(device_)) return std::nullopt;
+    throw PortError(cu2clErrorInvalidKernelImage,
+                    device_.label() + " may not compile, and " +
+                        (folder.empty() ? "CU2CL_BINARIES names no folder with " : folder.string() + " has no ") +
+                        names[0] + (names.size() > 1 ? " or " + names[1] : "") +
+                        "; CU2CL_EXPORT=DIR writes what is needed");
+}
+
+void OfflineFiles::write(const std::string& binary) const {
+    const fs::path folder = system::environment("CU2CL_EXPORT");
+    write_file(folder / (name_ + ".cl"), source_);
+    if (binary.empty()) return;
+    write_file(folder / binary_name(), binary);
+    write_file(folder / (binary_name() + checksum_suffix), source_checksum(binary) + "\n");
+}
+
+Device& device_that_compiles(Device& wanted, std::string_view library) {
+    if (!is_offline(wanted)) return wanted;
+    const std::string cause =
+        std::string(library) + " builds its kernels at run time, which " + wanted.label() + " cannot";
+    for (const char* kind : {"gpu", "cpu"}) {
+        const auto is_of_kind = [&](const FoundDevice& found) { return found.kind == kind; };
+        if (std::ranges::none_of(list_devices(), is_of_kind)) continue;
+        Device& other = open_device(kind);
+        if (is_offline(other)) continue;
+        print_message_once("note: " + cause + "; it runs on " + other.label());
+        return other;
+    }
+    throw PortError(cu2clErrorNotSupported, cause + ", and there is no GPU or CPU device to run it on");
+}
+
+}  // namespace cu2cl::runtime

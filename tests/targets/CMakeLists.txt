@@ -1,0 +1,54 @@
+# The forms for FPGAs and DSPs, and binaries that are compiled ahead of time.
+if(NOT CU2CL_BUILD_TRANSLATOR)
+    return()
+endif()
+
+set(check "${CMAKE_CURRENT_SOURCE_DIR}/check" "${PROJECT_BINARY_DIR}")
+
+# Adds the fixture targets.port.STEM, and sets `program` and `port`. Further arguments go to cu2cl.
+macro(port_for_targets source)
+    set(path "${source}")
+    cmake_path(GET path STEM stem)
+    set(port targets.port.${stem})
+    set(program "${CMAKE_CURRENT_BINARY_DIR}/${stem}/build/${stem}")
+    add_test(NAME ${port} COMMAND ${check} port "${CMAKE_CURRENT_BINARY_DIR}/${stem}" "${source}" ${ARGN})
+    set_tests_properties(${port} PROPERTIES FIXTURES_SETUP ${port} TIMEOUT 300
+        ENVIRONMENT "CXX=${CMAKE_CXX_COMPILER};CMAKE_GENERATOR=${CMAKE_GENERATOR}")
+endmacro()
+
+# check_on(NAME DEVICE CHECK [ARGUMENT...]), for the program that was ported last.
+function(check_on name device what)
+    cu2cl_device_test(targets.${device}.${name} ${device} NEEDS ${port} COMMAND ${check} ${what} "${program}" ${ARGN})
+endfunction()
+
+file(GLOB recordings CONFIGURE_DEPENDS ../conformance/core/*.expected)
+foreach(expected IN LISTS recordings)
+    cmake_path(REPLACE_EXTENSION expected cu OUTPUT_VARIABLE source)
+    port_for_targets("${source}" --target intel-fpga,ti-c66x)
+    check_on(${stem} fpga-emu prints_in_form intel-fpga "${expected}")
+    check_on(${stem} dsp prints_in_form ti-c66x "${expected}")
+endforeach()
+
+port_for_targets("${CMAKE_CURRENT_SOURCE_DIR}/designs.cu" --target intel-fpga,hexagon
+    --fpga asked_for_range=ndrange,8x4 --fpga heavy_single=single,64 --fpga shift_aliased=aliased)
+check_on(designs fpga-emu designs)
+check_on(designs dsp prints_in_form hexagon "${CMAKE_CURRENT_SOURCE_DIR}/designs.expected")
+check_on(designs_offline fpga-emu offline "${CMAKE_CURRENT_SOURCE_DIR}/designs.expected")
+check_on(designs_offline dsp offline "${CMAKE_CURRENT_SOURCE_DIR}/designs.expected")
+
+port_for_targets("${CMAKE_CURRENT_SOURCE_DIR}/local_memory.cu" --target ti-c66x)
+check_on(local_memory dsp local_memory)
+
+if(TARGET cu2cl_fft)
+    port_for_targets("${PROJECT_SOURCE_DIR}/samples/cufft_kthlaw/cufft_kthlaw.cu" --target intel-fpga,hexagon)
+    check_on(sample_offline fpga-emu sample_offline)
+    check_on(sample_replays fpga-emu sample_replays intel-fpga)
+    check_on(sample_replays dsp sample_replays hexagon)
+    check_on(sample_small dsp sample_small)
+    check_on(sample_routed dsp sample_routed)
+endif()
+
+foreach(what advice wrong_options)
+    add_test(NAME targets.${what} COMMAND ${check} ${what})
+    set_tests_properties(targets.${what} PROPERTIES TIMEOUT 300)
+endforeach()

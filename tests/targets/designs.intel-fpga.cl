@@ -1,0 +1,302 @@
+// Translated from designs.cu by cu2cl. You may edit it: cu2cl keeps an edited file.
+
+// One kernel for each way in which an FPGA form is written. The host works out each result for itself.
+
+// Keeps the host's layout where pointers have 32 bits.
+#define CU2CL_WIDE __attribute__((aligned(8)))
+
+#define CU2CL_EXPECT_SIZE(type, bytes) typedef char type##_has_the_hosts_size[sizeof(type) == (bytes) ? 1 : -1]
+
+// A pointer into the middle of an allocation arrives as the allocation and an offset in bytes.
+#define CU2CL_ADVANCE(buffer, offset) ((__global void*)((__global char*)(buffer) + (offset)))
+
+// A pointer as the host sees it, and as device memory holds it.
+typedef ulong cu2cl_address;
+
+// Each row is an allocation: its address, its size, and its address on this device. Rows are sorted by column `from`.
+ulong cu2cl_convert_address(__global const ulong* rows, uint count, int from, ulong value) {
+    uint low = 0, high = count;
+    while (low < high) {
+        uint middle = (low + high) / 2;
+        if (rows[3 * middle + from] <= value) low = middle + 1;
+        else high = middle;
+    }
+    // A pointer just outside an allocation, such as array - 1, goes with the nearest one.
+    ulong past = low > 0 ? sub_sat(value - rows[3 * low - 3 + from], rows[3 * low - 2]) : ULONG_MAX;
+    ulong before = low < count ? rows[3 * low + from] - value : ULONG_MAX;
+    if (value < 4096 || min(past, before) > 4096) return value;
+    __global const ulong* row = rows + 3 * (past <= before ? low - 1 : low);
+    return row[2 - from] + (value - row[from]);
+}
+
+__global void* cu2cl_pointer_at(__global const ulong* allocations, cu2cl_address address) {
+    return (__global void*)(size_t)cu2cl_convert_address(allocations + 1, allocations[0], 0, address);
+}
+
+#define N 128
+
+typedef struct {
+    int values[100];
+    __global const int* more CU2CL_WIDE;
+} Table;
+CU2CL_EXPECT_SIZE(Table, 408);
+
+// Element-wise, so it gets ivdep.
+// A single work-item that loops over the grid.
+__attribute__((max_global_work_dim(0)))
+__kernel void scale(__global int* restrict out, __global const int* restrict in, int n, long out_offset, long in_offset,
+                    uint global_size_x) {
+    out = CU2CL_ADVANCE(out, out_offset);
+    in = CU2CL_ADVANCE(in, in_offset);
+
+    #pragma ivdep
+    for (uint global_id_x = 0; global_id_x < global_size_x; global_id_x++) {
+        int i = global_id_x;
+        if (i >= n) continue;
+        out[i] = 3 * in[i];
+    }
+}
+
+int global_index(uint global_id_x) {
+    return global_id_x;
+}
+
+// These write where the next thread could, so they get none.
+// A single work-item that loops over the grid.
+__attribute__((max_global_work_dim(0)))
+__kernel void shift(__global int* restrict out, __global const int* restrict in, long out_offset, long in_offset,
+                    uint global_size_x) {
+    out = CU2CL_ADVANCE(out, out_offset);
+    in = CU2CL_ADVANCE(in, in_offset);
+
+    for (uint global_id_x = 0; global_id_x < global_size_x; global_id_x++) {
+        out[global_index(global_id_x) + 64] = in[global_index(global_id_x)];
+    }
+}
+
+// A single work-item that loops over the grid.
+__attribute__((max_global_work_dim(0)))
+__kernel void shift_aliased(__global int* out, __global const int* in, long out_offset, long in_offset,
+                            uint global_size_x) {
+    out = CU2CL_ADVANCE(out, out_offset);
+    in = CU2CL_ADVANCE(in, in_offset);
+
+    for (uint global_id_x = 0; global_id_x < global_size_x; global_id_x++) {
+        out[global_index(global_id_x) + 64] = in[global_index(global_id_x)];
+    }
+}
+
+// A single work-item that loops over the grid.
+__attribute__((max_global_work_dim(0)))
+__kernel void count_threads(__global int* restrict out, long out_offset, uint global_size_x) {
+    out = CU2CL_ADVANCE(out, out_offset);
+
+    for (uint global_id_x = 0; global_id_x < global_size_x; global_id_x++) {
+        atomic_add(out, 1);
+    }
+}
+
+// A single work-item that loops over the grid.
+__attribute__((max_global_work_dim(0)))
+__kernel void search(__global int* restrict out, __global const int* restrict in, int start_argument, long out_offset,
+                     long in_offset, uint global_size_x) {
+    out = CU2CL_ADVANCE(out, out_offset);
+    in = CU2CL_ADVANCE(in, in_offset);
+
+    for (uint global_id_x = 0; global_id_x < global_size_x; global_id_x++) {
+        int start = start_argument;
+        start += global_index(global_id_x);
+        for (int j = 0; j < N; j++) {
+            if (in[j] < start) continue;
+            out[global_index(global_id_x)] = j;
+            goto next_thread;
+        }
+        out[global_index(global_id_x)] = -1;
+    next_thread:;
+    }
+}
+
+// A single work-item: each barrier ends one loop over the block's threads.
+__attribute__((max_global_work_dim(0)))
+__kernel void scan(__global int* restrict out, __global const int* restrict in, int blocks, long out_offset,
+                   long in_offset, uint local_size_x, uint num_groups_x) {
+    out = CU2CL_ADVANCE(out, out_offset);
+    in = CU2CL_ADVANCE(in, in_offset);
+
+    __local int sums[32];
+    for (uint group_id_x = 0; group_id_x < num_groups_x; group_id_x++) {
+        if (group_id_x >= blocks) continue;
+        int first = group_id_x * local_size_x;
+        for (uint local_id_x = 0; local_id_x < local_size_x; local_id_x++) {
+            int t = local_id_x;
+            int i = first + t;
+            sums[t] = in[i];
+        }
+        for (int step = 1; step < local_size_x; step *= 2) {
+            int left[1024];
+            for (uint local_id_x = 0; local_id_x < local_size_x; local_id_x++) {
+                int t = local_id_x;
+                left[local_id_x] = t >= step ? sums[t - step] : 0;
+            }
+            for (uint local_id_x = 0; local_id_x < local_size_x; local_id_x++) {
+                int t = local_id_x;
+                sums[t] += left[local_id_x];
+            }
+        }
+        for (uint local_id_x = 0; local_id_x < local_size_x; local_id_x++) {
+            int t = local_id_x;
+            int i = first + t;
+            out[i] = sums[t];
+        }
+    }
+}
+
+// A single work-item: each barrier ends one loop over the block's threads.
+__attribute__((max_global_work_dim(0)))
+__kernel void rotate_tiles(__global int* restrict out, __global const int* restrict in, long out_offset, long in_offset,
+                           uint local_size_x, uint local_size_y, uint num_groups_x, uint num_groups_y) {
+    out = CU2CL_ADVANCE(out, out_offset);
+    in = CU2CL_ADVANCE(in, in_offset);
+
+    __local int tile[4][8];
+    for (uint group_id_y = 0; group_id_y < num_groups_y; group_id_y++) {
+        for (uint group_id_x = 0; group_id_x < num_groups_x; group_id_x++) {
+            int value[1024];
+            int rounds[1024];
+            int kept[1024];
+            int* reached[1024];
+            for (uint local_id_y = 0; local_id_y < local_size_y; local_id_y++) {
+                for (uint local_id_x = 0; local_id_x < local_size_x; local_id_x++) {
+                    uint thread = local_id_y * local_size_x + local_id_x;
+                    int x = local_id_x;
+                    int y = local_id_y;
+                    int i = group_id_y * 32 + y * 8 + x;
+                    value[thread] = in[i];
+                    rounds[thread] = 3;
+                    kept[thread] = 1000 * y;
+                    reached[thread] = &kept[thread];
+                }
+            }
+            while (true) {
+                for (uint local_id_y = 0; local_id_y < local_size_y; local_id_y++) {
+                    for (uint local_id_x = 0; local_id_x < local_size_x; local_id_x++) {
+                        uint thread = local_id_y * local_size_x + local_id_x;
+                        int x = local_id_x;
+                        int y = local_id_y;
+                        tile[y][x] = value[thread];
+                    }
+                }
+                for (uint local_id_y = 0; local_id_y < local_size_y; local_id_y++) {
+                    for (uint local_id_x = 0; local_id_x < local_size_x; local_id_x++) {
+                        uint thread = local_id_y * local_size_x + local_id_x;
+                        int x = local_id_x;
+                        int y = local_id_y;
+                        value[thread] = tile[y][(x + 1) % 8];
+                        rounds[thread]--;
+                    }
+                }
+                if (rounds[0] == 0) break;
+            }
+            for (uint local_id_y = 0; local_id_y < local_size_y; local_id_y++) {
+                for (uint local_id_x = 0; local_id_x < local_size_x; local_id_x++) {
+                    uint thread = local_id_y * local_size_x + local_id_x;
+                    int x = local_id_x;
+                    int y = local_id_y;
+                    int i = group_id_y * 32 + y * 8 + x;
+                    out[i] = value[thread] + *reached[thread];
+                }
+            }
+        }
+    }
+}
+
+// An NDRange, because each thread keeps 80 bytes across barriers.
+__attribute__((max_work_group_size(1024, 1, 1)))
+__kernel void heavy(__global int* out, __global const int* in, long out_offset, long in_offset) {
+    out = CU2CL_ADVANCE(out, out_offset);
+    in = CU2CL_ADVANCE(in, in_offset);
+
+    __local int first;
+    int own[20];
+    for (int j = 0; j < 20; j++) own[j] = in[get_local_id(0)] + j;
+    if (get_local_id(0) == 0) first = in[7];
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    out[get_local_id(0)] = own[first];
+}
+
+// A single work-item: each barrier ends one loop over the block's threads.
+__attribute__((max_global_work_dim(0)))
+__kernel void heavy_single(__global int* restrict out, __global const int* restrict in, long out_offset, long in_offset,
+                           uint local_size_x, uint num_groups_x) {
+    out = CU2CL_ADVANCE(out, out_offset);
+    in = CU2CL_ADVANCE(in, in_offset);
+
+    __local int first;
+    for (uint group_id_x = 0; group_id_x < num_groups_x; group_id_x++) {
+        int own[64][20];
+        for (uint local_id_x = 0; local_id_x < local_size_x; local_id_x++) {
+            for (int j = 0; j < 20; j++) own[local_id_x][j] = in[local_id_x] + j;
+            if (local_id_x == 0) first = in[7];
+        }
+        for (uint local_id_x = 0; local_id_x < local_size_x; local_id_x++) {
+            out[local_id_x] = own[local_id_x][first];
+        }
+    }
+}
+
+int exchange(__local int* slots, int value, uint local_id_x) {
+    slots[local_id_x] = value;
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    return slots[local_id_x ^ 1];
+}
+
+// An NDRange, because its threads wait for each other inside a call (line 82).
+__attribute__((max_work_group_size(1024, 1, 1)))
+__kernel void waits_in_call(__global int* out, __global const int* in, long out_offset, long in_offset) {
+    out = CU2CL_ADVANCE(out, out_offset);
+    in = CU2CL_ADVANCE(in, in_offset);
+
+    __local int slots[N];
+    out[get_local_id(0)] = exchange(slots, in[get_local_id(0)], (uint)get_local_id(0));
+}
+
+// An NDRange, as asked.
+__attribute__((max_work_group_size(8, 4, 1)))
+__kernel void asked_for_range(__global int* out, long out_offset) {
+    out = CU2CL_ADVANCE(out, out_offset);
+
+    out[(uint)get_local_id(1) * (uint)get_local_size(0) + (uint)get_local_id(0)] = get_local_id(1);
+}
+
+// Its arguments pass 256 bytes.
+// A single work-item that loops over the blocks and their threads.
+__attribute__((max_global_work_dim(0)))
+__kernel void large_struct(__global int* restrict out, __global const Table* table_value, long out_offset,
+                           __global void* restrict table_more, long table_more_offset, uint local_size_x,
+                           uint num_groups_x) {
+    out = CU2CL_ADVANCE(out, out_offset);
+    Table table = *table_value;
+    table.more = CU2CL_ADVANCE(table_more, table_more_offset);
+
+    for (uint group_id_x = 0; group_id_x < num_groups_x; group_id_x++) {
+        for (uint local_id_x = 0; local_id_x < local_size_x; local_id_x++) {
+            out[local_id_x] = table.values[local_id_x] + table.more[1];
+        }
+    }
+}
+
+// It needs the runtime's own kernel, which must be exported too.
+// A single work-item that loops over the blocks and their threads.
+__attribute__((max_global_work_dim(0)))
+__kernel void follows_pointer(__global int* out, __global const cu2cl_address* rows,
+                              __global const ulong* cu2cl_allocations, long out_offset, long rows_offset,
+                              uint local_size_x, uint num_groups_x) {
+    out = CU2CL_ADVANCE(out, out_offset);
+    rows = CU2CL_ADVANCE(rows, rows_offset);
+
+    for (uint group_id_x = 0; group_id_x < num_groups_x; group_id_x++) {
+        for (uint local_id_x = 0; local_id_x < local_size_x; local_id_x++) {
+            out[local_id_x] = ((__global const int*)cu2cl_pointer_at(cu2cl_allocations, rows[0]))[local_id_x];
+        }
+    }
+}
