@@ -307,6 +307,10 @@ TEST(DspAndPocl, AgreeOnConversions) {
                                      "(t = 0, vstore_half@((float)x / 0x1p50f, 0, (half*)&t), t)",
                                      "(t = 0, vstore_half@((double)x / 0x1p40, 0, (half*)&t), t)"});
     auto expressions = expand(patterns, '@', roundings);
+    for (const std::string& of_nan :
+         expand({"convert_#_sat(NAN * x)", "convert_#2_sat_rte((double2)NAN * x).y"}, '#', integer_types)) {
+        expressions.push_back(of_nan);
+    }
     expressions.emplace_back("(t = x & ~0x400, as_int(vload_half(0, (half*)&t)))");
     compare_with_pocl("long", expressions, integer_operands<int64_t>());
 }

@@ -60,6 +60,23 @@ void avoid_variable_rotations(llvm::Function& function) {
     for (llvm::BinaryOperator* shift : find_all<llvm::BinaryOperator>(function)) hide_distance(*shift);
 }
 
+// Hexagon converts every NaN to one with the sign bit set, which signbit and copysign would show.
+void keep_sign(llvm::CastInst& conversion) {
+    if (!llvm::isa<llvm::FPExtInst, llvm::FPTruncInst>(conversion)) return;
+    llvm::IRBuilder<> builder(&conversion);
+    llvm::Value* source = conversion.getOperand(0);
+    llvm::Type* type = conversion.getType();
+    const unsigned bits = type->getScalarSizeInBits();
+    llvm::Value* source_bits =
+        builder.CreateBitCast(source, builder.getIntNTy(source->getType()->getScalarSizeInBits()));
+    llvm::Value* sign =
+        builder.CreateShl(builder.CreateZExt(builder.CreateIsNeg(source_bits), builder.getIntNTy(bits)), bits - 1);
+    llvm::Value* result = builder.CreateBitCast(builder.Insert(conversion.clone()), sign->getType());
+    result = builder.CreateOr(builder.CreateAnd(result, llvm::APInt::getSignedMaxValue(bits)), sign);
+    conversion.replaceAllUsesWith(builder.CreateBitCast(result, type));
+    conversion.eraseFromParent();
+}
+
 }  // namespace
 
 std::unique_ptr<llvm::TargetMachine> make_target_machine() {
@@ -110,6 +127,7 @@ ObjectCode generate_code(llvm::Module& module, llvm::TargetMachine& machine) {
     for (llvm::Function& function : module) {
         if (!function.isDeclaration()) function.addFnAttr("warn-stack-size", "0");
         avoid_variable_rotations(function);
+        for (llvm::CastInst* conversion : find_all<llvm::CastInst>(function)) keep_sign(*conversion);
     }
     auto owned_recorder = std::make_unique<FrameRecorder>();
     const FrameRecorder& recorder = *owned_recorder;

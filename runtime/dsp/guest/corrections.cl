@@ -8,6 +8,7 @@ float libclc_erfc(float) FROM_LIBCLC(_Z4erfcf);
 float libclc_fmod(float, float) FROM_LIBCLC(_Z4fmodff);
 float libclc_remainder(float, float) FROM_LIBCLC(_Z9remainderff);
 float libclc_remquo(float, float, int*) FROM_LIBCLC(_Z6remquoffPi);
+float libclc_lgamma(float) FROM_LIBCLC(_Z6lgammaf);
 double libclc_ldexp(double, int) FROM_LIBCLC(_Z5ldexpdi);
 double libclc_pow(double, double) FROM_LIBCLC(_Z3powdd);
 double libclc_powr(double, double) FROM_LIBCLC(_Z4powrdd);
@@ -56,6 +57,19 @@ BUILTIN double tgamma(double x) {
 }
 BUILTIN float tgamma(float x) { return tgamma((double)x); }
 
+// libclc loses the sign of zero here.
+#define ODD(name, mangled_name)                             \
+    double libclc_##name(double) FROM_LIBCLC(mangled_name); \
+    BUILTIN double name(double x) { return x == 0 ? x : libclc_##name(x); }
+ODD(sin, _Z3sind)
+ODD(tan, _Z3tand)
+ODD(asin, _Z4asind)
+ODD(atan, _Z4atand)
+ODD(erf, _Z3erfd)
+ODD(expm1, _Z5expm1d)
+
+BUILTIN float lgamma(float x) { return isinf(x) ? INFINITY : libclc_lgamma(x); }
+
 // libclc saturates when one factor is zero and the other negative.
 BUILTIN long mad_sat(long x, long y, long z) {
     const ulong product = (ulong)x * y, low = product + z;
@@ -78,6 +92,13 @@ BUILTIN long mad_sat(long x, long y, long z) {
 EACH_VECTOR(TERNARY, long, mad_sat)
 EACH_VECTOR(UNARY, float, exp)
 EACH_VECTOR(UNARY, float, erfc)
+EACH_VECTOR(UNARY, float, lgamma)
+EACH_VECTOR(UNARY, double, sin)
+EACH_VECTOR(UNARY, double, tan)
+EACH_VECTOR(UNARY, double, asin)
+EACH_VECTOR(UNARY, double, atan)
+EACH_VECTOR(UNARY, double, erf)
+EACH_VECTOR(UNARY, double, expm1)
 EACH_VECTOR(UNARY, float, tgamma)
 EACH_VECTOR(UNARY, double, tgamma)
 EACH_VECTOR(BINARY, float, fmod, float)
@@ -99,3 +120,27 @@ EACH_VECTOR(SCALED, double)
 EACH_WIDTH(REMQUO, __global)
 EACH_WIDTH(REMQUO, __local)
 EACH_WIDTH(REMQUO, __private)
+
+// Saturating conversions of floating-point numbers, where libclc does not always turn NaN into 0.
+
+#define SATURATE_LANES(n, T, F, mode) \
+    BUILTIN T##n convert_##T##n##_sat##mode(F##n x) LANES(T, n, convert_##T##_sat##mode(x[i]))
+#define SATURATE(T, F, mode, rounded, least, most)                       \
+    BUILTIN T convert_##T##_sat##mode(F x) {                             \
+        x = rounded;                                                     \
+        return isnan(x) ? 0 : x <= (F)least ? least : x >= (F)most ? most : (T)x; \
+    }                                                                    \
+    EACH_VECTOR(SATURATE_LANES, T, F, mode)
+#define SATURATE_FROM(F, T, ...)                                                     \
+    SATURATE(T, F, , x, __VA_ARGS__) SATURATE(T, F, _rtz, x, __VA_ARGS__)            \
+    SATURATE(T, F, _rte, rint(x), __VA_ARGS__) SATURATE(T, F, _rtp, ceil(x), __VA_ARGS__) \
+    SATURATE(T, F, _rtn, floor(x), __VA_ARGS__)
+#define SATURATE_TO(...) SATURATE_FROM(float, __VA_ARGS__) SATURATE_FROM(double, __VA_ARGS__)
+SATURATE_TO(char, CHAR_MIN, CHAR_MAX)
+SATURATE_TO(uchar, 0, UCHAR_MAX)
+SATURATE_TO(short, SHRT_MIN, SHRT_MAX)
+SATURATE_TO(ushort, 0, USHRT_MAX)
+SATURATE_TO(int, INT_MIN, INT_MAX)
+SATURATE_TO(uint, 0, UINT_MAX)
+SATURATE_TO(long, LONG_MIN, LONG_MAX)
+SATURATE_TO(ulong, 0, ULONG_MAX)
