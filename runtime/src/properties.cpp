@@ -65,7 +65,8 @@ cu2clDeviceProp describe(const Device& device) {
     p.maxThreadsPerMultiProcessor = 1024;
     p.maxBlocksPerMultiProcessor = 16;
     p.multiProcessorCount = int_info(device, CL_DEVICE_MAX_COMPUTE_UNITS);
-    p.clockRate = int_info(device, CL_DEVICE_MAX_CLOCK_FREQUENCY) * 1000;
+    // Emulators report none, and programs divide by it.
+    p.clockRate = std::max(int_info(device, CL_DEVICE_MAX_CLOCK_FREQUENCY), 1) * 1000;
     p.l2CacheSize = static_cast<int>(std::min<cl_ulong>(
         device_info<cl_ulong>(device.found.id, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE), std::numeric_limits<int>::max()));
     p.ECCEnabled = int_info(device, CL_DEVICE_ERROR_CORRECTION_SUPPORT);

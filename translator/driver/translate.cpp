@@ -173,7 +173,7 @@ private:
         const auto choice_for = [&](const ir::Kernel& kernel) {
             targets::FpgaChoice chosen;
             for (const auto& [wanted, choice] : fpga_choices_) {
-                if (wanted != kernel.name && !names_kernel(wanted, kernel.cuda_name)) continue;
+                if (wanted != "all" && wanted != kernel.name && !names_kernel(wanted, kernel.cuda_name)) continue;
                 found_.insert(wanted);
                 chosen = choice;
             }

@@ -60,7 +60,11 @@ public:
             entry["type"] = type_name(*parameter.type);
         }
         for (const ir::Argument& one : kernel.arguments) out["arguments"].push_back(argument(kernel, one));
-        out["static_shared_bytes"] = kernel.static_shared_bytes;
+        std::uint64_t static_shared_bytes = kernel.static_shared_bytes;
+        for (const ir::Argument& one : kernel.arguments) {
+            if (one.kind == Kind::Local) static_shared_bytes += size_of(*one.variable->type);
+        }
+        out["static_shared_bytes"] = static_shared_bytes;
         out["max_threads"] = kernel.max_threads;
         out["needs"] = needs_of(module_, kernel);
         out["uses_atomics"] = std::ranges::any_of(ir::call_tree(kernel.entry), [](const ir::Function* function) {

@@ -86,6 +86,11 @@ void write_record(CodeWriter& out, const ir::Record& record, bool is_declared) {
         out.line(spell_declaration(*field->type, field->name) + (is_wide ? " CU2CL_WIDE;" : ";"),
                  field->trivia.trailing);
         follows_pointer = is_pointer;
+        if (!record.is_parameter || !is_pointer || !field->type->is_array()) continue;
+        // The entry sets each pointer, so only the array's size must be the host's.
+        out.unbroken_line("#if __SIZEOF_POINTER__ == 4");
+        out.line(fmt::format("uint {}_padding[{}];", field->name, size_of(*field->type) / 8));
+        out.unbroken_line("#endif");
     }
     out.indent(-1);
     out.line(is_declared ? "};" : "} " + record.name + ";");

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <map>
 
@@ -248,6 +249,19 @@ std::string spell_initializer(const Expr& expr) {
     if (expr.operands.empty()) {
         const ir::TypeRef& first = expr.type->is_array() ? expr.type->element : expr.type->record->fields.at(0)->type;
         return "{" + (first->is(ir::Type::Kind::Scalar) ? "0" : spell_initializer(ir::zero(first))) + "}";
+    }
+    // Such a struct has padding on a 32-bit device, which a plain list would run into.
+    const auto is_pointer_array = [](const auto& field) {
+        return field->type->is_array() && ir::innermost(field->type)->is_pointer();
+    };
+    const ir::Record* record = expr.type->is_record() && !expr.field ? expr.type->record : nullptr;
+    if (record && record->is_parameter && std::ranges::any_of(record->fields, is_pointer_array)) {
+        std::vector<std::string> items;
+        items.reserve(expr.operands.size());
+        for (std::size_t i = 0; i < expr.operands.size(); ++i) {
+            items.push_back("." + record->fields[i]->name + " = " + spell_initializer(expr[i]));
+        }
+        return "{" + join(items, ", ") + "}";
     }
     return "{" + (expr.field ? "." + expr.field->name + " = " : "") + list_of(expr.operands, spell_initializer) + "}";
 }
