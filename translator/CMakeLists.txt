@@ -105,14 +105,20 @@ add_library(cu2cl_frontend STATIC
     frontend/parse.cpp
     frontend/preprocessor_watch.cpp
     frontend/source_index.cpp
+    frontend/stand_in_callers.cpp
     "${prelude_source}")
 target_include_directories(cu2cl_frontend SYSTEM PRIVATE "${CU2CL_CLANG_INCLUDE_DIR}")
 target_compile_definitions(cu2cl_frontend PRIVATE CU2CL_CLANG_RESOURCE_DIR="${CU2CL_LLVM_ROOT}/lib/clang/22")
 target_link_libraries(cu2cl_frontend PUBLIC cu2cl_translator_core PRIVATE "${CU2CL_CLANG_LIBRARY}" "${CU2CL_LLVM_LIBRARY}")
 
 add_executable(cu2cl-translate driver/files.cpp driver/installation.cpp driver/main.cpp
-    driver/target_options.cpp driver/translate.cpp)
+    driver/stand_ins.cpp driver/target_options.cpp driver/translate.cpp)
 target_link_libraries(cu2cl-translate PRIVATE cu2cl_frontend)
+
+# The translator finds its stand-ins for NVIDIA's headers under its own prefix.
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/cu2cl")
+file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/headers" "${PROJECT_BINARY_DIR}/share/cu2cl/headers" SYMBOLIC)
+install(DIRECTORY headers DESTINATION share/cu2cl)
 
 # Nearly all of a translation's time is spent inside Clang's library, so optimising this code only slows the build.
 target_compile_options(cu2cl_translator_core PRIVATE -O0)

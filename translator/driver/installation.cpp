@@ -39,4 +39,10 @@ std::string find_cuda_root() {
 
 std::string own_prefix() { return fs::canonical("/proc/self/exe").parent_path().parent_path(); }
 
+std::string find_stand_in_folder() {
+    const fs::path folder = fs::path(own_prefix()) / "share/cu2cl/headers";
+    if (!fs::is_directory(folder)) throw UsageError("'" + folder.string() + "' is missing; install cu2cl again");
+    return fs::canonical(folder);
+}
+
 }  // namespace cu2cl::driver

@@ -6,6 +6,7 @@
 
 #include "driver/files.hpp"
 #include "driver/installation.hpp"
+#include "driver/stand_ins.hpp"
 #include "driver/target_options.hpp"
 #include "emit/cmake.hpp"
 #include "emit/manifest.hpp"
@@ -51,8 +52,9 @@ std::string standard_number(const std::string& standard) {
     return std::max<std::string>(number, "17");
 }
 
-/// Files below the first input's folder keep their place relative to it; any other goes to external/.
-std::map<std::string, fs::path> places_of(const emit::HostPort& port) {
+/// Files below the first input's folder keep their place relative to it, and stand-ins their names; any other
+/// goes to external/.
+std::map<std::string, fs::path> places_of(const emit::HostPort& port, const frontend::ParseOptions& options) {
     std::map<std::string, fs::path> places;
     std::set<fs::path> taken;
     for (const emit::HostUnit& unit : port.units) {
@@ -62,7 +64,7 @@ std::map<std::string, fs::path> places_of(const emit::HostPort& port) {
     const fs::path base = fs::path(port.units[0].path).parent_path();
     for (const auto& [path, file] : port.sites.files) {
         if (places.contains(path)) continue;
-        fs::path place = fs::path(path).lexically_relative(base);
+        fs::path place = stand_in_name(path, options).value_or(fs::path(path).lexically_relative(base));
         const bool is_outside = *place.begin() == "..";
         for (int i = 1; (i == 1 && is_outside) || taken.contains(place); ++i) {
             place = fs::path(i == 1 ? "external" : fmt::format("external{}", i)) / fs::path(path).filename();
@@ -98,12 +100,14 @@ public:
         : request_(request), targets_(requested_targets(request)), fpga_choices_(requested_fpga_choices(request)) {
         port_.is_hybrid = !request.only.empty();
         options_.cuda_root = find_cuda_root();
+        options_.stand_in_folder = find_stand_in_folder();
         options_.flags = {"-std=gnu++" + standard_number(request.standard)};
         for (const std::string& folder : request.include_folders) options_.flags.push_back("-I" + folder);
         for (const std::string& folder : request.system_include_folders) options_.flags.push_back("-isystem" + folder);
         for (const std::string& definition : request.definitions) options_.flags.push_back("-D" + definition);
         if (!port_.is_hybrid) return;
         options_.selects = [this](const std::string& cuda_name, const std::string& name) {
+            if (is_stand_in_kernel(cuda_name)) return false;
             const std::size_t before = std::ranges::count_if(request_.only, [&](const std::string& wanted) {
                 const bool matches = wanted == name || names_kernel(wanted, cuda_name);
                 if (matches) found_.insert(wanted);
@@ -116,7 +120,7 @@ public:
     bool run() {
         std::set<std::string> kernel_names;
         for (const std::string& input : request_.inputs) {
-            frontend::ParsedFile& parsed = parsed_.emplace_back(frontend::parse(input, options_));
+            frontend::ParsedFile& parsed = parsed_.emplace_back(parse_with_stand_ins(input, options_));
             if (!parsed.compiler_errors.empty()) {
                 fmt::print(stderr, "{}", parsed.compiler_errors);
                 report({});
@@ -135,7 +139,7 @@ public:
             throw UsageError(
                 fmt::format("there is no kernel '{}'; the kernels are: {}", wanted, names.empty() ? "none" : names));
         }
-        port_.places = places_of(port_);
+        port_.places = places_of(port_, options_);
         files_.merge(emit::convert_host_code(port_, refusals_));
         if (!refusals_.empty()) {
             report(refusals_);

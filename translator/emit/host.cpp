@@ -199,6 +199,8 @@ private:
             }
             for (const std::string& name : pasted_names_)
                 head += fmt::format("#define {} {}\n", name, *ported_name(name));
+            for (const std::string& path : port_.sites.implied_stand_ins)
+                head += fmt::format("#include \"{}\"\n", port_.places.at(path).string());
         }
         const unsigned start = after_opening_comments(text);
         std::vector<Edit>& edits = edits_[unit.path];

@@ -1,6 +1,7 @@
 #include "frontend/dialect.hpp"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "support/text.hpp"
 
@@ -81,6 +82,17 @@ std::vector<std::string> clang_arguments(const std::string& cuda_root, bool for_
 std::string as_nvcc_reads(std::string_view path, std::string text) {
     if (path.starts_with(clang_resource_folder)) return without_float_pow(std::move(text));
     return with_joined_chevrons(std::move(text));
+}
+
+std::optional<std::string> detour_to_stand_in(std::string_view path, std::size_t size, const std::string& cuda_root,
+                                              const std::string& stand_in_folder) {
+    const std::string folder = cuda_root + "/include/";
+    if (stand_in_folder.empty() || !path.starts_with(folder)) return {};
+    const std::string name(path.substr(folder.size()));
+    if (!std::filesystem::is_regular_file(stand_in_folder + "/" + name)) return {};
+    std::string text = "#include <" + name + ">\n";
+    text.resize(size, ' ');
+    return text;
 }
 
 }  // namespace cu2cl::frontend

@@ -1,6 +1,7 @@
 // Makes Clang read CUDA as nvcc does, where the two differ.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,5 +19,10 @@ std::vector<std::string> clang_arguments(const std::string& cuda_root, bool for_
 
 /// The text of a file as Clang is to read it. Offsets stay the same.
 std::string as_nvcc_reads(std::string_view path, std::string text);
+
+/// For one of CUDA's headers that has a stand-in, `size` characters that include it. CUDA's headers include each other
+/// in quotes, which no search path can redirect.
+std::optional<std::string> detour_to_stand_in(std::string_view path, std::size_t size, const std::string& cuda_root,
+                                              const std::string& stand_in_folder);
 
 }  // namespace cu2cl::frontend

@@ -15,6 +15,8 @@ namespace cu2cl::frontend {
 struct ParseOptions {
     /// The folder that holds CUDA's include/.
     std::string cuda_root;
+    /// Headers that take the place of NVIDIA's, free of links; see translator/headers/README.md. May be empty.
+    std::string stand_in_folder;
     /// -I, -D, -std and the like.
     std::vector<std::string> flags;
     /// Which kernels to import, by Kernel::cuda_name and Kernel::name. Unset, all are.

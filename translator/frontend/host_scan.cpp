@@ -131,6 +131,7 @@ private:
         if (!named) return true;
         note_user_function(named);
         named = named->getUnderlyingDecl();
+        sites_.names_stand_in |= index_.is_stand_in(named->getLocation()) && index_.is_programs_own(where);
         const bool is_cudas = index_.owner(named->getCanonicalDecl()->getLocation()) == Owner::Cuda;
         if (!is_cudas || !named->getIdentifier() || index_.owner(where) != Owner::User) return true;
         // What one of CUDA's own macros spells is judged with that macro.

@@ -28,6 +28,7 @@ void HostSites::merge(const HostSites& other) {
     }
     api_uses.insert(api_uses.end(), other.api_uses.begin(), other.api_uses.end());
     tested_macros.insert(other.tested_macros.begin(), other.tested_macros.end());
+    implied_stand_ins.insert(other.implied_stand_ins.begin(), other.implied_stand_ins.end());
     defines_main |= other.defines_main;
 }
 

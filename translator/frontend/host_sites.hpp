@@ -84,6 +84,12 @@ struct HostSites {
     std::map<std::string, std::string> tested_macros;
     /// Kernel::host_name and host_signature of each kernel that the host side defines.
     std::map<std::string, Location> kernels;
+    /// Stand-ins that CUDA's own headers include, by path.
+    std::set<std::string> implied_stand_ins;
+    /// Whether the program's own code names anything that a stand-in declares.
+    bool names_stand_in = false;
+    /// Whether it includes a header that the stand-ins of its library lack.
+    bool lacks_stand_in = false;
     bool defines_main = false;
 
     FileSites& of(const Location& where);

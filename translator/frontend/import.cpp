@@ -5,6 +5,7 @@
 
 #include "frontend/cuda_declarations.hpp"
 #include "frontend/importer.hpp"
+#include "frontend/stand_in_callers.hpp"
 #include "support/text.hpp"
 
 namespace cu2cl::frontend {
@@ -89,6 +90,7 @@ ImportedKernels import_module(clang::ASTContext& context, SourceIndex& index, co
 
     ImportedKernels found;
     std::set<std::string> names;
+    StandInCallers callers(context, index);
     for (const clang::FunctionDecl* declaration : finder.kernels) {
         ir::Kernel kernel;
         const std::string name = importer.name_of(*declaration);
@@ -108,7 +110,7 @@ ImportedKernels import_module(clang::ASTContext& context, SourceIndex& index, co
         }
         keep_going([&] {
             require_nameable(kernel, index.locate(declaration->getLocation()));
-            kernel.body = importer.function(*declaration, declaration->getLocation());
+            kernel.body = importer.function(*declaration, callers.cause_of(*declaration));
             kernel.body->name = kernel.name;
             for (const ir::Variable* parameter : kernel.body->parameters) kernel.parameters.push_back(*parameter);
             module.kernels.push_back(std::move(kernel));

@@ -74,12 +74,12 @@ bool may_keep_own_address(const ir::Function& constructor, const ir::Variable* s
 }  // namespace
 
 Location Importer::locate(clang::SourceLocation where) {
-    if (index_.owner(where) == Owner::User) last_user_location_ = index_.locate(where);
+    if (index_.is_programs_own(where)) last_user_location_ = index_.locate(where);
     return last_user_location_;
 }
 
 void Importer::refuse(clang::SourceLocation where, const std::string& cause, const std::string& way_out) {
-    const bool is_inside_library = index_.owner(where) != Owner::User && scope_.function;
+    const bool is_inside_library = !index_.is_programs_own(where) && scope_.function;
     throw Refusal(locate(where), is_inside_library ? fmt::format("in '{}': {}", scope_.function->name, cause) : cause,
                   way_out);
 }

@@ -37,7 +37,8 @@ private:
 
 class DialectFileSystem : public llvm::vfs::ProxyFileSystem {
 public:
-    DialectFileSystem() : ProxyFileSystem(llvm::vfs::getRealFileSystem()) {}
+    explicit DialectFileSystem(const ParseOptions& options)
+        : ProxyFileSystem(llvm::vfs::getRealFileSystem()), options_(options) {}
 
     llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine& path) override {
         auto file = ProxyFileSystem::openFileForRead(path);
@@ -46,15 +47,22 @@ public:
         if (!status || !status->isRegularFile()) return file;
         const auto buffer = (*file)->getBuffer(path);
         if (!buffer) return buffer.getError();
+        if (auto detour =
+                detour_to_stand_in(path.str(), status->getSize(), options_.cuda_root, options_.stand_in_folder)) {
+            return std::make_unique<DialectFile>(*status, *std::move(detour));
+        }
         return std::make_unique<DialectFile>(*status, as_nvcc_reads(path.str(), (*buffer)->getBuffer().str()));
     }
+
+private:
+    const ParseOptions& options_;
 };
 
-llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> file_system() {
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> file_system(const ParseOptions& options) {
     auto memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
     memory->addFile(prelude_path, 0, llvm::MemoryBuffer::getMemBuffer(prelude_source));
     auto layers =
-        llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::makeIntrusiveRefCnt<DialectFileSystem>());
+        llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::makeIntrusiveRefCnt<DialectFileSystem>(options));
     layers->pushOverlay(memory);
     return layers;
 }
@@ -72,8 +80,8 @@ using Work = std::function<void(clang::ASTContext&, SourceIndex&, Side&)>;
 
 class Consumer : public clang::ASTConsumer {
 public:
-    Consumer(clang::CompilerInstance& compiler, const std::string& cuda_root, const Work& work, Side& side)
-        : index_(compiler.getPreprocessor(), cuda_root), work_(work), side_(side) {
+    Consumer(clang::CompilerInstance& compiler, const ParseOptions& options, const Work& work, Side& side)
+        : index_(compiler.getPreprocessor(), options.cuda_root, options.stand_in_folder), work_(work), side_(side) {
         watch_preprocessor(compiler.getPreprocessor(), index_, side.sites, side.refusals);
     }
 
@@ -94,24 +102,24 @@ private:
 
 class Action : public clang::ASTFrontendAction {
 public:
-    Action(const std::string& cuda_root, const Work& work, Side& side)
-        : cuda_root_(cuda_root), work_(work), side_(side) {}
+    Action(const ParseOptions& options, const Work& work, Side& side) : options_(options), work_(work), side_(side) {}
 
     std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                           llvm::StringRef /*file*/) override {
         // Silences "1 error generated when compiling for host".
         compiler.getDiagnosticOpts().ShowCarets = false;
-        return std::make_unique<Consumer>(compiler, cuda_root_, work_, side_);
+        return std::make_unique<Consumer>(compiler, options_, work_, side_);
     }
 
 private:
-    const std::string& cuda_root_;
+    const ParseOptions& options_;
     const Work& work_;
     Side& side_;
 };
 
 Side parse_side(const std::string& path, const ParseOptions& options, bool for_device, const Work& work) {
     std::vector<std::string> arguments = clang_arguments(options.cuda_root, for_device);
+    if (!options.stand_in_folder.empty()) arguments.push_back("-I" + options.stand_in_folder);
     arguments.insert(arguments.end(), options.flags.begin(), options.flags.end());
     arguments.push_back(path.starts_with('-') ? "./" + path : path);
 
@@ -119,9 +127,8 @@ Side parse_side(const std::string& path, const ParseOptions& options, bool for_d
     llvm::raw_string_ostream messages(side.compiler_errors);
     clang::DiagnosticOptions style;
     clang::TextDiagnosticPrinter printer(messages, style);
-    const auto files = llvm::makeIntrusiveRefCnt<clang::FileManager>(clang::FileSystemOptions(), file_system());
-    clang::tooling::ToolInvocation invocation(arguments, std::make_unique<Action>(options.cuda_root, work, side),
-                                              files.get());
+    const auto files = llvm::makeIntrusiveRefCnt<clang::FileManager>(clang::FileSystemOptions(), file_system(options));
+    clang::tooling::ToolInvocation invocation(arguments, std::make_unique<Action>(options, work, side), files.get());
     invocation.setDiagnosticConsumer(&printer);
     if (invocation.run() && printer.getNumErrors() == 0) {
         side.compiler_errors.clear();

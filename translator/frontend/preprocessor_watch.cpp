@@ -26,7 +26,11 @@ public:
                             llvm::StringRef /*search_path*/, llvm::StringRef /*relative_path*/,
                             const clang::Module* /*module*/, bool /*imported*/,
                             clang::SrcMgr::CharacteristicKind kind) override {
-        if (!file || index_.owner(hash) != Owner::User) return;
+        if (!file) return;
+        if (index_.owner(hash) != Owner::User) {
+            if (index_.is_stand_in_path(file->getName())) sites_.implied_stand_ins.insert(file->getName().str());
+            return;
+        }
         const clang::CharSourceRange written = index_.manager().getExpansionRange(range);
         const Location begin = index_.locate(written.getBegin());
         const unsigned last_token = written.isTokenRange() ? index_.token_length(written.getEnd()) : 0;
@@ -35,6 +39,7 @@ public:
         if (owner == Owner::User) {
             include.project_path = std::filesystem::weakly_canonical(file->getName().str());
         } else if (owner == Owner::Cuda) {
+            if (index_.is_in_replaced_folder(name)) return report_missing_stand_in(name, written.getBegin());
             include.cuda_header = name.str();
         } else {
             return;
@@ -73,6 +78,17 @@ public:
     }
 
 private:
+    /// Fatal, since NVIDIA's header would bury it in clashes with the stand-ins.
+    void report_missing_stand_in(llvm::StringRef name, clang::SourceLocation where) {
+        clang::DiagnosticsEngine& engine = preprocessor_.getDiagnostics();
+        engine.Report(where,
+                      engine.getCustomDiagID(clang::DiagnosticsEngine::Fatal,
+                                             "cu2cl has no version of <%0>; remove it if it is not used, or keep "
+                                             "the host code on CUDA and port kernels with --only"))
+            << name;
+        sites_.lacks_stand_in = true;
+    }
+
     /// The user's code must take nvcc's branches, and the libraries' headers Clang's.
     void show_nvcc(bool is_visible) {
         clang::IdentifierInfo* name = preprocessor_.getIdentifierInfo("__NVCC__");

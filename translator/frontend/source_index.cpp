@@ -28,10 +28,14 @@ std::string unindented(llvm::StringRef comment, std::size_t column) {
 
 }  // namespace
 
-SourceIndex::SourceIndex(clang::Preprocessor& preprocessor, std::string cuda_root)
-    : preprocessor_(preprocessor), manager_(preprocessor.getSourceManager()), cuda_root_(std::move(cuda_root)) {}
+SourceIndex::SourceIndex(clang::Preprocessor& preprocessor, std::string cuda_root, std::string stand_in_folder)
+    : preprocessor_(preprocessor),
+      manager_(preprocessor.getSourceManager()),
+      cuda_root_(std::move(cuda_root)),
+      stand_in_folder_(std::move(stand_in_folder)) {}
 
 Owner SourceIndex::owner_of_path(llvm::StringRef path, bool is_system) const {
+    if (is_stand_in_path(path)) return Owner::User;
     if (path.starts_with(cuda_root_ + "/include/")) return Owner::Cuda;
     if (path.starts_with(clang_resource_folder) || path == prelude_path) return Owner::Compiler;
     return is_system ? Owner::System : Owner::User;
@@ -42,6 +46,20 @@ Owner SourceIndex::owner(clang::SourceLocation where) const {
     where = manager_.getExpansionLoc(where);
     const clang::OptionalFileEntryRef file = manager_.getFileEntryRefForID(manager_.getFileID(where));
     return file ? owner_of_path(file->getName(), manager_.isInSystemHeader(where)) : Owner::Compiler;
+}
+
+bool SourceIndex::is_stand_in_path(llvm::StringRef path) const {
+    return !stand_in_folder_.empty() && path.consume_front(stand_in_folder_) && path.starts_with("/");
+}
+
+bool SourceIndex::is_stand_in(clang::SourceLocation where) const {
+    return where.isValid() && is_stand_in_path(manager_.getFilename(manager_.getExpansionLoc(where)));
+}
+
+bool SourceIndex::is_in_replaced_folder(llvm::StringRef header) const {
+    const auto [folder, rest] = header.split('/');
+    return !stand_in_folder_.empty() && !rest.empty() && !folder.empty() && !folder.starts_with(".") &&
+           std::filesystem::is_directory(stand_in_folder_ + "/" + folder.str());
 }
 
 Location SourceIndex::locate(clang::SourceLocation where) { return spelling(manager_.getFileLoc(where)); }

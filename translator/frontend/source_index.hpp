@@ -16,6 +16,7 @@ class Preprocessor;
 namespace cu2cl::frontend {
 
 enum class Owner {
+    /// The program, and our stand-ins for the headers of NVIDIA's libraries.
     User,
     /// CUDA's headers.
     Cuda,
@@ -27,12 +28,20 @@ enum class Owner {
 
 class SourceIndex {
 public:
-    SourceIndex(clang::Preprocessor& preprocessor, std::string cuda_root);
+    SourceIndex(clang::Preprocessor& preprocessor, std::string cuda_root, std::string stand_in_folder);
 
     const clang::SourceManager& manager() const { return manager_; }
     /// Of the place where a token ends up, for one from a macro.
     Owner owner(clang::SourceLocation where) const;
     Owner owner_of_path(llvm::StringRef path, bool is_system) const;
+    bool is_stand_in(clang::SourceLocation where) const;
+    bool is_stand_in_path(llvm::StringRef path) const;
+    /// Owner::User, and no stand-in: a place that a message can point at.
+    bool is_programs_own(clang::SourceLocation where) const {
+        return owner(where) == Owner::User && !is_stand_in(where);
+    }
+    /// Whether `header`, as an #include spells it, is in a folder that the stand-ins replace as a whole.
+    bool is_in_replaced_folder(llvm::StringRef header) const;
 
     /// Where the user would look for a token: in a macro's argument, or else at the macro's use.
     Location locate(clang::SourceLocation where);
@@ -75,6 +84,7 @@ private:
     clang::Preprocessor& preprocessor_;
     const clang::SourceManager& manager_;
     std::string cuda_root_;
+    std::string stand_in_folder_;
     std::map<clang::FileID, std::shared_ptr<const SourceFile>> files_;
     std::map<clang::FileID, Lexed> lexed_;
     std::multimap<clang::FileID, Span> inactive_;

@@ -1,0 +1,97 @@
+#include "driver/stand_ins.hpp"
+
+#include <algorithm>
+#include <vector>
+
+namespace cu2cl::driver {
+namespace {
+
+using frontend::HostSites;
+using frontend::ParsedFile;
+using frontend::ParseOptions;
+
+std::set<std::string> files_for_full_port(const HostSites& sites, const ParseOptions& options) {
+    std::vector<std::string> pending(sites.implied_stand_ins.begin(), sites.implied_stand_ins.end());
+    for (const auto& [path, file] : sites.files) {
+        if (!stand_in_name(path, options)) pending.push_back(path);
+    }
+    std::set<std::string> reached;
+    while (!pending.empty()) {
+        const std::string path = std::move(pending.back());
+        pending.pop_back();
+        if (!sites.files.contains(path) || !reached.insert(path).second) continue;
+        for (const auto& [offset, include] : sites.files.at(path).includes) pending.push_back(include.project_path);
+    }
+    return reached;
+}
+
+void drop_stand_ins(HostSites& sites, const ParseOptions& options, const std::set<std::string>& kept) {
+    const auto is_dropped = [&](const std::string& path) {
+        return !kept.contains(path) && stand_in_name(path, options);
+    };
+    std::erase_if(sites.files, [&](const auto& entry) { return is_dropped(entry.first); });
+    std::erase_if(sites.api_uses, [&](const frontend::ApiUse& use) {
+        return use.expansion.file && is_dropped(use.expansion.file->path);
+    });
+    for (auto& [path, file] : sites.files) {
+        for (auto& [offset, include] : file.includes) {
+            if (!is_dropped(include.project_path)) continue;
+            include.cuda_header = *stand_in_name(include.project_path, options);
+            include.project_path.clear();
+        }
+    }
+}
+
+bool has_stand_ins(const ParsedFile& parsed, const ParseOptions& options) {
+    return std::ranges::any_of(parsed.host.files,
+                               [&](const auto& entry) { return stand_in_name(entry.first, options).has_value(); });
+}
+
+/// Host code that stays on CUDA may use any part of NVIDIA's libraries, so a file that does not compile with the
+/// stand-ins is read again with the originals. Only kernels that use those libraries are lost that way.
+ParsedFile parse_hybrid(const std::string& path, const ParseOptions& options) {
+    ParsedFile parsed = frontend::parse(path, options);
+    if (parsed.compiler_errors.empty()) {
+        parsed.host.implied_stand_ins.clear();
+        drop_stand_ins(parsed.host, options, {});
+        std::erase_if(parsed.kernel_names, is_stand_in_kernel);
+        return parsed;
+    }
+    if (!has_stand_ins(parsed, options) && !parsed.host.lacks_stand_in) return parsed;
+
+    ParseOptions originals = options;
+    originals.stand_in_folder.clear();
+    ParsedFile again = frontend::parse(path, originals);
+    if (!again.refusals.empty()) {
+        const std::size_t line = parsed.compiler_errors.rfind('\n', parsed.compiler_errors.find("error: ")) + 1;
+        again.refusals.push_back(
+            {{},
+             "kernels of this file cannot use cu2cl's versions of NVIDIA's headers, because of:\n" +
+                 parsed.compiler_errors.substr(line, parsed.compiler_errors.find('\n', line) - line),
+             "if a kernel needs them, move it and that code into separate files"});
+    }
+    return again;
+}
+
+}  // namespace
+
+std::optional<std::filesystem::path> stand_in_name(const std::string& path, const ParseOptions& options) {
+    if (options.stand_in_folder.empty() || !path.starts_with(options.stand_in_folder + "/")) return {};
+    return path.substr(options.stand_in_folder.size() + 1);
+}
+
+ParsedFile parse_with_stand_ins(const std::string& path, const ParseOptions& options) {
+    if (options.selects) return parse_hybrid(path, options);
+    ParsedFile parsed = frontend::parse(path, options);
+    if (!parsed.host.names_stand_in) parsed.host.implied_stand_ins.clear();
+    drop_stand_ins(parsed.host, options, files_for_full_port(parsed.host, options));
+    if (!parsed.compiler_errors.empty() && has_stand_ins(parsed, options)) {
+        parsed.compiler_errors +=
+            "cu2cl: note: this file is read with cu2cl's versions of NVIDIA's library headers, which have only what "
+            "the coverage page lists\n      = for anything else, keep the host code on CUDA, and port kernels with "
+            "--only\n";
+    }
+    return parsed;
+}
+
+}  // namespace cu2cl::driver
