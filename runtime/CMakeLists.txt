@@ -15,6 +15,7 @@ add_library(cu2cl_runtime SHARED
     src/heap.cpp
     src/host_functions.cpp
     src/kernel_log.cpp
+    src/lambdas.cpp
     src/large_shared.cpp
     src/launch.cpp
     src/manifest.cpp

@@ -78,6 +78,7 @@ add_library(cu2cl_translator_core STATIC
     emit/edits.cpp
     emit/host.cpp
     emit/host_api.cpp
+    emit/host_lambdas.cpp
     emit/manifest.cpp
     emit/opencl.cpp
     emit/spelling.cpp
@@ -91,6 +92,7 @@ target_link_libraries(cu2cl_translator_core PUBLIC fmt::fmt PRIVATE nlohmann_jso
 add_library(cu2cl_frontend STATIC
     frontend/cuda_declarations.cpp
     frontend/dialect.cpp
+    frontend/host_names.cpp
     frontend/host_scan.cpp
     frontend/import.cpp
     frontend/import_bit_fields.cpp
@@ -101,6 +103,7 @@ add_library(cu2cl_frontend STATIC
     frontend/import_expressions.cpp
     frontend/import_statements.cpp
     frontend/import_types.cpp
+    frontend/lambda_sites.cpp
     frontend/launch_sites.cpp
     frontend/parse.cpp
     frontend/preprocessor_watch.cpp

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "lambdas.hpp"
 #include "runtime.hpp"
 
 namespace cu2cl::runtime {
@@ -126,7 +127,14 @@ void Registry::route(RegisteredKernel& kernel, bool hybrid) {
 }
 
 RegisteredKernel* Registry::find_kernel(const void* address, bool hybrid) {
-    const auto found = kernels_.find(address);
+    auto found = kernels_.find(address);
+    if (found == kernels_.end()) {
+        for (const void* twin : tagged_twins(address)) {
+            if (const auto bound = kernels_.find(twin); bound != kernels_.end()) {
+                found = kernels_.try_emplace(address, RegisteredKernel{bound->second.module, bound->second.name}).first;
+            }
+        }
+    }
     if (found == kernels_.end()) return nullptr;
     if (!found->second.routed) route(found->second, hybrid);
     return &found->second;

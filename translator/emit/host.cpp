@@ -6,6 +6,7 @@
 
 #include "emit/edits.hpp"
 #include "emit/host_api.hpp"
+#include "emit/host_lambdas.hpp"
 #include "support/text.hpp"
 
 namespace cu2cl::emit {
@@ -39,6 +40,7 @@ public:
             convert_includes(file);
             if (port_.is_hybrid) continue;
             for (const auto& [offset, code] : file.device_code) remove_device_code(file, code);
+            convert_lambdas(file);
             convert_words(file);
         }
         if (!port_.is_hybrid) check_api_uses();
@@ -79,7 +81,8 @@ private:
         // In a template that is never instantiated, nothing tells what the name stands for.
         const bool is_overloaded = launch.is_overloaded || launch.kernels.empty();
         if (is_overloaded) {
-            const std::string signatures = join({launch.signatures.begin(), launch.signatures.end()}, ", ");
+            const std::set<std::string>& all = launch.needs_deduction ? launch.deduced_signatures : launch.signatures;
+            const std::string signatures = join({all.begin(), all.end()}, ", ");
             head += "<" + (signatures.empty() ? "void()" : spelt(signatures)) + ">(CU2CL_OVERLOADS";
         }
         replace(launch.callee, 0, head + "(");
@@ -122,6 +125,8 @@ private:
         if (code.kind == DeviceCode::Kind::Kernel) {
             edit.replacement =
                 port_.units.size() == 1 ? "{ /* in " + port_.units[0].opencl_file + " */ }" : "{ /* in OpenCL */ }";
+            if (!code.identification.empty())
+                edit.replacement.insert(edit.replacement.size() - 1, code.identification + " ");
         } else if (code.kind == DeviceCode::Kind::ConstructorOrDestructor) {
             edit.replacement = "{}";
         } else if (code.whole && !code.is_named_by_host) {
@@ -131,6 +136,18 @@ private:
         }
         removed_.emplace(file.file->path, edit.span);
         edits_[file.file->path].push_back(std::move(edit));
+    }
+
+    void convert_lambdas(const frontend::FileSites& file) {
+        for (const auto& [offset, lambda] : file.lambdas) {
+            has_lambdas_ |= !lambda.tag.empty();
+            try {
+                if (const auto body = convert_lambda(file, lambda, edits_[file.file->path]))
+                    removed_.emplace(file.file->path, *body);
+            } catch (const Refusal& refusal) {
+                refusals_.push_back(refusal.diagnostic);
+            }
+        }
     }
 
     void convert_words(const frontend::FileSites& file) {
@@ -170,6 +187,9 @@ private:
     }
 
     static std::string binding(const ir::Kernel& kernel) {
+        if (kernel.host_name.starts_with("cu2cl::Instance<")) {
+            return fmt::format("cu2cl::instance<{}>({})", kernel.host_name, string_literal(kernel.name));
+        }
         const bool is_ambiguous = kernel.host_name != kernel.cuda_name || kernel.is_overloaded;
         return fmt::format("cu2cl::kernel{}({}, {})", is_ambiguous ? "<" + kernel.host_signature + ">" : "",
                            string_literal(kernel.name), kernel.host_name);
@@ -202,6 +222,7 @@ private:
             for (const std::string& path : port_.sites.implied_stand_ins)
                 head += fmt::format("#include \"{}\"\n", port_.places.at(path).string());
         }
+        if (has_lambdas_) head += "#include <cu2cl/lambdas.hpp>\n";
         const unsigned start = after_opening_comments(text);
         std::vector<Edit>& edits = edits_[unit.path];
         edits.insert(edits.begin(), {{start, start}, head});
@@ -241,6 +262,7 @@ private:
     std::map<std::string, std::vector<Edit>> edits_;
     std::multimap<std::string, Span> removed_;
     std::set<std::string> pasted_names_;
+    bool has_lambdas_ = false;
 };
 
 }  // namespace

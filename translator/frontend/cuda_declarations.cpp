@@ -2,8 +2,7 @@
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
-
-#include "support/text.hpp"
+#include <clang/AST/Expr.h>
 
 namespace cu2cl::frontend {
 namespace {
@@ -12,16 +11,6 @@ template <class Attribute>
 bool has_written(const clang::Decl& declaration) {
     const auto* attribute = declaration.getAttr<Attribute>();
     return attribute && !attribute->isImplicit();
-}
-
-clang::PrintingPolicy policy_for(const clang::Decl& declaration) {
-    clang::PrintingPolicy policy = declaration.getASTContext().getPrintingPolicy();
-    policy.SuppressUnwrittenScope = true;
-    policy.FullyQualifiedName = true;
-    policy.SuppressTagKeyword = true;
-    policy.PrintAsCanonical = true;
-    policy.AlwaysIncludeTypeForTemplateArgument = true;
-    return policy;
 }
 
 }  // namespace
@@ -37,27 +26,26 @@ bool is_symbol(const clang::VarDecl& variable) {
            (has_written<clang::CUDADeviceAttr>(variable) || has_written<clang::CUDAConstantAttr>(variable));
 }
 
-std::string cuda_name_of(const clang::NamedDecl& declaration) {
-    std::string name;
-    llvm::raw_string_ostream out(name);
-    declaration.printQualifiedName(out, policy_for(declaration));
-    return name;
+bool is_overloaded(const clang::FunctionDecl& function) {
+    return !function.getDeclContext()->getRedeclContext()->lookup(function.getDeclName()).isSingleResult();
 }
 
-std::string host_name_of(const clang::NamedDecl& declaration) {
-    std::string name;
-    llvm::raw_string_ostream out(name);
-    declaration.getNameForDiagnostic(out, policy_for(declaration), true);
-    return name;
-}
-
-std::string signature_of(const clang::FunctionDecl& kernel) {
-    std::vector<std::string> parameters;
-    for (const clang::ParmVarDecl* parameter : kernel.parameters()) {
-        const clang::QualType type = parameter->getType().getCanonicalType().getUnqualifiedType();
-        parameters.push_back(replace_all(type.getAsString(policy_for(kernel)), " *", "*"));
+bool needs_device(const clang::Stmt* code, const SourceIndex& index) {
+    if (!code) return false;
+    const auto is_intrinsic = [&](const clang::NamedDecl* named) {
+        const auto* function = named->getAsFunction();
+        const bool on_device = function ? is_device_only(*function) : named->hasAttr<clang::CUDADeviceAttr>();
+        return on_device && index.owner(named->getLocation()) != Owner::User;
+    };
+    if (const auto* name = llvm::dyn_cast<clang::DeclRefExpr>(code)) {
+        const llvm::StringRef word = name->getDecl()->getIdentifier() ? name->getDecl()->getName() : "";
+        return (llvm::isa<clang::VarDecl>(name->getDecl()) || word.starts_with("__sync") ||
+                word.starts_with("atomic")) &&
+               is_intrinsic(name->getDecl());
     }
-    return "void(" + join(parameters, ", ") + ")";
+    if (const auto* hidden = llvm::dyn_cast<clang::OpaqueValueExpr>(code))
+        return needs_device(hidden->getSourceExpr(), index);
+    return llvm::any_of(code->children(), [&](const clang::Stmt* child) { return needs_device(child, index); });
 }
 
 }  // namespace cu2cl::frontend

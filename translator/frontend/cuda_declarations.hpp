@@ -3,7 +3,8 @@
 
 #include <clang/AST/Decl.h>
 
-#include <string>
+#include "frontend/host_names.hpp"
+#include "frontend/source_index.hpp"
 
 namespace cu2cl::frontend {
 
@@ -13,11 +14,9 @@ bool is_device_only(const clang::FunctionDecl& function);
 /// Marked __device__ or __constant__ by the user; Clang also marks constexpr variables.
 bool is_symbol(const clang::VarDecl& variable);
 
-/// Qualified, without template arguments.
-std::string cuda_name_of(const clang::NamedDecl& declaration);
-/// An expression that names it at the end of the file.
-std::string host_name_of(const clang::NamedDecl& declaration);
-/// The function type: `void(float*, int)`.
-std::string signature_of(const clang::FunctionDecl& kernel);
+bool is_overloaded(const clang::FunctionDecl& function);
+
+/// Whether __host__ __device__ code is in truth for the device: it names threadIdx or a device intrinsic.
+bool needs_device(const clang::Stmt* code, const SourceIndex& index);
 
 }  // namespace cu2cl::frontend

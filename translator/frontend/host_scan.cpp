@@ -7,6 +7,7 @@
 #include <clang/AST/ExprCXX.h>
 
 #include "frontend/cuda_declarations.hpp"
+#include "frontend/lambda_sites.hpp"
 #include "frontend/launch_sites.hpp"
 
 namespace cu2cl::frontend {
@@ -14,24 +15,6 @@ namespace {
 
 using llvm::dyn_cast;
 using llvm::isa;
-
-/// Whether a __host__ __device__ function is in truth for the device: it names threadIdx or a device intrinsic.
-bool needs_device(const clang::Stmt* code, const SourceIndex& index) {
-    if (!code) return false;
-    const auto is_intrinsic = [&](const clang::NamedDecl* named) {
-        const auto* function = named->getAsFunction();
-        const bool on_device = function ? is_device_only(*function) : named->hasAttr<clang::CUDADeviceAttr>();
-        return on_device && index.owner(named->getLocation()) != Owner::User;
-    };
-    if (const auto* name = dyn_cast<clang::DeclRefExpr>(code)) {
-        const llvm::StringRef word = name->getDecl()->getIdentifier() ? name->getDecl()->getName() : "";
-        return (isa<clang::VarDecl>(name->getDecl()) || word.starts_with("__sync") || word.starts_with("atomic")) &&
-               is_intrinsic(name->getDecl());
-    }
-    if (const auto* hidden = dyn_cast<clang::OpaqueValueExpr>(code))
-        return needs_device(hidden->getSourceExpr(), index);
-    return llvm::any_of(code->children(), [&](const clang::Stmt* child) { return needs_device(child, index); });
-}
 
 const clang::Decl* as_written(const clang::FunctionDecl& function) {
     const clang::FunctionDecl* pattern = function.getTemplateInstantiationPattern();
@@ -47,6 +30,9 @@ public:
 
     void finish() {
         for (const auto& [function, code] : functions_) code->is_named_by_host |= named_.contains(function);
+        for (const clang::LambdaExpr* lambda : lambdas_) {
+            note_lambda(*lambda, kernels_types_.contains(lambda->getLambdaClass()), index_, sites_, refusals_);
+        }
     }
 
     bool TraverseDecl(clang::Decl* declaration) override {
@@ -66,6 +52,7 @@ public:
         if (has_body && is_kernel(*function) && !function->isTemplated()) {
             sites_.kernels.emplace(host_name_of(*function) + signature_of(*function),
                                    index_.locate(function->getLocation()));
+            for (const clang::TagDecl* tag : tags_in(*function)) kernels_types_.insert(tag);
         }
         if (!leaves_host(*function)) {
             if (has_body && function->getBody()->getBeginLoc().isMacroID()) note_host_body(*function);
@@ -84,6 +71,11 @@ public:
 
     bool VisitCUDAKernelCallExpr(clang::CUDAKernelCallExpr* call) override {
         note_launch(*call, index_, sites_, refusals_);
+        return true;
+    }
+
+    bool VisitLambdaExpr(clang::LambdaExpr* lambda) override {
+        if (is_full_port_) lambdas_.push_back(lambda);
         return true;
     }
 
@@ -205,6 +197,15 @@ private:
             code.whole = removable_span((outermost ? outermost : &function)->getSourceRange());
         }
         DeviceCode& stored = sites_.of(open).device_code.emplace(open.offset, code).first->second;
+        if (is_kernel(function) && takes_lambda(function)) {
+            stored.identification = identification_of(function);
+            if (stored.identification.empty()) {
+                refusals_.push_back({open,
+                                     "a kernel that takes a lambda must not be overloaded, nor have template "
+                                     "parameters that are unnamed or templates",
+                                     "pass a functor"});
+            }
+        }
         // A member defined outside its class cannot be declared there, so it goes even if it is named.
         if (!isa<clang::CXXMethodDecl>(function)) functions_.emplace_back(as_written(function), &stored);
     }
@@ -216,6 +217,8 @@ private:
     Diagnostics& refusals_;
     std::vector<std::pair<const clang::Decl*, DeviceCode*>> functions_;
     std::set<const clang::Decl*> named_;
+    std::vector<const clang::LambdaExpr*> lambdas_;
+    std::set<const clang::TagDecl*> kernels_types_;
 };
 
 }  // namespace

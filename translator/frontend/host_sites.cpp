@@ -14,13 +14,23 @@ void HostSites::merge(const HostSites& other) {
         if (is_new) continue;
         FileSites& ours = entry->second;
         for (const auto& [offset, code] : theirs.device_code) {
-            ours.device_code.emplace(offset, code).first->second.is_named_by_host |= code.is_named_by_host;
+            DeviceCode& merged = ours.device_code.emplace(offset, code).first->second;
+            merged.is_named_by_host |= code.is_named_by_host;
+            if (!code.identification.empty()) merged.identification = code.identification;
+        }
+        for (const auto& [offset, lambda] : theirs.lambdas) {
+            DeviceLambda& merged = ours.lambdas.emplace(offset, lambda).first->second;
+            if (!lambda.tag.empty()) merged.tag = lambda.tag;
+            merged.capture_lists.insert(lambda.capture_lists.begin(), lambda.capture_lists.end());
+            merged.results.insert(lambda.results.begin(), lambda.results.end());
         }
         for (const auto& [offset, launch] : theirs.launches) {
             Launch& merged = ours.launches.emplace(offset, launch).first->second;
             merged.kernels.insert(launch.kernels.begin(), launch.kernels.end());
             merged.signatures.insert(launch.signatures.begin(), launch.signatures.end());
             merged.default_arguments.insert(launch.default_arguments.begin(), launch.default_arguments.end());
+            merged.deduced_signatures.insert(launch.deduced_signatures.begin(), launch.deduced_signatures.end());
+            merged.needs_deduction |= launch.needs_deduction;
             merged.is_overloaded |= launch.is_overloaded;
         }
         ours.includes.insert(theirs.includes.begin(), theirs.includes.end());

@@ -30,6 +30,26 @@ struct DeviceCode {
     std::optional<Span> whole;
     /// Whether code that stays names it.
     bool is_named_by_host = false;
+    /// For a kernel that some launch gives a lambda, the statement by which each instance makes itself known.
+    std::string identification = {};
+};
+
+/// A lambda in host code that runs on the device.
+struct DeviceLambda {
+    Span whole;
+    /// The brackets, or the macro that stands for them.
+    Span introducer;
+    /// Where the host need not compile it.
+    std::optional<Span> body;
+    /// Empty unless it reaches a kernel.
+    std::string tag;
+    /// Each instance's, which must agree, since they fix the layout of the closure.
+    std::set<std::string> capture_lists;
+    /// Each instance's trailing return type; empty for one that needs none.
+    std::set<std::string> results;
+    /// Whether the body must stay if the results differ.
+    bool may_keep_body = false;
+    bool is_macro_argument = false;
 };
 
 struct Launch {
@@ -41,6 +61,10 @@ struct Launch {
     /// The kernels launched here, by Kernel::cuda_name; an empty name for a launch through a pointer.
     std::set<std::string> kernels;
     std::set<std::string> signatures;
+    /// The same with the types that follow from the arguments left to the compiler, and whether some type cannot be
+    /// named here.
+    std::set<std::string> deduced_signatures;
+    bool needs_deduction = false;
     /// Whether the callee, without a call's arguments, names more than one function.
     bool is_overloaded = false;
     /// The default arguments that calls here leave out; they must all agree.
@@ -71,6 +95,7 @@ struct FileSites {
     /// All by their first offset.
     std::map<unsigned, DeviceCode> device_code;
     std::map<unsigned, Launch> launches;
+    std::map<unsigned, DeviceLambda> lambdas;
     std::map<unsigned, Include> includes;
     /// Bodies in macros that some expansion compiles for the host.
     std::set<unsigned> host_bodies;

@@ -59,11 +59,17 @@ std::vector<std::string> banner_of(SourceIndex& index) {
     return text.substr(end).ltrim().starts_with("#include") ? banner : std::vector<std::string>{};
 }
 
-void require_nameable(const ir::Kernel& kernel, const Location& where) {
-    for (const char* mark : {"(lambda", "(unnamed", "(anonymous"}) {
-        if ((kernel.host_name + kernel.host_signature).find(mark) == std::string::npos) continue;
-        throw Refusal(where, "a kernel that takes a lambda or an unnamed type is not supported",
-                      "pass a struct with an operator() that is declared outside any function");
+void require_nameable(const clang::FunctionDecl& kernel, bool is_hybrid, const Location& where) {
+    const char* const way_out = "pass a struct with an operator() that is declared outside any function";
+    if (is_hybrid && takes_lambda(kernel)) {
+        throw Refusal(where,
+                      "a kernel that takes a lambda cannot run beside CUDA, since nvcc lays the lambda out its own way",
+                      way_out);
+    }
+    for (const clang::TagDecl* tag : tags_in(kernel)) {
+        if (is_closure(tag) || (!tag->getParentFunctionOrMethod() && tag->hasNameForLinkage())) continue;
+        throw Refusal(where, "this kernel is instantiated with a type that is unnamed, or local to a function",
+                      way_out);
     }
 }
 
@@ -99,17 +105,20 @@ ImportedKernels import_module(clang::ASTContext& context, SourceIndex& index, co
         kernel.cuda_name = cuda_name_of(*declaration);
         kernel.host_name = host_name_of(*declaration);
         kernel.host_signature = signature_of(*declaration);
-        kernel.is_overloaded =
-            !declaration->getDeclContext()->getRedeclContext()->lookup(declaration->getDeclName()).isSingleResult();
+        kernel.is_overloaded = is_overloaded(*declaration);
         found.cuda_names.insert(kernel.cuda_name);
-        found.identities.insert(kernel.host_name + kernel.host_signature);
+        if (!found.identities.insert(kernel.host_name + kernel.host_signature).second) {
+            refusals.push_back({index.locate(declaration->getLocation()),
+                                "this kernel takes two lambdas that stand at the same line and column",
+                                "move one of them"});
+        }
         if (options.selects && !options.selects(kernel.cuda_name, kernel.name)) continue;
 
         if (const auto* bounds = declaration->getAttr<clang::CUDALaunchBoundsAttr>()) {
             kernel.max_threads = bounds->getMaxThreads()->EvaluateKnownConstInt(context).getZExtValue();
         }
         keep_going([&] {
-            require_nameable(kernel, index.locate(declaration->getLocation()));
+            require_nameable(*declaration, options.selects != nullptr, index.locate(declaration->getLocation()));
             kernel.body = importer.function(*declaration, callers.cause_of(*declaration));
             kernel.body->name = kernel.name;
             for (const ir::Variable* parameter : kernel.body->parameters) kernel.parameters.push_back(*parameter);

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "frontend/cuda_declarations.hpp"
+#include "support/text.hpp"
 
 namespace cu2cl::frontend {
 namespace {
@@ -37,6 +38,36 @@ bool names_one_function(const clang::DeclRefExpr& name, const clang::FunctionDec
     const clang::FunctionTemplateDecl* pattern = kernel.getPrimaryTemplate();
     return !pattern || (!pattern->getTemplateParameters()->hasParameterPack() &&
                         name.getNumTemplateArgs() == pattern->getTemplateParameters()->size());
+}
+
+/// Leaves each parameter that has its argument's type to the compiler.
+std::string deduced_signature_of(const clang::CallExpr& call, const clang::FunctionDecl& kernel) {
+    const clang::ASTContext& context = kernel.getASTContext();
+    std::vector<std::string> parameters;
+    for (const clang::ParmVarDecl* parameter : kernel.parameters()) {
+        const clang::QualType type = parameter->getType().getCanonicalType().getUnqualifiedType();
+        const clang::Expr* argument = call.getArg(parameters.size());
+        clang::QualType given = argument->IgnoreUnlessSpelledInSource()->getType();
+        if (given->isArrayType()) given = context.getArrayDecayedType(given);
+        const bool adds_const = given->isPointerType() &&
+                                context.hasSameType(context.getPointerType(given->getPointeeType().withConst()), type);
+        const bool is_same = context.hasSameUnqualifiedType(given, type);
+        parameters.push_back(argument->isDefaultArgument() || (!is_same && !adds_const)
+                                 ? host_name_of(type, context)
+                                 : fmt::format("cu2cl::{}Argument<{}>", is_same ? "" : "Const", parameters.size()));
+    }
+    return "void(" + join(parameters, ", ") + ")";
+}
+
+/// Whether a launch cannot spell the kernel's signature: it holds a lambda, or a type that is declared further down.
+bool has_hidden_types(const clang::FunctionDecl& kernel, clang::SourceLocation launch,
+                      const clang::SourceManager& manager) {
+    return llvm::any_of(kernel.parameters(), [&](const clang::ParmVarDecl* parameter) {
+        return llvm::any_of(tags_in(parameter->getType()), [&](const clang::TagDecl* tag) {
+            return is_closure(tag) || manager.isBeforeInTranslationUnit(manager.getSpellingLoc(launch),
+                                                                        manager.getExpansionLoc(tag->getLocation()));
+        });
+    });
 }
 
 /// By value, since the names in a default argument need not be visible at the launch.
@@ -87,6 +118,8 @@ void note_launch(const clang::CUDAKernelCallExpr& call, SourceIndex& index, Host
     if (!kernel) return;
 
     launch.signatures.insert(signature_of(*kernel));
+    launch.deduced_signatures.insert(deduced_signature_of(call, *kernel));
+    launch.needs_deduction |= has_hidden_types(*kernel, chevrons, index.manager());
     const auto* name = llvm::dyn_cast<clang::DeclRefExpr>(named);
     launch.is_overloaded |= name && !names_one_function(*name, *kernel);
     if (const auto defaults = default_arguments_of(call, kernel->getASTContext())) {

@@ -1,0 +1,12 @@
+// The edits that let a plain C++ compiler build a lambda for the device, and the runtime find its kernel.
+#pragma once
+
+#include "emit/edits.hpp"
+
+namespace cu2cl::emit {
+
+/// Returns the body if it is removed. Throws Refusal.
+std::optional<frontend::Span> convert_lambda(const frontend::FileSites& file, const frontend::DeviceLambda& lambda,
+                                             std::vector<Edit>& edits);
+
+}  // namespace cu2cl::emit
