@@ -1,15 +1,20 @@
 find_package(CLI11 REQUIRED)
 
-add_executable(cu2cl main.cpp process.cpp run.cpp translate.cpp)
-target_compile_definitions(cu2cl PRIVATE CU2CL_VERSION="${PROJECT_VERSION}")
-if(TARGET cu2cl-translate)
-    add_dependencies(cu2cl cu2cl-translate)
-endif()
-target_link_libraries(cu2cl PRIVATE CLI11::CLI11 fmt::fmt-header-only)
-target_sources(cu2cl PRIVATE devices.cpp)
-target_link_libraries(cu2cl PRIVATE cu2cl_runtime_internal nlohmann_json::nlohmann_json)
+# The work is done in the libraries and the translator; optimising this code only slows the build.
+add_compile_options(-O0)
+
+# Starts the translator and other programs.
+add_library(cu2cl_launcher STATIC process.cpp translate.cpp)
+target_link_libraries(cu2cl_launcher PRIVATE fmt::fmt)
+
+add_executable(cu2cl compare.cpp devices.cpp main.cpp run.cpp)
+set_property(SOURCE main.cpp PROPERTY COMPILE_DEFINITIONS CU2CL_VERSION="${PROJECT_VERSION}")
+target_link_libraries(cu2cl PRIVATE
+    cu2cl_launcher cu2cl::verify cu2cl_verify_internal cu2cl_runtime_internal
+    CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 cu2cl_export(cu2cl cli)
-target_sources(cu2cl PRIVATE compare.cpp)
-target_link_libraries(cu2cl PRIVATE cu2cl::verify cu2cl_verify_internal)
-# The work is done in the libraries and the translator; optimising CLI11 only slows the build.
-target_compile_options(cu2cl PRIVATE -O0)
+
+if(TARGET cu2cl-translate)
+    add_subdirectory(nvcc)
+    add_dependencies(cu2cl cu2cl_toolkit)
+endif()

@@ -67,7 +67,14 @@ void add_translation_options(CLI::App& command, TranslationRequest& request) {
     repeatable("-I", request.include_folders, "Look for project headers here");
     repeatable("--isystem", request.system_include_folders, "Look here for headers that are not to be ported");
     repeatable("-D", request.definitions, "Define a macro");
-    command.add_option("--std", request.standard, "The C++ standard")->capture_default_str();
+    command.add_option("--std", request.standard, "The C++ standard; the default is c++17");
+    repeatable("--nvcc", request.nvcc_flags,
+               "Read the files as nvcc does with these flags: --nvcc='-arch=sm_86 -fmad=false'")
+        ->type_name("FLAGS");
+    command
+        .add_option("-j,--jobs", request.jobs,
+                    "Translate this many files at a time; the default is one for each processor")
+        ->check(CLI::PositiveNumber.description(""));
     repeatable("--only", request.only, "Port only these kernels, and leave the rest in CUDA")->delimiter(',');
     repeatable("--target", request.targets, "Also write this form: intel-fpga, ti-c66x or hexagon")->delimiter(',');
     repeatable("--fpga", request.fpga_choices, "A kernel's FPGA design: single or ndrange, a block size, aliased")
@@ -97,6 +104,11 @@ int dispatch(int argc, char** argv) {
 
     TranslationRequest translation;
     add_translation_options(app, translation);
+    app.add_option("-p", translation.database, "Translate the project of DIR/compile_commands.json")->type_name("DIR");
+    app.add_option("--root", translation.root, "Mirror the tree below this folder, and redo only what has changed")
+        ->type_name("DIR");
+    // For cu2cl_port().
+    app.add_option("--file-flag", translation.file_flags)->allow_extra_args(false)->group("");
     app.add_option("--depfile", translation.depfile, "List the files that were read, for Make or Ninja");
     app.add_flag("--no-cmake", translation.without_cmake, "Write no CMakeLists.txt");
     app.add_flag("-q,--quiet", translation.quiet, "Print only warnings and errors");

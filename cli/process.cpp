@@ -68,6 +68,11 @@ Outcome run_program(const std::vector<std::string>& command, const std::filesyst
 
 std::filesystem::path own_folder() { return std::filesystem::canonical("/proc/self/exe").parent_path(); }
 
+std::string environment(const char* name) {
+    const char* value = std::getenv(name);
+    return value ? value : "";
+}
+
 void set_environment(const std::string& name, const std::string& value) { setenv(name.c_str(), value.c_str(), 1); }
 
 TemporaryFolder::TemporaryFolder() {

@@ -19,6 +19,8 @@ Outcome run_program(const std::vector<std::string>& command, const std::filesyst
 /// The folder that holds this program.
 std::filesystem::path own_folder();
 
+/// Empty if it is not set.
+std::string environment(const char* name);
 void set_environment(const std::string& name, const std::string& value);
 
 /// A new folder that only this user can enter, removed with all in it at the end.

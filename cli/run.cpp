@@ -26,11 +26,7 @@ int run_command(RunOptions options) {
     TranslationRequest& request = options.translation;
     if (request.output.empty()) request.output = scratch.path();
     request.quiet = true;
-    if (request.targets.empty()) {
-        // The device is known only when the program runs, and routes may add others.
-        request.targets = {"intel-fpga", "hexagon"};
-        request.warns_of_targets = false;
-    }
+    if (request.targets.empty()) request.ask_for_every_form();
     if (const int status = translate_command(request); status != exit_success) return status;
 
     const std::filesystem::path build = std::filesystem::absolute(request.output) / "build";

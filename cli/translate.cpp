@@ -12,6 +12,7 @@ namespace {
 
 std::vector<std::string> values_of(const std::string& member) { return {member}; }
 std::vector<std::string> values_of(bool member) { return {member ? "1" : "0"}; }
+std::vector<std::string> values_of(unsigned member) { return {std::to_string(member)}; }
 std::vector<std::string> values_of(const std::vector<std::string>& member) { return member; }
 
 }  // namespace
@@ -30,7 +31,8 @@ int translate_command(const TranslationRequest& request) {
     const Outcome outcome = run_program(command);
     if (outcome.signal == 0 || outcome.signal == SIGINT) return outcome.exit_status;
     fmt::print(stderr, "cu2cl: error: the translator crashed on {} ({}); nothing was written\n",
-               fmt::join(request.inputs, ", "), strsignal(outcome.signal));
+               request.inputs.empty() ? request.database : fmt::to_string(fmt::join(request.inputs, ", ")),
+               strsignal(outcome.signal));
     return exit_failure;
 }
 

@@ -32,10 +32,17 @@ list(TRANSFORM api_headers PREPEND "${PROJECT_SOURCE_DIR}/runtime/include/cu2cl/
 file(GLOB api_headers CONFIGURE_DEPENDS ${api_headers})
 cu2cl_embed_text(api_source cu2cl::emit runtime_headers ${api_headers})
 
+# What cu2cl-nvcc and cu2cl share with the translator; it needs no Clang.
+add_library(cu2cl_translator_base STATIC
+    driver/files.cpp driver/installation.cpp driver/nvcc_options.cpp support/text.cpp)
+target_include_directories(cu2cl_translator_base PUBLIC .)
+target_link_libraries(cu2cl_translator_base PUBLIC fmt::fmt)
+target_compile_options(cu2cl_translator_base PRIVATE -O0)
+
 add_library(cu2cl_translator_core STATIC
     support/diagnostic.cpp
-    support/text.cpp
     ir/build.cpp
+    ir/copier.cpp
     ir/ir.cpp
     ir/query.cpp
     ir/types.cpp
@@ -87,7 +94,7 @@ add_library(cu2cl_translator_core STATIC
     "${support_source}"
     "${api_source}")
 target_include_directories(cu2cl_translator_core PUBLIC .)
-target_link_libraries(cu2cl_translator_core PUBLIC fmt::fmt PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(cu2cl_translator_core PUBLIC cu2cl_translator_base PRIVATE nlohmann_json::nlohmann_json)
 
 add_library(cu2cl_frontend STATIC
     frontend/cuda_declarations.cpp
@@ -101,6 +108,7 @@ add_library(cu2cl_frontend STATIC
     frontend/import_constants.cpp
     frontend/import_declarations.cpp
     frontend/import_expressions.cpp
+    frontend/import_linkage.cpp
     frontend/import_statements.cpp
     frontend/import_types.cpp
     frontend/lambda_sites.cpp
@@ -112,11 +120,27 @@ add_library(cu2cl_frontend STATIC
     "${prelude_source}")
 target_include_directories(cu2cl_frontend SYSTEM PRIVATE "${CU2CL_CLANG_INCLUDE_DIR}")
 target_compile_definitions(cu2cl_frontend PRIVATE CU2CL_CLANG_RESOURCE_DIR="${CU2CL_LLVM_ROOT}/lib/clang/22")
+execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -print-file-name=include
+    OUTPUT_VARIABLE host_headers OUTPUT_STRIP_TRAILING_WHITESPACE)
+set_property(SOURCE frontend/dialect.cpp PROPERTY COMPILE_DEFINITIONS CU2CL_HOST_COMPILER_HEADERS="${host_headers}")
 target_link_libraries(cu2cl_frontend PUBLIC cu2cl_translator_core PRIVATE "${CU2CL_CLANG_LIBRARY}" "${CU2CL_LLVM_LIBRARY}")
 
-add_executable(cu2cl-translate driver/files.cpp driver/installation.cpp driver/main.cpp
-    driver/stand_ins.cpp driver/target_options.cpp driver/translate.cpp)
-target_link_libraries(cu2cl-translate PRIVATE cu2cl_frontend)
+add_executable(cu2cl-translate
+    driver/device_link.cpp
+    driver/main.cpp
+    driver/object_source.cpp
+    driver/output_folder.cpp
+    driver/port.cpp
+    driver/project.cpp
+    driver/project_files.cpp
+    driver/stand_ins.cpp
+    driver/target_options.cpp
+    driver/toolkit.cpp
+    driver/translate.cpp
+    driver/units.cpp)
+target_link_libraries(cu2cl-translate PRIVATE cu2cl_frontend nlohmann_json::nlohmann_json)
+set_target_properties(cu2cl-translate PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS cu2cl-translate)
 
 # The translator finds its stand-ins for NVIDIA's headers under its own prefix.
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/cu2cl")

@@ -2,19 +2,32 @@
 // has Clang 22 loaded; it gets a request as its arguments, each of them `key=value`.
 #pragma once
 
+#include <algorithm>
 #include <cctype>
 #include <string>
+#include <thread>
 #include <vector>
 
 namespace cu2cl {
 
 struct TranslationRequest {
+    /// `port`; `survey`; `object` or `device-link`, for cu2cl-nvcc; `toolkit`, for cu2cl's own build.
+    std::string product = "port";
     std::vector<std::string> inputs;
+    /// compile_commands.json, or its folder. `inputs` then chooses among its files.
+    std::string database;
+    /// The folder whose tree the output mirrors.
+    std::string root;
     std::string output = "cu2cl-out";
     std::vector<std::string> include_folders;
     std::vector<std::string> system_include_folders;
     std::vector<std::string> definitions;
-    std::string standard = "c++17";
+    /// Each is one or more of nvcc's flags.
+    std::vector<std::string> nvcc_flags;
+    /// FILE=FLAG, for a -D or -I that only one of the inputs has.
+    std::vector<std::string> file_flags;
+    /// Empty for each file's own, or else c++17.
+    std::string standard;
     /// Empty for a full port.
     std::vector<std::string> only;
     std::vector<std::string> targets;
@@ -23,6 +36,8 @@ struct TranslationRequest {
     /// Whether the user named the targets, and so wants to hear what they cannot do well.
     bool warns_of_targets = true;
     std::string depfile;
+    /// 0 for as many as there are processors.
+    unsigned jobs = 0;
     bool force = false;
     bool without_cmake = false;
     bool quiet = false;
@@ -30,10 +45,24 @@ struct TranslationRequest {
     /// Print docs/coverage.md, and do nothing else.
     bool print_coverage = false;
 
+    unsigned job_count() const { return jobs != 0 ? jobs : std::max(std::thread::hardware_concurrency(), 1U); }
+
+    /// For a program whose device is known only when it runs.
+    void ask_for_every_form() {
+        targets = {"intel-fpga", "hexagon"};
+        warns_of_targets = false;
+    }
+
     /// Calls `visit(key, member)` for each member.
     template <class Self, class Visit>
     static void for_each_member(Self& self, const Visit& visit) {
+        visit("product", self.product);
         visit("input", self.inputs);
+        visit("database", self.database);
+        visit("root", self.root);
+        visit("nvcc", self.nvcc_flags);
+        visit("file-flag", self.file_flags);
+        visit("jobs", self.jobs);
         visit("output", self.output);
         visit("include", self.include_folders);
         visit("system-include", self.system_include_folders);

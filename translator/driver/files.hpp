@@ -1,4 +1,4 @@
-// Reads inputs, and writes the output folder without losing anything that the user made.
+// Reads and writes files.
 #pragma once
 
 #include <filesystem>
@@ -6,6 +6,7 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 namespace cu2cl::driver {
 
@@ -21,8 +22,7 @@ std::optional<std::string> read_file(const std::filesystem::path& path);
 /// Writes all or none: each goes to a temporary file first. A file that already has its text is not touched.
 void write_files(const std::map<std::filesystem::path, std::string>& files);
 
-/// Brings `folder` up to date with `files`, whose paths are relative to it. A file that is not as cu2cl last wrote it
-/// is kept unless `force`. Where keeping it would break the port, this says so, writes nothing, and returns false.
-bool update_output(const std::filesystem::path& folder, std::map<std::filesystem::path, std::string> files, bool force);
+/// A rule for Make or Ninja, without a recipe.
+std::string make_rule(const std::string& target, const std::vector<std::string>& prerequisites);
 
 }  // namespace cu2cl::driver

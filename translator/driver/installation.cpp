@@ -31,10 +31,23 @@ std::string find_cuda_root() {
 
     for (const fs::path& root : candidates) {
         // In /usr/include, nothing would tell CUDA's headers from the system's.
-        if (!root.empty() && root != "/usr" && fs::exists(root / "include/cuda_runtime.h", error))
-            return fs::canonical(root);
+        if (root.empty() || root == "/usr") continue;
+        // cu2cl's own stand-in for a toolkit lacks this one.
+        if (fs::exists(root / "include/sm_30_intrinsics.h", error)) return fs::canonical(root);
     }
     throw UsageError("CUDA's headers were not found; run scripts/setup, or set CUDA_HOME to a CUDA Toolkit");
+}
+
+bool is_toolkit_include_folder(const std::string& folder) {
+    std::error_code error;
+    const fs::path path = fs::canonical(folder, error);
+    if (error || path == "/usr/include") return false;
+    return fs::exists((path.filename() == "cccl" ? path.parent_path() : path) / "cuda_runtime_api.h", error);
+}
+
+std::string own_build_stamp() {
+    const fs::path program = fs::canonical("/proc/self/exe");
+    return program.string() + std::to_string(fs::last_write_time(program).time_since_epoch().count());
 }
 
 std::string own_prefix() { return fs::canonical("/proc/self/exe").parent_path().parent_path(); }

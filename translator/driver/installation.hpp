@@ -8,6 +8,12 @@ namespace cu2cl::driver {
 /// The folder that holds CUDA's include/. Throws UsageError if there is none.
 std::string find_cuda_root();
 
+/// Whether it is the include/ of a CUDA Toolkit, or of cu2cl's stand-in for one.
+bool is_toolkit_include_folder(const std::string& folder);
+
+/// Changes whenever the running program is built or installed again.
+std::string own_build_stamp();
+
 /// The prefix in which CMake finds cu2cl's package.
 std::string own_prefix();
 

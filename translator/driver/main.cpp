@@ -3,6 +3,8 @@
 
 #include "builtins/table.hpp"
 #include "driver/files.hpp"
+#include "driver/target_options.hpp"
+#include "driver/toolkit.hpp"
 #include "driver/translate.hpp"
 #include "emit/host_api.hpp"
 #include "frontend/frontend.hpp"
@@ -12,6 +14,7 @@ namespace {
 
 void assign(std::string& member, const std::string& value) { member = value; }
 void assign(bool& member, const std::string& value) { member = value == "1"; }
+void assign(unsigned& member, const std::string& value) { member = static_cast<unsigned>(std::stoul(value)); }
 void assign(std::vector<std::string>& member, const std::string& value) { member.push_back(value); }
 
 TranslationRequest read_request(const std::vector<std::string>& arguments) {
@@ -37,6 +40,20 @@ std::string coverage_page() {
            builtins::coverage_section() + "\n## Host functions\n" + emit::host_coverage_section();
 }
 
+bool make_product(const TranslationRequest& request) {
+    if (request.product == "toolkit") {
+        driver::write_toolkit_headers(request.output);
+        return true;
+    }
+    // Before the slow part.
+    driver::requested_targets(request);
+    driver::requested_fpga_choices(request);
+    const driver::Sources sources = driver::sources_of(request);
+    if (request.product == "object") return driver::write_object_source(request, sources);
+    if (request.product == "device-link") return driver::write_device_link_source(request, sources);
+    return sources.is_mirrored ? driver::write_project(request, sources) : driver::write_port(request, sources);
+}
+
 }  // namespace
 }  // namespace cu2cl
 
@@ -48,7 +65,7 @@ int main(int argc, char** argv) {
             fmt::print("{}", cu2cl::coverage_page());
             return 0;
         }
-        cu2cl::frontend::run_with_deep_stack([&] { status = cu2cl::driver::translate(request) ? 0 : 1; });
+        cu2cl::frontend::run_with_deep_stack([&] { status = cu2cl::make_product(request) ? 0 : 1; });
     } catch (const cu2cl::driver::UsageError& error) {
         std::fprintf(stderr, "cu2cl: error: %s\n", error.what());
         status = 2;

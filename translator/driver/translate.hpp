@@ -1,11 +1,26 @@
-// One whole translation: parse, lower, convert the host code, and write the output.
+// The translator's products. Each returns false, after saying why on standard error, if the input cannot be ported.
+// Then nothing is written.
 #pragma once
 
-#include "request.hpp"
+#include "driver/port.hpp"
 
 namespace cu2cl::driver {
 
-/// False, after reporting why on standard error, if the input cannot be ported. Then nothing is written.
-bool translate(const TranslationRequest& request);
+/// The files that the request names, all at once.
+bool write_port(const TranslationRequest& request, const Sources& sources);
+
+/// A mirrored tree, of which only what has changed is translated again.
+bool write_project(const TranslationRequest& request, const Sources& sources);
+
+/// For cu2cl-nvcc; see object_protocol.hpp.
+bool write_object_source(const TranslationRequest& request, const Sources& sources);
+bool write_device_link_source(const TranslationRequest& request, const Sources& sources);
+
+/// Prints `errors`, and returns false.
+bool refuse(const std::string& errors);
+
+/// Updates the output folder and the request's depfile. `inputs` are the files that were read.
+bool write_output(const TranslationRequest& request, const Sources& sources, const Files& files,
+                  const std::map<std::string, std::string>& inputs);
 
 }  // namespace cu2cl::driver

@@ -69,7 +69,9 @@ private:
     std::string spelt(const std::string& code) const { return port_.is_hybrid ? code : with_ported_names(code); }
 
     void convert_launch(const frontend::Launch& launch) {
-        const auto is_ported = [&](const std::string& name) { return name.empty() || kernel_files_.contains(name); };
+        const auto is_ported = [&](const std::string& name) {
+            return name.empty() || kernel_files_.contains(name) || (port_.is_selected && port_.is_selected(name));
+        };
         if (port_.is_hybrid && std::ranges::none_of(launch.kernels, is_ported)) return;
         if (launch.default_arguments.size() > 1) {
             refusals_.push_back(
@@ -123,8 +125,11 @@ private:
         const std::string& text = file.file->text;
         Edit edit{code.body, ";"};
         if (code.kind == DeviceCode::Kind::Kernel) {
-            edit.replacement =
-                port_.units.size() == 1 ? "{ /* in " + port_.units[0].opencl_file + " */ }" : "{ /* in OpenCL */ }";
+            // A header's kernel is in the module of each file that includes it.
+            const auto unit = std::ranges::find(port_.units, file.file->path, &HostUnit::path);
+            const std::string home =
+                unit != port_.units.end() ? std::filesystem::path(unit->opencl_file).filename().string() : "OpenCL";
+            edit.replacement = "{ /* in " + home + " */ }";
             if (!code.identification.empty())
                 edit.replacement.insert(edit.replacement.size() - 1, code.identification + " ");
         } else if (code.kind == DeviceCode::Kind::ConstructorOrDestructor) {
@@ -219,10 +224,13 @@ private:
             }
             for (const std::string& name : pasted_names_)
                 head += fmt::format("#define {} {}\n", name, *ported_name(name));
+            const std::filesystem::path folder = port_.places.at(unit.path).parent_path();
             for (const std::string& path : port_.sites.implied_stand_ins)
-                head += fmt::format("#include \"{}\"\n", port_.places.at(path).string());
+                head += fmt::format("#include \"{}\"\n",
+                                    port_.places.at(path).lexically_relative(folder.empty() ? "." : folder).string());
         }
         if (has_lambdas_) head += "#include <cu2cl/lambdas.hpp>\n";
+        head += unit.prologue;
         const unsigned start = after_opening_comments(text);
         std::vector<Edit>& edits = edits_[unit.path];
         edits.insert(edits.begin(), {{start, start}, head});
@@ -237,7 +245,7 @@ private:
         }
         if (bindings.size() == 1) bindings.emplace_back();
         const std::string list = join(bindings, bindings.size() > 2 ? ",\n             " : ", ");
-        edits.push_back({{end, end}, tail + "CU2CL_MODULE(" + spelt(list) + ");\n"});
+        edits.push_back({{end, end}, tail + spelt(unit.epilogue) + "CU2CL_MODULE(" + spelt(list) + ");\n"});
     }
 
     /// Where the first directive is, if only comments come before it; else the start.

@@ -18,11 +18,16 @@ struct HostUnit {
     const ir::Module* module = nullptr;
     /// The files of its forms for other targets.
     std::vector<std::string> target_files = {};
+    /// Code for after the runtime's header, and for before the module.
+    std::string prologue = {};
+    std::string epilogue = {};
 };
 
 struct HostPort {
     /// A hybrid port stays CUDA, and only the launches of its modules' kernels change.
     bool is_hybrid = false;
+    /// Whether a kernel of this name moves, in whichever file it is defined.
+    std::function<bool(const std::string&)> is_selected;
     frontend::HostSites sites;
     std::vector<HostUnit> units;
     /// For each file in `sites`, its place in the output folder.

@@ -39,6 +39,26 @@ std::string with_joined_chevrons(std::string text) {
     return text;
 }
 
+/// Puts back the fields of cudaDeviceProp that this toolkit has dropped, in place of comments inside the struct.
+std::string with_removed_properties(std::string text) {
+    std::size_t at = text.find("cudaDeviceProp\n{");
+    if (at == std::string::npos) at = text.find("cudaDeviceProp\r\n{");
+    if (at == std::string::npos) return text;
+    const std::size_t end = text.find("\n};", at);
+    const std::string fields = text.substr(at, end - at);
+    for (const std::string& name :
+         split("clockRate memoryClockRate deviceOverlap kernelExecTimeoutEnabled computeMode maxTexture1DLinear "
+               "singleToDoublePrecisionPerfRatio cooperativeMultiDeviceLaunch")) {
+        if (fields.find(" " + name + ";") != std::string::npos) continue;
+        const std::string field = "int " + name + "; /*";
+        while ((at = text.find("/**<", at + 1)) < end && text.find("*/", at) < at + field.size()) {
+        }
+        if (at >= end) break;
+        text.replace(at, field.size(), field);
+    }
+    return text;
+}
+
 }  // namespace
 
 std::vector<std::string> clang_arguments(const std::string& cuda_root, bool for_device) {
@@ -48,8 +68,6 @@ std::vector<std::string> clang_arguments(const std::string& cuda_root, bool for_
         "-x",
         "cuda",
         for_device ? "--cuda-device-only" : "--cuda-host-only",
-        // nvcc 13's default architecture, and what the runtime reports.
-        "--cuda-gpu-arch=sm_75",
         "-nocudalib",
         "-nocudainc",
         "-Xclang",
@@ -64,6 +82,9 @@ std::vector<std::string> clang_arguments(const std::string& cuda_root, bool for_
         cuda_root + "/include/cccl",
         "-isystem",
         std::string(clang_resource_folder) + "/include/cuda_wrappers",
+        // For omp.h.
+        "-idirafter",
+        CU2CL_HOST_COMPILER_HEADERS,
         "-include",
         "__clang_cuda_runtime_wrapper.h",
         "-include",
@@ -81,6 +102,7 @@ std::vector<std::string> clang_arguments(const std::string& cuda_root, bool for_
 
 std::string as_nvcc_reads(std::string_view path, std::string text) {
     if (path.starts_with(clang_resource_folder)) return without_float_pow(std::move(text));
+    if (path.ends_with("/driver_types.h")) return with_removed_properties(std::move(text));
     return with_joined_chevrons(std::move(text));
 }
 

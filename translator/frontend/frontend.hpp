@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "frontend/host_sites.hpp"
-#include "ir/ir.hpp"
+#include "frontend/linkage.hpp"
 
 namespace cu2cl::frontend {
 
@@ -21,6 +21,8 @@ struct ParseOptions {
     std::vector<std::string> flags;
     /// Which kernels to import, by Kernel::cuda_name and Kernel::name. Unset, all are.
     std::function<bool(const std::string&, const std::string&)> selects;
+    /// Whether to import every device function that another file could call.
+    bool exports = false;
 };
 
 struct ParsedFile {
@@ -32,6 +34,11 @@ struct ParsedFile {
     /// Clang's errors, as it prints them. If there are any, the rest is not to be used.
     std::string compiler_errors;
     Diagnostics refusals;
+    /// Their causes are among `refusals` too.
+    std::vector<RefusedKernel> refused_kernels;
+    Linkage linkage;
+    /// Kernels and launches in branches that neither side takes.
+    Diagnostics skipped_code;
 };
 
 ParsedFile parse(const std::string& path, const ParseOptions& options);

@@ -23,6 +23,7 @@ public:
         if (const auto* function = dyn_cast<clang::FunctionDecl>(declaration)) {
             const bool is_instance = function->doesThisDeclarationHaveABody() && !function->isTemplated();
             if (is_kernel(*function) && is_instance) kernels.insert(function);
+            if (is_instance && !is_kernel(*function) && is_offered(*function)) offered.insert(function);
             if (is_kernel(*function) || function->hasAttr<clang::CUDADeviceAttr>()) return true;
         }
         if (const auto* variable = dyn_cast<clang::VarDecl>(declaration)) {
@@ -38,10 +39,17 @@ public:
     }
 
     llvm::SetVector<const clang::FunctionDecl*> kernels;
+    /// Device functions that other files can call.
+    llvm::SetVector<const clang::FunctionDecl*> offered;
     llvm::SetVector<const clang::VarDecl*> symbols;
     std::set<const clang::Decl*> named_by_host;
 
 private:
+    static bool is_offered(const clang::FunctionDecl& function) {
+        return function.hasAttr<clang::CUDADeviceAttr>() && function.isExternallyVisible() && !function.isInlined() &&
+               function.getTemplateSpecializationKind() != clang::TSK_ImplicitInstantiation;
+    }
+
     const SourceIndex& index_;
 };
 
@@ -70,6 +78,21 @@ void require_nameable(const clang::FunctionDecl& kernel, bool is_hybrid, const L
         if (is_closure(tag) || (!tag->getParentFunctionOrMethod() && tag->hasNameForLinkage())) continue;
         throw Refusal(where, "this kernel is instantiated with a type that is unnamed, or local to a function",
                       way_out);
+    }
+}
+
+/// A function that is refused is an error only for a kernel that calls it.
+void note_definitions(const Finder& finder, bool imports_functions, Importer& importer) {
+    for (const clang::VarDecl* symbol : finder.symbols) {
+        if (symbol->isExternallyVisible()) importer.linkage.definitions.try_emplace(host_name_of(*symbol));
+    }
+    for (const clang::FunctionDecl* function : finder.offered) {
+        Linkage::Definition& definition = importer.linkage.definitions[Importer::linkage_key(*function)];
+        try {
+            if (imports_functions) definition.function = importer.function(*function, function->getLocation());
+        } catch (const Refusal& refusal) {
+            definition.refusal = refusal.diagnostic;
+        }
     }
 }
 
@@ -117,6 +140,8 @@ ImportedKernels import_module(clang::ASTContext& context, SourceIndex& index, co
         if (const auto* bounds = declaration->getAttr<clang::CUDALaunchBoundsAttr>()) {
             kernel.max_threads = bounds->getMaxThreads()->EvaluateKnownConstInt(context).getZExtValue();
         }
+        const RefusedKernel named{kernel.name, kernel.cuda_name, index.locate(declaration->getLocation()), {}};
+        const std::size_t earlier = refusals.size();
         keep_going([&] {
             require_nameable(*declaration, options.selects != nullptr, index.locate(declaration->getLocation()));
             kernel.body = importer.function(*declaration, callers.cause_of(*declaration));
@@ -124,7 +149,10 @@ ImportedKernels import_module(clang::ASTContext& context, SourceIndex& index, co
             for (const ir::Variable* parameter : kernel.body->parameters) kernel.parameters.push_back(*parameter);
             module.kernels.push_back(std::move(kernel));
         });
+        if (refusals.size() > earlier) found.refused.emplace_back(named).refusal = refusals.back();
     }
+    note_definitions(finder, options.exports, importer);
+    found.linkage = std::move(importer.linkage);
     return found;
 }
 

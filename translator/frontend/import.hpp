@@ -15,6 +15,8 @@ struct ImportedKernels {
     std::set<std::string> cuda_names;
     /// Kernel::host_name and host_signature.
     std::set<std::string> identities;
+    std::vector<RefusedKernel> refused;
+    Linkage linkage;
 };
 
 /// A kernel that is refused is left out, and does not stop the others.

@@ -112,10 +112,7 @@ std::string Importer::name_of(const clang::NamedDecl& declaration) {
 ir::Function* Importer::function(const clang::FunctionDecl& declaration, clang::SourceLocation use) {
     const clang::FunctionDecl* definition = declaration.getDefinition();
     const std::string name = cuda_name_of(declaration);
-    if (!definition || !definition->getBody()) {
-        refuse(use, fmt::format("'{}' has no definition in this file", name),
-               "define it in a header that this file includes");
-    }
+    if (!definition || !definition->getBody()) return foreign_function(declaration, use);
     if (const auto known = functions_.find(definition); known != functions_.end()) return known->second;
     if (definition->isVariadic()) refuse(use, fmt::format("'{}' is variadic, which OpenCL C does not allow", name));
     if (!unfinished_functions_.insert(definition).second) {
@@ -253,9 +250,7 @@ ir::Expr Importer::static_variable(const clang::VarDecl& declaration, clang::Sou
     const bool is_table = is_fixed && !declaration.hasAttr<clang::CUDADeviceAttr>() && !named_by_host_.contains(key);
     if (is_symbol(declaration) && declaration.isFileVarDecl() && !is_folded && !is_table) {
         const clang::VarDecl* definition = declaration.getDefinition();
-        if (!definition) {
-            refuse(use, fmt::format("'{}' has no definition in this file", name), "define it in this file");
-        }
+        if (!definition) return ir::reference(foreign_symbol(declaration, use));
         if (index_.owner(definition->getLocation()) == Owner::User) return ir::reference(symbol(*definition));
     }
     if (const auto known = statics_.find(key); known != statics_.end()) return known->second;

@@ -9,6 +9,7 @@
 #include <map>
 #include <set>
 
+#include "frontend/linkage.hpp"
 #include "frontend/source_index.hpp"
 #include "ir/build.hpp"
 #include "ir/query.hpp"
@@ -31,7 +32,14 @@ public:
     /// An identifier, with words for any template arguments.
     std::string name_of(const clang::NamedDecl& declaration);
 
+    // import_linkage.cpp
+    static std::string linkage_key(const clang::FunctionDecl& declaration);
+    Linkage linkage;
+
 private:
+    ir::Function* foreign_function(const clang::FunctionDecl& declaration, clang::SourceLocation use);
+    ir::Variable* foreign_symbol(const clang::VarDecl& declaration, clang::SourceLocation use);
+
     /// What is known inside one function, or one constant's initialiser.
     struct Scope {
         ir::Function* function = nullptr;

@@ -71,6 +71,7 @@ llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> file_system(const ParseOptions& 
 struct Side {
     std::string compiler_errors;
     HostSites sites;
+    SkippedCode skipped;
     Diagnostics refusals;
     /// Exceptions must not pass through Clang, which is built without them.
     std::exception_ptr fault;
@@ -82,7 +83,7 @@ class Consumer : public clang::ASTConsumer {
 public:
     Consumer(clang::CompilerInstance& compiler, const ParseOptions& options, const Work& work, Side& side)
         : index_(compiler.getPreprocessor(), options.cuda_root, options.stand_in_folder), work_(work), side_(side) {
-        watch_preprocessor(compiler.getPreprocessor(), index_, side.sites, side.refusals);
+        watch_preprocessor(compiler.getPreprocessor(), index_, side.sites, side.skipped, side.refusals);
     }
 
     void HandleTranslationUnit(clang::ASTContext& context) override {
@@ -163,6 +164,8 @@ ParsedFile parse(const std::string& path, const ParseOptions& options) {
     Side device = parse_side(path, options, true, [&](clang::ASTContext& context, SourceIndex& index, Side& side) {
         ImportedKernels kernels = import_module(context, index, options, *parsed.module, side.refusals);
         parsed.kernel_names = std::move(kernels.cuda_names);
+        parsed.refused_kernels = std::move(kernels.refused);
+        parsed.linkage = std::move(kernels.linkage);
         device_kernels = std::move(kernels.identities);
     });
     host_done.get();
@@ -182,6 +185,11 @@ ParsedFile parse(const std::string& path, const ParseOptions& options) {
     std::erase_if(parsed.module->kernels, [&](const ir::Kernel& kernel) {
         return !parsed.host.kernels.contains(kernel.host_name + kernel.host_signature);
     });
+    for (const auto& [key, where] : host.skipped) {
+        if (device.skipped.contains(key))
+            parsed.skipped_code.push_back(
+                {where, "this CUDA code is in a branch that these flags skip, and is not ported", {}});
+    }
     // A header that only the device includes is an input too.
     for (const auto& [file_path, sites] : device.sites.files) parsed.host.files[file_path].file = sites.file;
     return parsed;

@@ -39,6 +39,7 @@ template <class T>
 __device__ void __stcg(T*, __remove_cv(T));
 
 // Clang declares these only for newer architectures than the one it parses for.
+#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ < 800
 #define CU2CL_REDUCE(name, T) __device__ T __reduce_##name##_sync(unsigned, T);
 CU2CL_REDUCE(add, int)
 CU2CL_REDUCE(min, int)
@@ -50,7 +51,83 @@ CU2CL_REDUCE(and, unsigned)
 CU2CL_REDUCE(or, unsigned)
 CU2CL_REDUCE(xor, unsigned)
 #undef CU2CL_REDUCE
+#endif
+
+// nvcc's own atomics, by way of the older ones. OpenCL 1.2 has one scope, and a fence on each side gives any order.
+enum { __NV_ATOMIC_RELAXED, __NV_ATOMIC_CONSUME, __NV_ATOMIC_ACQUIRE, __NV_ATOMIC_RELEASE, __NV_ATOMIC_ACQ_REL, __NV_ATOMIC_SEQ_CST };
+enum { __NV_THREAD_SCOPE_THREAD, __NV_THREAD_SCOPE_BLOCK, __NV_THREAD_SCOPE_CLUSTER, __NV_THREAD_SCOPE_DEVICE, __NV_THREAD_SCOPE_SYSTEM };
+
+struct __nv_atomic {
+    static __device__ void thread_fence(int order, int = 0) {
+        if (order != __NV_ATOMIC_RELAXED) __threadfence();
+    }
+#define CU2CL_ORDERED(name, operation)                                               \
+    template <class T>                                                               \
+    static __device__ T name(T* target, __remove_cv(T) value, int order, int = 0) { \
+        thread_fence(order);                                                         \
+        const T old = operation;                                                     \
+        thread_fence(order);                                                         \
+        return old;                                                                  \
+    }
+    CU2CL_ORDERED(fetch_add, atomicAdd(target, value))
+    CU2CL_ORDERED(fetch_sub, atomicAdd(target, -value))
+    CU2CL_ORDERED(fetch_min, atomicMin(target, value))
+    CU2CL_ORDERED(fetch_max, atomicMax(target, value))
+    CU2CL_ORDERED(fetch_and, atomicAnd(target, value))
+    CU2CL_ORDERED(fetch_or, atomicOr(target, value))
+    CU2CL_ORDERED(fetch_xor, atomicXor(target, value))
+    CU2CL_ORDERED(exchange_n, atomicExch(target, value))
+#undef CU2CL_ORDERED
+    template <class T>
+    static __device__ T load_n(const T* source, int order, int = 0) {
+        thread_fence(order);
+        const T value = *static_cast<const volatile T*>(source);
+        thread_fence(order);
+        return value;
+    }
+    template <class T>
+    static __device__ void store_n(T* target, __remove_cv(T) value, int order, int = 0) {
+        thread_fence(order);
+        *static_cast<volatile T*>(target) = value;
+        thread_fence(order);
+    }
+    template <class T>
+    static __device__ bool compare_exchange_n(T* target, T* expected, __remove_cv(T) value, bool, int order, int, int = 0) {
+        thread_fence(order);
+        const T wanted = *expected;
+        *expected = atomicCAS(target, wanted, value);
+        thread_fence(order);
+        return *expected == wanted;
+    }
+};
+#define __nv_atomic_thread_fence __nv_atomic::thread_fence
+#define __nv_atomic_exchange_n __nv_atomic::exchange_n
+#define __nv_atomic_load_n __nv_atomic::load_n
+#define __nv_atomic_store_n __nv_atomic::store_n
+#define __nv_atomic_compare_exchange_n __nv_atomic::compare_exchange_n
+#define __nv_atomic_fetch_add __nv_atomic::fetch_add
+#define __nv_atomic_add (void)__nv_atomic::fetch_add
+#define __nv_atomic_fetch_sub __nv_atomic::fetch_sub
+#define __nv_atomic_sub (void)__nv_atomic::fetch_sub
+#define __nv_atomic_fetch_min __nv_atomic::fetch_min
+#define __nv_atomic_min (void)__nv_atomic::fetch_min
+#define __nv_atomic_fetch_max __nv_atomic::fetch_max
+#define __nv_atomic_max (void)__nv_atomic::fetch_max
+#define __nv_atomic_fetch_and __nv_atomic::fetch_and
+#define __nv_atomic_and (void)__nv_atomic::fetch_and
+#define __nv_atomic_fetch_or __nv_atomic::fetch_or
+#define __nv_atomic_or (void)__nv_atomic::fetch_or
+#define __nv_atomic_fetch_xor __nv_atomic::fetch_xor
+#define __nv_atomic_xor (void)__nv_atomic::fetch_xor
 
 // Gone from CUDA 12 or 13, and still in the programs that get ported.
 extern "C" cudaError_t cudaThreadSynchronize();
 extern "C" cudaError_t cudaThreadExit();
+extern "C" cudaError_t cudaThreadSetLimit(cudaLimit, size_t);
+extern "C" cudaError_t cudaThreadGetLimit(size_t*, cudaLimit);
+extern "C" cudaError_t cudaThreadSetCacheConfig(cudaFuncCache);
+extern "C" cudaError_t cudaThreadGetCacheConfig(cudaFuncCache*);
+#if CUDART_VERSION >= 13000
+extern "C++" cudaError_t cudaMemPrefetchAsync(const void*, size_t, int, cudaStream_t = 0);
+extern "C++" cudaError_t cudaMemAdvise(const void*, size_t, cudaMemoryAdvise, int);
+#endif

@@ -10,8 +10,9 @@ namespace {
 
 class Watch : public clang::PPCallbacks {
 public:
-    Watch(clang::Preprocessor& preprocessor, SourceIndex& index, HostSites& sites, Diagnostics& refusals)
-        : preprocessor_(preprocessor), index_(index), sites_(sites), refusals_(refusals) {}
+    Watch(clang::Preprocessor& preprocessor, SourceIndex& index, HostSites& sites, SkippedCode& skipped,
+          Diagnostics& refusals)
+        : preprocessor_(preprocessor), index_(index), sites_(sites), skipped_(skipped), refusals_(refusals) {}
 
     void LexedFileChanged(clang::FileID file, LexedFileChangeReason reason, clang::SrcMgr::CharacteristicKind /*kind*/,
                           clang::FileID /*previous*/, clang::SourceLocation /*where*/) override {
@@ -19,6 +20,7 @@ public:
         const bool is_users = index_.owner(start) == Owner::User;
         if (reason == LexedFileChangeReason::EnterFile && is_users) sites_.of(index_.locate(start));
         show_nvcc(is_users);
+        hide_clang(is_users);
     }
 
     void InclusionDirective(clang::SourceLocation hash, const clang::Token& /*directive*/, llvm::StringRef name,
@@ -49,6 +51,7 @@ public:
 
     void SourceRangeSkipped(clang::SourceRange range, clang::SourceLocation /*endif*/) override {
         if (index_.owner(range.getBegin()) == Owner::User) index_.note_inactive(range);
+        if (index_.is_programs_own(range.getBegin())) note_skipped_code(range);
     }
 
     void MacroExpands(const clang::Token& name, const clang::MacroDefinition& macro, clang::SourceRange /*range*/,
@@ -89,16 +92,47 @@ private:
         sites_.lacks_stand_in = true;
     }
 
+    void note_skipped_code(clang::SourceRange range) {
+        const Location begin = index_.locate(range.getBegin());
+        const llvm::StringRef text =
+            llvm::StringRef(begin.file->text).slice(begin.offset, index_.locate(range.getEnd()).offset);
+        const llvm::StringRef directive = text.drop_front().ltrim();
+        // No flag turns on `#if 0`, and an include guard skips only what has been read.
+        const bool is_guard = directive.starts_with("ifndef") && text.split('\n').second.ltrim().starts_with("#define");
+        if (directive.starts_with("if 0") || is_guard) return;
+        const std::size_t at = std::min(text.find("__global__ "), text.find("<<<"));
+        if (at == llvm::StringRef::npos) return;
+        const llvm::StringRef line = text.slice(text.rfind('\n', at) + 1, at);
+        if (line.contains("//") || line.contains("define")) return;
+        const Location first{begin.file, begin.offset + static_cast<unsigned>(at)};
+        skipped_.emplace(std::pair(first.file->path, first.offset), first);
+    }
+
+    void hide_clang(bool is_hidden) {
+        for (const char* word : {"__clang__", "__CUDA__"}) {
+            clang::IdentifierInfo* name = preprocessor_.getIdentifierInfo(word);
+            if (is_hidden && name->hasMacroDefinition()) {
+                undefine(name, *(clangs_macros_[name] = preprocessor_.getMacroInfo(name)));
+            } else if (!is_hidden && !name->hasMacroDefinition() && clangs_macros_.contains(name)) {
+                preprocessor_.appendDefMacroDirective(name, clangs_macros_.at(name));
+            }
+        }
+    }
+
+    void undefine(clang::IdentifierInfo* name, const clang::MacroInfo& macro) {
+        auto* directive = preprocessor_.getPreprocessorAllocator().Allocate<clang::UndefMacroDirective>();
+        preprocessor_.appendMacroDirective(name, std::construct_at(directive, macro.getDefinitionLoc()));
+    }
+
     /// The user's code must take nvcc's branches, and the libraries' headers Clang's.
     void show_nvcc(bool is_visible) {
         clang::IdentifierInfo* name = preprocessor_.getIdentifierInfo("__NVCC__");
         if (is_visible == name->hasMacroDefinition()) return;
-        const clang::MacroInfo* one = preprocessor_.getMacroInfo(preprocessor_.getIdentifierInfo("__CUDA__"));
+        const clang::MacroInfo* one = preprocessor_.getMacroInfo(preprocessor_.getIdentifierInfo("__llvm__"));
         if (is_visible && one) {
             preprocessor_.appendDefMacroDirective(name, const_cast<clang::MacroInfo*>(one));
         } else if (!is_visible) {
-            auto* undefine = preprocessor_.getPreprocessorAllocator().Allocate<clang::UndefMacroDirective>();
-            preprocessor_.appendMacroDirective(name, std::construct_at(undefine, one->getDefinitionLoc()));
+            undefine(name, *one);
         }
     }
 
@@ -121,14 +155,16 @@ private:
     clang::Preprocessor& preprocessor_;
     SourceIndex& index_;
     HostSites& sites_;
+    SkippedCode& skipped_;
+    std::map<clang::IdentifierInfo*, clang::MacroInfo*> clangs_macros_;
     Diagnostics& refusals_;
 };
 
 }  // namespace
 
-void watch_preprocessor(clang::Preprocessor& preprocessor, SourceIndex& index, HostSites& sites,
+void watch_preprocessor(clang::Preprocessor& preprocessor, SourceIndex& index, HostSites& sites, SkippedCode& skipped,
                         Diagnostics& refusals) {
-    preprocessor.addPPCallbacks(std::make_unique<Watch>(preprocessor, index, sites, refusals));
+    preprocessor.addPPCallbacks(std::make_unique<Watch>(preprocessor, index, sites, skipped, refusals));
 }
 
 }  // namespace cu2cl::frontend

@@ -5,7 +5,11 @@
 
 namespace cu2cl::frontend {
 
+/// Branches that were not taken, and that have a kernel or a launch: where the first is, by file and offset.
+using SkippedCode = std::map<std::pair<std::string, unsigned>, Location>;
+
 /// All the arguments must outlive the parse.
-void watch_preprocessor(clang::Preprocessor& preprocessor, SourceIndex& index, HostSites& sites, Diagnostics& refusals);
+void watch_preprocessor(clang::Preprocessor& preprocessor, SourceIndex& index, HostSites& sites, SkippedCode& skipped,
+                        Diagnostics& refusals);
 
 }  // namespace cu2cl::frontend

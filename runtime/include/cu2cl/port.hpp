@@ -1,6 +1,10 @@
 // What a ported host file includes in place of CUDA's runtime header: everything that nvcc provides unasked.
 #pragma once
 
+// A plain C or C++ file that shares a converted header has the stand-in toolkit instead, and was never compiled by
+// nvcc.
+#ifndef CU2CL_STAND_IN_TOOLKIT
+
 // NOLINTBEGIN(bugprone-reserved-identifier): these stand in for nvcc's own macros.
 /// Ported code tests this where the original tested __CUDACC__.
 #ifndef __CU2CL__
@@ -50,3 +54,5 @@
 #include <cu2cl/launch.hpp>
 #include <cu2cl/module.hpp>
 #include <cu2cl/runtime.hpp>
+
+#endif

@@ -1,0 +1,54 @@
+# cu2cl-nvcc, and the folder that stands in for a CUDA Toolkit where a build runs gcc itself.
+add_executable(cu2cl-nvcc compile.cpp link.cpp main.cpp session.cpp)
+target_link_libraries(cu2cl-nvcc PRIVATE cu2cl_launcher cu2cl_translator_base nlohmann_json::nlohmann_json)
+add_dependencies(cu2cl-nvcc cu2cl_toolkit cu2cl_runtime)
+cu2cl_export(cu2cl-nvcc nvcc)
+
+file(RELATIVE_PATH to_libraries "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
+file(RELATIVE_PATH to_headers "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+set_property(SOURCE main.cpp PROPERTY COMPILE_DEFINITIONS CU2CL_VERSION="${PROJECT_VERSION}")
+set_property(SOURCE session.cpp PROPERTY COMPILE_DEFINITIONS
+    CU2CL_LIBRARIES_FROM_PROGRAMS="${to_libraries}" CU2CL_HEADERS_FROM_PROGRAMS="${to_headers}"
+    CU2CL_HEADERS_OF_BUILD="${PROJECT_SOURCE_DIR}/runtime/include:${PROJECT_SOURCE_DIR}/interop/include")
+
+set(toolkit "${PROJECT_BINARY_DIR}/lib/cu2cl-toolkit")
+file(MAKE_DIRECTORY "${toolkit}/bin" "${toolkit}/include" "${toolkit}/lib64")
+file(CREATE_LINK ../../../bin/cu2cl-nvcc "${toolkit}/bin/nvcc" SYMBOLIC)
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/runtime/include/cu2cl" "${toolkit}/include/cu2cl" SYMBOLIC)
+file(CREATE_LINK lib64 "${toolkit}/lib" SYMBOLIC)
+
+# Linker scripts, by which -lcudart and the like find cu2cl's libraries.
+foreach(pair cudart:runtime cudart_static:runtime cudadevrt:runtime cuda:runtime cufft:fft cublas:blas curand:rand)
+    string(REPLACE ":" ";" pair "${pair}")
+    list(GET pair 0 theirs)
+    list(GET pair 1 ours)
+    if(TARGET cu2cl_${ours})
+        file(CONFIGURE OUTPUT "${toolkit}/lib64/lib${theirs}.so"
+            CONTENT "INPUT(../../libcu2cl_${ours}.so AS_NEEDED(-lstdc++ -lm))\n")
+    endif()
+endforeach()
+
+set(names "${toolkit}/include/cu2cl_cuda_names.h")
+add_custom_command(
+    OUTPUT "${names}"
+    COMMAND cu2cl-translate product=toolkit "output=${toolkit}/include"
+    COMMAND "${CMAKE_COMMAND}" -E touch "${names}"
+    DEPENDS cu2cl-translate
+    COMMENT "Writing the stand-in toolkit's headers"
+    VERBATIM)
+add_custom_target(cu2cl_toolkit ALL DEPENDS "${names}")
+
+add_library(cu2cl_cudart INTERFACE)
+target_include_directories(cu2cl_cudart INTERFACE
+    "$<BUILD_INTERFACE:${toolkit}/include>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_LIBDIR}/cu2cl-toolkit/include>")
+target_link_libraries(cu2cl_cudart INTERFACE cu2cl::runtime)
+cu2cl_export(cu2cl_cudart cudart)
+
+install(DIRECTORY "${toolkit}" TYPE LIB REGEX "/cu2cl-toolkit/(include/cu2cl|bin/nvcc)$" EXCLUDE)
+set(installed "${CMAKE_INSTALL_FULL_LIBDIR}/cu2cl-toolkit")
+file(RELATIVE_PATH program "${installed}/bin" "${CMAKE_INSTALL_FULL_BINDIR}/cu2cl-nvcc")
+file(RELATIVE_PATH headers "${installed}/include" "${CMAKE_INSTALL_FULL_INCLUDEDIR}/cu2cl")
+install(CODE "
+    set(toolkit \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/${CMAKE_INSTALL_LIBDIR}/cu2cl-toolkit\")
+    file(CREATE_LINK \"${program}\" \"\${toolkit}/bin/nvcc\" SYMBOLIC)
+    file(CREATE_LINK \"${headers}\" \"\${toolkit}/include/cu2cl\" SYMBOLIC)")

@@ -1,0 +1,151 @@
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "driver/files.hpp"
+#include "driver/installation.hpp"
+#include "object_protocol.hpp"
+#include "session.hpp"
+
+namespace cu2cl::cli::nvcc {
+namespace fs = std::filesystem;
+namespace {
+
+using driver::NvccOptions;
+
+struct Translated {
+    fs::path folder;
+    fs::path host_file;
+    Words inputs;
+};
+
+/// Below --cu2cl-out, each source has a folder with its own path as the name.
+fs::path port_folder(Session& session, const std::string& source) {
+    if (session.options.port_folder.empty()) return session.scratch("port");
+    fs::path folder = session.options.port_folder;
+    for (const fs::path& part : fs::proximate(source)) folder /= part == ".." ? "up" : part;
+    return folder.replace_extension();
+}
+
+Translated translate(Session& session, const std::string& source) {
+    Words command{"nvcc"};
+    command += session.arguments;
+    const nlohmann::json entry{{"directory", fs::current_path().string()}, {"file", source}, {"arguments", command}};
+    TranslationRequest request;
+    request.product = "object";
+    request.inputs = {source};
+    request.output = port_folder(session, source);
+    session.translate(request, nlohmann::json::array({entry}).dump());
+
+    const fs::path folder = request.output;
+    const auto summary = nlohmann::json::parse(driver::read_file(folder / object_protocol::summary_name).value());
+    return {folder, folder / summary.at("host").get<std::string>(), summary.at("inputs").get<Words>()};
+}
+
+Words preprocessor_flags(const Session& session, bool is_ported) {
+    if (session.is_hybrid() && is_ported) return session.own_include_flags();
+    NvccOptions options = session.options;
+    // The port includes them itself, converted.
+    if (is_ported) options.forced_includes.clear();
+    if (session.is_hybrid()) {
+        Words flags;
+        for (const std::string& file : options.forced_includes) flags += {"-include", file};
+        return flags;
+    }
+    std::erase_if(options.include_folders, driver::is_toolkit_include_folder);
+    std::erase_if(options.system_include_folders, driver::is_toolkit_include_folder);
+    Words flags = driver::preprocessor_flags(options);
+    return flags += session.own_include_flags();
+}
+
+Words ported_file_command(const Session& session, const std::string& source, const Translated& port) {
+    Words command = session.compiler();
+    command += preprocessor_flags(session, true);
+    const bool is_cpp20 = session.options.standard.ends_with("20");
+    if (session.is_hybrid()) {
+        command +=
+            {is_cpp20 ? "-std=c++20" : "-std=c++17", session.options.is_relocatable ? "-rdc=true" : "-rdc=false"};
+    } else {
+        // Clang has checked this code as nvcc would. Warnings would be about a file that the user never sees.
+        command += {is_cpp20 ? "-std=gnu++20" : "-std=gnu++17",
+                    "-w",
+                    "-Wno-narrowing",
+                    "-fpermissive",
+                    fmt::format("-fmacro-prefix-map={}/={}", port.folder.string(),
+                                (fs::path(source).parent_path() / "").string()),
+                    fmt::format("-fmacro-prefix-map={}={}", port.host_file.string(), source)};
+    }
+    return command += {"-include", port.folder / object_protocol::header_name, port.host_file};
+}
+
+Words plain_file_command(const Session& session, const std::string& source) {
+    const NvccOptions& options = session.options;
+    const std::string language = options.language_of(source);
+    Words command = session.compiler();
+    command += preprocessor_flags(session, false);
+    if (language == "c++" && !options.standard.empty()) {
+        // cu2cl's headers need C++17, and a standard from before it is mostly named to get at least that much.
+        const bool is_newer = options.standard.ends_with("20") || options.standard.ends_with("23");
+        command.push_back("-std=" + (is_newer ? options.standard : session.is_hybrid() ? "c++17" : "gnu++17"));
+    }
+    return command += {"-x", language, source};
+}
+
+std::string dependency_rules(const NvccOptions& options, const std::string& object, const Words& inputs) {
+    std::string rules =
+        driver::make_rule(options.dependency_target.empty() ? object : options.dependency_target, inputs);
+    for (std::size_t i = 1; options.has_phony_dependencies && i < inputs.size(); ++i)
+        rules += driver::make_rule(inputs[i], {});
+    return rules;
+}
+
+Words dependency_flags(const NvccOptions& options, const std::string& object) {
+    Words flags{"-MT", options.dependency_target.empty() ? object : options.dependency_target};
+    if (options.has_phony_dependencies) flags.emplace_back("-MP");
+    return flags;
+}
+
+}  // namespace
+
+void compile(Session& session, const std::string& source, const std::string& object) {
+    const NvccOptions& options = session.options;
+    const std::string dependency_file =
+        options.dependency_file.empty() ? fs::path(object).replace_extension(".d").string() : options.dependency_file;
+    if (options.language_of(source) != "cu") {
+        Words command = plain_file_command(session, source);
+        if (options.writes_dependencies)
+            (command += {"-MMD", "-MF", dependency_file}) += dependency_flags(options, object);
+        return session.run(command += {"-c", "-o", object});
+    }
+    const Translated port = translate(session, source);
+    try {
+        Words command = ported_file_command(session, source, port);
+        session.run(command += {"-c", "-o", object});
+    } catch (const Failure&) {
+        fmt::print(stderr, "cu2cl-nvcc: error: the port of {} did not compile{}\n", source,
+                   options.port_folder.empty() ? "; --cu2cl-out=DIR keeps it to look at" : "");
+        throw;
+    }
+    if (options.writes_dependencies)
+        driver::write_files({{dependency_file, dependency_rules(options, object, port.inputs)}});
+}
+
+void preprocess(Session& session, const std::string& source) {
+    const NvccOptions& options = session.options;
+    const bool lists_headers = options.step == NvccOptions::Step::ListHeaders;
+    const std::string output =
+        lists_headers && !options.dependency_file.empty() ? options.dependency_file : options.output;
+    const std::string object = options.output_folder / fs::path(source).filename().replace_extension(".o");
+    const bool is_cuda = options.language_of(source) == "cu";
+    if (is_cuda && lists_headers) {
+        const std::string rules = dependency_rules(options, object, translate(session, source).inputs);
+        return output.empty() ? fmt::print("{}", rules) : driver::write_files({{output, rules}});
+    }
+    Words command = is_cuda ? ported_file_command(session, source, translate(session, source))
+                            : plain_file_command(session, source);
+    command.emplace_back(lists_headers ? "-MM" : "-E");
+    if (lists_headers) command += dependency_flags(options, object);
+    if (!output.empty()) command += {"-o", output};
+    session.run(command);
+}
+
+}  // namespace cu2cl::cli::nvcc

@@ -1,0 +1,15 @@
+# The command lines of cu2cl and cu2cl-nvcc, as users type them. Each case is a function in its script.
+if(NOT CU2CL_BUILD_TRANSLATOR)
+    return()
+endif()
+
+function(add_cases script)
+    foreach(case IN LISTS ARGN)
+        cu2cl_device_test(cli.${script}.${case} cpu
+            COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${script}" "${PROJECT_BINARY_DIR}" ${case})
+    endforeach()
+endfunction()
+
+add_cases(commands wrong_use refusal edits only windows_files run devices)
+add_cases(nvcc flags makefile plain_compilers separate_compilation dialect)
+add_cases(projects database linked)

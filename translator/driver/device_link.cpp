@@ -1,0 +1,168 @@
+#include "driver/device_link.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "ir/copier.hpp"
+#include "ir/walk.hpp"
+
+namespace cu2cl::driver {
+namespace {
+
+using frontend::Linkage;
+using Files = std::deque<frontend::ParsedFile>;
+
+Diagnostic undefined(const Linkage::Need& need) {
+    return {need.use, fmt::format("'{}' has no definition", need.name),
+            "translate the file that defines it together with this one; under cu2cl-nvcc, compile both with -dc"};
+}
+
+/// Links one file. It changes no function that the file had, since other files have yet to copy those.
+class Linker {
+public:
+    Linker(Files& files, std::size_t own, DeviceLink& result)
+        : files_(files), own_(own), result_(result), own_symbols_(files[own].module->symbols) {}
+
+    void resolve_kernels() {
+        frontend::ParsedFile& file = files_[own_];
+        std::erase_if(file.module->kernels, [&](const ir::Kernel& kernel) {
+            try {
+                std::set<const ir::Function*> callers;
+                resolve_calls(kernel.body, callers);
+                return false;
+            } catch (const Refusal& refusal) {
+                file.refusals.push_back(refusal.diagnostic);
+                file.refused_kernels.push_back({kernel.name, kernel.cuda_name, kernel.body->where, refusal.diagnostic});
+                return true;
+            }
+        });
+        borrow_symbols();
+    }
+
+    void redirect_calls() {
+        for (ir::Function& function : files_[own_].module->functions) {
+            ir::for_each_expr(function.body, [&](ir::Expr& expr) {
+                if (const auto found = targets_.find(expr.callee); found != targets_.end()) expr.callee = found->second;
+                if (const auto found = twins_.find(expr.variable); found != twins_.end()) expr.variable = found->second;
+            });
+        }
+    }
+
+private:
+    static bool is_external(const frontend::ParsedFile& file, const ir::Variable* symbol) {
+        return file.linkage.needed_variables.contains(symbol) || file.linkage.definitions.contains(symbol->host_name);
+    }
+
+    /// A variable that several files name must be one argument, since compilers take two for two objects.
+    void borrow_symbols() {
+        std::vector<ir::Variable*>& symbols = files_[own_].module->symbols;
+        std::map<std::string, ir::Variable*> external;
+        for (ir::Variable* symbol : own_symbols_) {
+            if (is_external(files_[own_], symbol)) external.emplace(symbol->host_name, symbol);
+        }
+        for (const auto& [lender, copier] : copiers_) {
+            for (const auto& [original, copy] : copier.symbols()) {
+                if (is_external(files_[lender], original) && !external.emplace(original->host_name, copy).second) {
+                    twins_[copy] = external.at(original->host_name);
+                    std::erase(symbols, copy);
+                } else {
+                    result_.borrowed.push_back({own_, lender, copy, original});
+                }
+            }
+        }
+    }
+
+    /// Null unless `function` is one without a body, of any file.
+    const Linkage::Need* need_of(const ir::Function* function) const {
+        for (const frontend::ParsedFile& file : files_) {
+            const auto found = file.linkage.needed_functions.find(function);
+            if (found != file.linkage.needed_functions.end()) return &found->second;
+        }
+        return nullptr;
+    }
+
+    ir::Function* definition_for(const Linkage::Need& need) {
+        std::optional<std::size_t> owner;
+        for (std::size_t i = 0; i < files_.size(); ++i) {
+            if (!files_[i].linkage.definitions.contains(need.key)) continue;
+            if (owner) {
+                throw Refusal(need.use,
+                              fmt::format("'{}' is defined in both {} and {}", need.name, files_[*owner].source->name,
+                                          files_[i].source->name),
+                              "translate each program's files apart");
+            }
+            owner = i;
+        }
+        if (!owner) {
+            result_.missing.insert(need.key);
+            const Diagnostic error = undefined(need);
+            throw Refusal(error.where, error.cause, error.way_out);
+        }
+        const Linkage::Definition& definition = files_[*owner].linkage.definitions.at(need.key);
+        if (const auto& error = definition.refusal) throw Refusal(error->where, error->cause, error->way_out);
+        if (*owner == own_) return definition.function;
+        const auto keep_bodiless = [this](const ir::Function* function) {
+            return need_of(function) ? const_cast<ir::Function*>(function) : nullptr;
+        };
+        return copiers_.try_emplace(*owner, *files_[*owner].module, *files_[own_].module, keep_bodiless)
+            .first->second.copy(definition.function);
+    }
+
+    void resolve_calls(ir::Function* function, std::set<const ir::Function*>& callers) {
+        if (resolved_.contains(function)) return;
+        callers.insert(function);
+        ir::for_each_expr(function->body, [&](const ir::Expr& expr) {
+            if (!expr.callee) return;
+            ir::Function* callee = expr.callee;
+            if (const Linkage::Need* need = need_of(callee)) callee = targets_[expr.callee] = definition_for(*need);
+            if (callers.contains(callee)) {
+                throw Refusal(expr.where, fmt::format("'{}' is recursive, which OpenCL C does not allow", callee->name),
+                              "rewrite it as a loop");
+            }
+            resolve_calls(callee, callers);
+        });
+        callers.erase(function);
+        resolved_.insert(function);
+    }
+
+    Files& files_;
+    std::size_t own_;
+    DeviceLink& result_;
+    std::vector<ir::Variable*> own_symbols_;
+    std::map<const ir::Variable*, ir::Variable*> twins_;
+    std::map<std::size_t, ir::Copier> copiers_;
+    std::map<const ir::Function*, ir::Function*> targets_;
+    std::set<const ir::Function*> resolved_;
+};
+
+}  // namespace
+
+bool needs_link(const frontend::ParsedFile& file) {
+    return std::ranges::any_of(ir::reachable_functions(*file.module), [&](const ir::Function* function) {
+        return file.linkage.needed_functions.contains(function);
+    });
+}
+
+DeviceLink link_device_code(Files& files, bool has_all_files) {
+    DeviceLink result;
+    std::deque<Linker> linkers;
+    for (std::size_t i = 0; i < files.size(); ++i) {
+        if (needs_link(files[i])) linkers.emplace_back(files, i, result).resolve_kernels();
+    }
+    for (Linker& linker : linkers) linker.redirect_calls();
+
+    for (frontend::ParsedFile& file : files) {
+        for (const auto& [variable, need] : file.linkage.needed_variables) {
+            const auto defines = [key = need.key](const auto& other) {
+                return other.linkage.definitions.contains(key);
+            };
+            if (!has_all_files || std::ranges::any_of(files, defines)) continue;
+            result.missing.insert(need.key);
+            file.refusals.push_back(undefined(need));
+        }
+    }
+    return result;
+}
+
+}  // namespace cu2cl::driver

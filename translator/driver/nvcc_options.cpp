@@ -1,0 +1,327 @@
+#include "driver/nvcc_options.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <utility>
+
+#include "driver/files.hpp"
+#include "support/text.hpp"
+
+namespace cu2cl::driver {
+namespace {
+
+using Options = NvccOptions;
+using Step = NvccOptions::Step;
+using Words = std::vector<std::string>;
+using Text = const std::string&;
+
+/// nvcc splits a list at each comma that is not escaped or in double quotes.
+Words list_items(Text list) {
+    Words items(1);
+    bool is_quoted = false;
+    for (std::size_t at = 0; at < list.size(); ++at) {
+        is_quoted ^= list[at] == '"';
+        if (list.compare(at, 2, "\\,") == 0) {
+            items.back() += list[++at];
+        } else if (list[at] == ',' && !is_quoted) {
+            items.emplace_back();
+        } else {
+            items.back() += list[at];
+        }
+    }
+    std::erase(items, "");
+    return items;
+}
+
+void note_architectures(Options& options, Text value) {
+    for (Text word : words_in(value)) {
+        if (!word.starts_with("sm_") && !word.starts_with("compute_")) continue;
+        unsigned number = 0;
+        std::from_chars(&word[word.find('_') + 1], word.data() + word.size(), number);
+        options.architecture = std::max(options.architecture, number);
+    }
+}
+
+bool truth_of(Text value) {
+    if (value != "true" && value != "false") throw UsageError(fmt::format("'{}' is neither true nor false", value));
+    return value == "true";
+}
+
+void add_host_flags(Options& options, Text value) {
+    // nvcc hands these to a shell.
+    for (Text word : shell_words(value)) {
+        if (word.size() > 2 && (word.starts_with("-D") || word.starts_with("-U") || word.starts_with("-I"))) {
+            read_host_compiler_flags({word}, options);
+        } else {
+            options.host_flags.push_back(word);
+        }
+    }
+}
+
+template <auto Member>
+void set(Options& options, Text value) {
+    if constexpr (std::is_same_v<decltype(Member), bool Options::*>) {
+        options.*Member = true;
+    } else {
+        options.*Member = value;
+    }
+}
+
+template <Words Options::* Member>
+void append(Options& options, Text value) {
+    (options.*Member).push_back(value);
+}
+
+template <Step Chosen>
+void choose(Options& options, Text /*value*/) {
+    options.step = Chosen;
+}
+
+void ignore(Options& /*options*/, Text /*value*/) {}
+
+enum class Takes { Nothing, Value, List };
+/// Whether NVIDIA's nvcc gets the flag in a hybrid build.
+enum class Hybrid { Passed, Kept };
+
+struct Flag {
+    /// Separated by spaces. A one-letter name may have its value attached.
+    const char* names;
+    Takes takes;
+    /// Null for what only makes sense with NVIDIA's tools.
+    void (*apply)(Options&, Text);
+    Hybrid hybrid = Hybrid::Passed;
+};
+
+constexpr Flag flags[] = {
+    {"-c --compile -dw --device-w", Takes::Nothing, choose<Step::Compile>, Hybrid::Kept},
+    {"-dc --device-c", Takes::Nothing,
+     [](Options& options, Text) {
+         options.step = Step::Compile;
+         options.is_relocatable = true;
+     },
+     Hybrid::Kept},
+    {"-dlink --device-link", Takes::Nothing, choose<Step::DeviceLink>, Hybrid::Kept},
+    {"-link --link", Takes::Nothing, choose<Step::Link>, Hybrid::Kept},
+    {"-lib --lib", Takes::Nothing, choose<Step::Archive>, Hybrid::Kept},
+    {"-E --preprocess", Takes::Nothing, choose<Step::Preprocess>, Hybrid::Kept},
+    {"-M -MM --generate-dependencies --generate-nonsystem-dependencies", Takes::Nothing, choose<Step::ListHeaders>,
+     Hybrid::Kept},
+    {"-h --help", Takes::Nothing, choose<Step::Help>, Hybrid::Kept},
+    {"-V --version", Takes::Nothing, choose<Step::Version>, Hybrid::Kept},
+    {"--cu2cl-toolkit", Takes::Nothing, choose<Step::PrintToolkit>, Hybrid::Kept},
+    {"--cu2cl-only", Takes::List, append<&Options::only>, Hybrid::Kept},
+    {"--cu2cl-out", Takes::Value, set<&Options::port_folder>, Hybrid::Kept},
+    {"-run --run", Takes::Nothing, set<&Options::runs_program>, Hybrid::Kept},
+    {"-run-args --run-args", Takes::List, append<&Options::program_arguments>, Hybrid::Kept},
+    {"-v --verbose", Takes::Nothing, set<&Options::is_verbose>, Hybrid::Kept},
+    {"-o --output-file", Takes::Value, set<&Options::output>, Hybrid::Kept},
+    {"-odir --output-directory", Takes::Value, set<&Options::output_folder>, Hybrid::Kept},
+    {"-x --x", Takes::Value, set<&Options::language>, Hybrid::Kept},
+
+    {"-MD -MMD --generate-dependencies-with-compile --generate-nonsystem-dependencies-with-compile", Takes::Nothing,
+     set<&Options::writes_dependencies>, Hybrid::Kept},
+    {"-MP --generate-dependency-targets", Takes::Nothing, set<&Options::has_phony_dependencies>, Hybrid::Kept},
+    {"-MF --dependency-output", Takes::Value, set<&Options::dependency_file>, Hybrid::Kept},
+    {"-MT --dependency-target-name", Takes::Value, set<&Options::dependency_target>, Hybrid::Kept},
+
+    {"-I --include-path", Takes::List, append<&Options::include_folders>},
+    {"-isystem --system-include", Takes::List, append<&Options::system_include_folders>},
+    {"-include --pre-include", Takes::List, append<&Options::forced_includes>, Hybrid::Kept},
+    {"-D --define-macro", Takes::List, [](Options& options, Text value) { options.macros.push_back("-D" + value); }},
+    {"-U --undefine-macro", Takes::List, [](Options& options, Text value) { options.macros.push_back("-U" + value); }},
+    {"-std --std", Takes::Value, set<&Options::standard>, Hybrid::Kept},
+    {"-arch --gpu-architecture -gencode --generate-code", Takes::Value, note_architectures},
+    {"-fmad --fmad", Takes::Value, [](Options& options, Text value) { options.fuses_multiply_add = truth_of(value); }},
+    {"-rdc --relocatable-device-code", Takes::Value,
+     [](Options& options, Text value) { options.is_relocatable = truth_of(value); }, Hybrid::Kept},
+
+    {"-ccbin --compiler-bindir", Takes::Value, set<&Options::host_compiler>},
+    {"-Xcompiler --compiler-options", Takes::List, add_host_flags},
+    {"-O --optimize", Takes::Value, [](Options& options, Text level) { options.host_flags.push_back("-O" + level); }},
+    {"-g --debug", Takes::Nothing, [](Options& options, Text) { options.host_flags.emplace_back("-g"); }},
+    {"-pg --profile", Takes::Nothing, [](Options& options, Text) { options.host_flags.emplace_back("-pg"); }},
+    {"-w --disable-warnings", Takes::Nothing, [](Options& options, Text) { options.host_flags.emplace_back("-w"); }},
+    {"-shared --shared", Takes::Nothing, [](Options& options, Text) { options.linker_flags.emplace_back("-shared"); }},
+    {"-Xlinker --linker-options", Takes::List,
+     [](Options& options, Text value) {
+         for (Text word : shell_words(value))
+             options.linker_flags.insert(options.linker_flags.end(), {"-Xlinker", word});
+     }},
+    {"-l --library", Takes::List, append<&Options::libraries>, Hybrid::Kept},
+    {"-L --library-path", Takes::List, append<&Options::library_folders>},
+
+    // Permissions that cu2cl does not need, and what only tunes NVIDIA's code generation and messages.
+    {"-use_fast_math --use_fast_math -G --device-debug -lineinfo --generate-line-info -m64 --m64 -keep --keep "
+     "-save-temps --save-temps -extended-lambda --extended-lambda -expt-extended-lambda --expt-extended-lambda "
+     "-expt-relaxed-constexpr --expt-relaxed-constexpr -restrict --restrict -res-usage --resource-usage "
+     "-src-in-ptx --source-in-ptx -dlto --dlink-time-opt -lto --lto -ewp --extensible-whole-program "
+     "-extra-device-vectorization --extra-device-vectorization -no-compress --no-compress -nodlink --no-device-link "
+     "-allow-unsupported-compiler --allow-unsupported-compiler -Wreorder --Wreorder -err-no --display-error-number "
+     "-no-err-no --no-display-error-number -Wno-deprecated-gpu-targets --Wno-deprecated-gpu-targets "
+     "-Wno-deprecated-declarations --Wno-deprecated-declarations -Wdefault-stream-launch --Wdefault-stream-launch "
+     "-Wext-lambda-captures-this --Wext-lambda-captures-this -Wmissing-launch-bounds --Wmissing-launch-bounds "
+     "-use-local-env --use-local-env -objtemp --objdir-as-tempdir -noeh --no-exceptions "
+     "-nohdinitlist --no-host-device-initializer-list -nohdmoveforward --no-host-device-move-forward "
+     "-forward-unknown-to-host-compiler --forward-unknown-to-host-compiler -forward-unknown-to-host-linker "
+     "--forward-unknown-to-host-linker -forward-unknown-opts --forward-unknown-opts",
+     Takes::Nothing, ignore},
+    {"-code --gpu-code -ftz --ftz -prec-div --prec-div -prec-sqrt --prec-sqrt -maxrregcount --maxrregcount "
+     "-Xptxas --ptxas-options -Xnvlink --nvlink-options -Xfatbin --fatbin-options -Xcudafe -Xcicc -Xarchive "
+     "--archive-options -cudart --cudart -cudadevrt --cudadevrt -default-stream --default-stream -t --threads "
+     "-split-compile --split-compile -keep-dir --keep-dir -Werror --Werror -diag-suppress --diag-suppress "
+     "-diag-warn --diag-warn -diag-error --diag-error -dopt --dopt -machine --machine -compress-mode --compress-mode "
+     "-ftemplate-backtrace-limit --ftemplate-backtrace-limit -static-global-template-stub "
+     "--static-global-template-stub -device-entity-has-hidden-visibility --device-entity-has-hidden-visibility",
+     Takes::Value, ignore},
+    {"-ftemplate-depth --ftemplate-depth", Takes::Value,
+     [](Options& options, Text depth) { options.host_flags.push_back("-ftemplate-depth=" + depth); }},
+
+    {"-ptx --ptx -cubin --cubin -fatbin --fatbin -optix-ir --optix-ir -ltoir --ltoir -cuda --cuda", Takes::Nothing,
+     nullptr},
+};
+
+const Flag* flag_named(Text name) {
+    const auto* found = std::ranges::find_if(flags, [&](const Flag& flag) {
+        return fmt::format(" {} ", flag.names).find(" " + name + " ") != std::string::npos;
+    });
+    return found == std::end(flags) ? nullptr : found;
+}
+
+}  // namespace
+
+Words with_options_files(const Words& words, const std::string& directory, int depth) {
+    constexpr int max_depth = 16;
+    if (depth > max_depth) throw UsageError("an options file names itself");
+    Words all;
+    for (std::size_t i = 0; i < words.size(); ++i) {
+        const std::string name = words[i].substr(0, words[i].find('='));
+        std::string list;
+        if (words[i].starts_with('@')) {
+            list = words[i].substr(1);
+        } else if (name != "-optf" && name != "--options-file") {
+            all.push_back(words[i]);
+        } else if (name != words[i]) {
+            list = words[i].substr(name.size() + 1);
+        } else if (++i < words.size()) {
+            list = words[i];
+        } else {
+            throw UsageError(fmt::format("{} needs a value", name));
+        }
+        for (Text file : list_items(list)) {
+            const std::optional<std::string> text = read_file(std::filesystem::path(directory) / file);
+            if (!text) throw UsageError(fmt::format("cannot read the options file '{}': no such file", file));
+            for (Text word : with_options_files(shell_words(*text), directory, depth + 1)) all.push_back(word);
+        }
+    }
+    return all;
+}
+
+std::string NvccOptions::language_of(const std::string& input) const {
+    const std::string extension = std::filesystem::path(input).extension();
+    const auto is_among = [&](const char* list) { return std::ranges::count(split(list), extension) > 0; };
+    if (is_among(".o .obj .a .so .lib") || input.find(".so.") != std::string::npos) return {};
+    if (!language.empty()) return language == "cuda" ? "cu" : language;
+    if (is_among(".cu .c")) return extension.substr(1);
+    return is_among(".cpp .cc .cxx .C .c++") ? "c++" : "";
+}
+
+void read_nvcc_flags(const Words& written, const std::string& directory, NvccOptions& options) {
+    const Words words = with_options_files(written, directory);
+    const bool forwards_unknown = std::ranges::any_of(
+        words, [](Text word) { return word.starts_with('-') && word.find("-forward-unknown-") != std::string::npos; });
+    for (std::size_t i = 0; i < words.size(); ++i) {
+        Text word = words[i];
+        if (word.empty()) continue;
+        if (!word.starts_with('-')) {
+            options.inputs.push_back(word);
+            continue;
+        }
+        std::string name = word.substr(0, word.find('='));
+        std::optional<std::string> value;
+        const Flag* flag = flag_named(name);
+        if (flag && name != word) value = word.substr(name.size() + 1);
+        if (!flag && word.size() > 2 && std::string_view("IDULlOot").find(word[1]) != std::string_view::npos) {
+            flag = flag_named(name = word.substr(0, 2));
+            value = word.substr(2);
+        }
+        if (name == "-t" && value && !value->empty() && std::isdigit(value->front()) == 0) flag = nullptr;
+        if (!flag || (value && flag->takes == Takes::Nothing)) {
+            if (!forwards_unknown) {
+                throw UsageError(
+                    fmt::format("unknown option '{0}'; if it is for the host compiler, write -Xcompiler {0}", word));
+            }
+            (word.starts_with("-Wl,") ? options.linker_flags : options.host_flags).push_back(word);
+            options.for_nvcc.push_back(word);
+            continue;
+        }
+        if (!flag->apply) throw UsageError(fmt::format("{} makes a file that only NVIDIA's tools can use", name));
+        if (!value && flag->takes != Takes::Nothing) {
+            if (++i == words.size()) throw UsageError(fmt::format("{} needs a value", name));
+            value = words[i];
+        }
+        for (Text item : flag->takes == Takes::List ? list_items(*value) : Words{value.value_or("")})
+            flag->apply(options, item);
+        if (flag->hybrid == Hybrid::Kept) continue;
+        options.for_nvcc.push_back(name);
+        if (value) options.for_nvcc.push_back(*value);
+    }
+}
+
+void read_host_compiler_flags(const Words& words, NvccOptions& options) {
+    for (std::size_t i = 0; i < words.size(); ++i) {
+        Text word = words[i];
+        const auto takes = [&](std::string_view name, auto&& use) {
+            if (!word.starts_with(name) || (word == name && i + 1 == words.size())) return false;
+            use(word == name ? words[++i] : word.substr(name.size()));
+            return true;
+        };
+        if (word == "-fopenmp" || word == "-funsigned-char") options.host_flags.push_back(word);
+        static_cast<void>(takes("-I", [&](Text value) { options.include_folders.push_back(value); }) ||
+                          takes("-iquote", [&](Text value) { options.include_folders.push_back(value); }) ||
+                          takes("-isystem", [&](Text value) { options.system_include_folders.push_back(value); }) ||
+                          takes("-include", [&](Text value) { options.forced_includes.push_back(value); }) ||
+                          takes("-D", [&](Text value) { options.macros.push_back("-D" + value); }) ||
+                          takes("-U", [&](Text value) { options.macros.push_back("-U" + value); }) ||
+                          takes("-std=", [&](Text value) { options.standard = value; }) ||
+                          takes("--cuda-gpu-arch=", [&](Text value) { note_architectures(options, value); }) ||
+                          takes("-x", [&](Text value) { options.language = value; }) ||
+                          takes("-o", [&](Text value) { options.output = value; }));
+    }
+}
+
+Words preprocessor_flags(const NvccOptions& options) {
+    Words words = options.macros;
+    for (Text folder : options.include_folders) words.push_back("-I" + folder);
+    for (Text folder : options.system_include_folders) words.insert(words.end(), {"-isystem", folder});
+    for (Text file : options.forced_includes) words.insert(words.end(), {"-include", file});
+    return words;
+}
+
+Words shell_words(const std::string& line) {
+    Words words;
+    bool is_in_word = false;
+    char quote = 0;
+    for (std::size_t at = 0; at < line.size(); ++at) {
+        const char c = line[at];
+        if (quote == 0 && std::isspace(static_cast<unsigned char>(c)) != 0) {
+            is_in_word = false;
+            continue;
+        }
+        if (!std::exchange(is_in_word, true)) words.emplace_back();
+        const bool escapes = c == '\\' && quote != '\'' && at + 1 < line.size() &&
+                             (quote == 0 || std::string_view("\"\\$`").find(line[at + 1]) != std::string_view::npos);
+        if (escapes) {
+            words.back() += line[++at];
+        } else if (quote == 0 ? c == '"' || c == '\'' : c == quote) {
+            quote = quote == 0 ? c : '\0';
+        } else {
+            words.back() += c;
+        }
+    }
+    return words;
+}
+
+}  // namespace cu2cl::driver

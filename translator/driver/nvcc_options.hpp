@@ -1,0 +1,76 @@
+// nvcc's command line, as cu2cl-nvcc gets it and as a compile database records it.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace cu2cl::driver {
+
+/// nvcc 13's lowest and default architecture, and what the runtime reports.
+inline constexpr unsigned default_architecture = 75;
+
+struct NvccOptions {
+    enum class Step { Link, Compile, DeviceLink, Archive, Preprocess, ListHeaders, Help, Version, PrintToolkit };
+
+    Step step = Step::Link;
+    std::vector<std::string> inputs;
+    std::string output;
+    std::string output_folder;
+    /// `cu`, `c` or `c++`; empty to go by each file's extension.
+    std::string language;
+
+    std::vector<std::string> include_folders;
+    std::vector<std::string> system_include_folders;
+    std::vector<std::string> forced_includes;
+    /// -DNAME=VALUE and -UNAME, in order.
+    std::vector<std::string> macros;
+    std::string standard;
+    /// The highest that is named: 86 for sm_86.
+    unsigned architecture = default_architecture;
+    bool fuses_multiply_add = true;
+    bool is_relocatable = false;
+
+    std::string host_compiler;
+    /// For both compiling and linking.
+    std::vector<std::string> host_flags;
+    std::vector<std::string> linker_flags;
+    std::vector<std::string> libraries;
+    std::vector<std::string> library_folders;
+
+    bool writes_dependencies = false;
+    bool has_phony_dependencies = false;
+    std::string dependency_file;
+    std::string dependency_target;
+
+    bool runs_program = false;
+    std::vector<std::string> program_arguments;
+    bool is_verbose = false;
+
+    /// The kernels of a hybrid build.
+    std::vector<std::string> only;
+    /// Where ports are kept; empty for a temporary folder.
+    std::string port_folder;
+    /// What NVIDIA's nvcc gets in a hybrid build: all but files, steps, libraries and cu2cl's own flags.
+    std::vector<std::string> for_nvcc;
+
+    /// `cu`, `c`, `c++`, or empty for a file that goes to the linker.
+    std::string language_of(const std::string& input) const;
+};
+
+/// With the words of each options file in its place.
+std::vector<std::string> with_options_files(const std::vector<std::string>& words, const std::string& directory,
+                                            int depth = 0);
+
+/// Adds `words` to `options`. Options files are looked for in `directory`. Throws UsageError for an unknown flag.
+void read_nvcc_flags(const std::vector<std::string>& words, const std::string& directory, NvccOptions& options);
+
+/// Takes from a GCC or Clang command what changes the meaning of a file, and ignores the rest.
+void read_host_compiler_flags(const std::vector<std::string>& words, NvccOptions& options);
+
+/// -I, -isystem, -include, -D and -U, as GCC and Clang spell them.
+std::vector<std::string> preprocessor_flags(const NvccOptions& options);
+
+/// The words of a command line, with a shell's quoting and none of its expansions.
+std::vector<std::string> shell_words(const std::string& line);
+
+}  // namespace cu2cl::driver

@@ -1,0 +1,248 @@
+#include "driver/port.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+#include <future>
+
+#include "driver/files.hpp"
+#include "driver/installation.hpp"
+#include "driver/stand_ins.hpp"
+#include "driver/target_options.hpp"
+#include "emit/manifest.hpp"
+#include "emit/opencl.hpp"
+#include "passes/passes.hpp"
+#include "support/text.hpp"
+
+namespace cu2cl::driver {
+namespace fs = std::filesystem;
+namespace {
+
+bool names_kernel(const std::string& wanted, const std::string& cuda_name, const std::string& name) {
+    return wanted == name || cuda_name == wanted || cuda_name.ends_with("::" + wanted);
+}
+
+frontend::ParseOptions installed_headers() {
+    frontend::ParseOptions options;
+    options.cuda_root = find_cuda_root();
+    options.stand_in_folder = find_stand_in_folder();
+    return options;
+}
+
+/// The lines that stand for a unit's -include flags.
+std::string forced_includes(const Unit& unit, const emit::HostPort& host) {
+    std::string lines;
+    for (const std::string& name : unit.options.forced_includes) {
+        std::vector<std::string> folders = unit.options.include_folders;
+        folders.insert(folders.begin(), ".");
+        std::string header = name;
+        for (const std::string& folder : folders) {
+            const auto place = host.places.find(fs::weakly_canonical(fs::absolute(fs::path(folder) / name)));
+            if (place == host.places.end()) continue;
+            header = ("." / place->second).lexically_relative(("." / unit.place).parent_path());
+            break;
+        }
+        lines += fmt::format("#include \"{}\"\n", header);
+    }
+    return lines;
+}
+
+}  // namespace
+
+void KernelNames::check(const TranslationRequest& request, bool is_lowered) const {
+    std::vector<std::string> named = request.only;
+    for (const auto& [wanted, choice] : requested_fpga_choices(request)) {
+        if (is_lowered) named.push_back(wanted);
+    }
+    for (const std::string& wanted : named) {
+        if (matched.contains(wanted)) continue;
+        throw UsageError(fmt::format("there is no kernel '{}'; the kernels are: {}", wanted,
+                                     all.empty() ? "none" : join({all.begin(), all.end()}, ", ")));
+    }
+}
+
+Port::Port(const TranslationRequest& request, Sources units, unsigned jobs)
+    : sources(std::move(units)), request_(request) {
+    const bool is_for_linker = request.product != "port" && sources.units[0].options.is_relocatable;
+    parse(is_for_linker, jobs);
+    // Few programs need the functions that no kernel of their own file calls, so those are not read at first.
+    if (!is_for_linker && compiler_errors.empty() && parsed.size() > 1 && std::ranges::any_of(parsed, needs_link))
+        parse(true, jobs);
+    if (!compiler_errors.empty()) return;
+
+    host.is_hybrid = !request.only.empty();
+    host.is_selected = [&request](const std::string& cuda_name) {
+        return std::ranges::any_of(request.only, [&](const auto& name) { return names_kernel(name, cuda_name, {}); });
+    };
+    for (std::size_t i = 0; i < parsed.size(); ++i) {
+        const Unit& unit = sources.units[i];
+        parsed[i].module->source_name = fs::path(unit.path).filename();
+        host.sites.merge(parsed[i].host);
+        host.units.push_back({parsed[i].source->path, unit.module_name, unit.opencl_file, parsed[i].module.get()});
+        names.all.insert(parsed[i].kernel_names.begin(), parsed[i].kernel_names.end());
+        refusals.insert(refusals.end(), parsed[i].refusals.begin(), parsed[i].refusals.end());
+        for (const Diagnostic& note : parsed[i].skipped_code) {
+            if (request.product == "port") warnings += note.render("note");
+        }
+    }
+}
+
+void Port::parse(bool exports, unsigned jobs) {
+    const frontend::ParseOptions common = installed_headers();
+    parsed = std::deque<frontend::ParsedFile>(sources.units.size());
+    std::mutex names_mutex;
+    for_each_index(parsed.size(), jobs, [&](std::size_t i) {
+        frontend::ParseOptions options = common;
+        options.flags = sources.units[i].parse_flags();
+        options.exports = exports;
+        const auto selects = [&](const std::string& cuda_name, const std::string& name) {
+            const std::scoped_lock lock(names_mutex);
+            const auto is_match = [&](const std::string& wanted) {
+                if (!names_kernel(wanted, cuda_name, name)) return false;
+                names.matched.insert(wanted);
+                return true;
+            };
+            return !is_stand_in_kernel(cuda_name) && std::ranges::count_if(request_.only, is_match) > 0;
+        };
+        if (!request_.only.empty()) options.selects = selects;
+        parsed[i] = parse_with_stand_ins(sources.units[i].path, options);
+    });
+    for (const frontend::ParsedFile& file : parsed) compiler_errors += file.compiler_errors;
+}
+
+void Port::link(bool has_all_files) {
+    std::vector<std::ptrdiff_t> earlier;
+    earlier.reserve(parsed.size());
+    for (const frontend::ParsedFile& file : parsed) earlier.push_back(std::ssize(file.refusals));
+    device_link = link_device_code(parsed, has_all_files);
+    for (std::size_t i = 0; i < parsed.size(); ++i)
+        refusals.insert(refusals.end(), parsed[i].refusals.begin() + earlier[i], parsed[i].refusals.end());
+    lend_symbols();
+}
+
+/// The lender's host file gets a function that returns the variable, and the borrower binds what that returns.
+void Port::lend_symbols() {
+    std::set<std::string> lent;
+    for (const BorrowedSymbol& symbol : device_link.borrowed) {
+        emit::HostUnit& lender = host.units[symbol.lender];
+        const auto& symbols = lender.module->symbols;
+        const std::string function = fmt::format("cu2cl_{}_{}_{}()", lender.module_name, symbol.original->name,
+                                                 std::ranges::find(symbols, symbol.original) - symbols.begin());
+        const std::string head = "const volatile char& " + function;
+        if (lent.insert(function).second) {
+            lender.epilogue += fmt::format("{} {{ return reinterpret_cast<const volatile char&>({}); }}\n", head,
+                                           symbol.original->host_name);
+        }
+        host.units[symbol.borrower].epilogue += head + ";\n";
+        symbol.copy->host_name = function;
+        symbol.copy->initial_bytes.reset();
+    }
+}
+
+void Port::lower(std::size_t index) {
+    if (!parsed[index].refusals.empty()) return;
+    const Unit& unit = sources.units[index];
+    ir::Module& module = *parsed[index].module;
+    const auto choices = requested_fpga_choices(request_);
+    const auto choice_for = [&](const ir::Kernel& kernel) {
+        targets::FpgaChoice chosen;
+        for (const auto& [wanted, choice] : choices) {
+            if (wanted != "all" && !names_kernel(wanted, kernel.cuda_name, kernel.name)) continue;
+            names.matched.insert(wanted);
+            chosen = choice;
+        }
+        return chosen;
+    };
+    std::vector<targets::Form> forms;
+    try {
+        passes::lower_to_opencl(module, request_.dump_ir, [&] {
+            for (const targets::Target* target : requested_targets(request_))
+                forms.emplace_back(module, *target, choice_for);
+        });
+    } catch (const Refusal& refusal) {
+        refusals.push_back(refusal.diagnostic);
+        return;
+    }
+
+    const auto add_form = [&](const std::string& file, std::string_view target) {
+        std::string& source = files[file] = emit::opencl_source(module);
+        if (!unit.options.fuses_multiply_add)
+            source.insert(source.find('\n') + 1, "#pragma OPENCL FP_CONTRACT OFF  // nvcc -fmad=false\n");
+        files[file + ".json"] = emit::manifest(module, source, target);
+    };
+    add_form(unit.opencl_file, "portable");
+    for (targets::Form& form : forms) {
+        const std::string file = fs::path(unit.opencl_file).replace_extension(fmt::format("{}.cl", form.target().name));
+        form.visit([&] { add_form(file, form.target().name); });
+        host.units[index].target_files.push_back(file);
+        for (const Diagnostic& warning : form.warnings()) {
+            if (request_.warns_of_targets) warnings += warning.render("warning");
+        }
+    }
+}
+
+/// A header keeps its place relative to the root, and a stand-in its name.
+void Port::assign_places() {
+    const frontend::ParseOptions options = installed_headers();
+    std::set<fs::path> taken{"CMakeLists.txt"};
+    for (std::size_t i = 0; i < parsed.size(); ++i) {
+        const Unit& unit = sources.units[i];
+        host.places[host.units[i].path] = unit.place;
+        taken.insert({unit.place, unit.opencl_file});
+    }
+    for (const auto& [path, file] : host.sites.files) {
+        if (host.places.contains(path)) continue;
+        fs::path place = stand_in_name(path, options)
+                             .value_or(sources.is_mirrored ? mirrored_place(path, sources.root)
+                                                           : fs::path(path).lexically_relative(sources.root));
+        const bool is_outside = *place.begin() == "..";
+        for (int i = 1; (i == 1 && is_outside) || taken.contains(place); ++i)
+            place = fs::path(i == 1 ? "external" : fmt::format("external{}", i)) / fs::path(path).filename();
+        taken.insert(host.places[path] = place);
+    }
+}
+
+void Port::convert_host_code() {
+    assign_places();
+    for (std::size_t i = 0; i < parsed.size(); ++i) host.units[i].prologue = forced_includes(sources.units[i], host);
+    files.merge(emit::convert_host_code(host, refusals));
+}
+
+void Port::finish() {
+    if (!compiler_errors.empty()) return;
+    link(true);
+    for (std::size_t i = 0; i < parsed.size(); ++i) lower(i);
+    convert_host_code();
+}
+
+std::string Port::errors() const {
+    constexpr std::size_t max_shown = 20;
+    std::string out = compiler_errors;
+    std::set<std::string> shown;
+    for (const Diagnostic& refusal : refusals) {
+        const std::string text = refusal.render();
+        if (shown.insert(text).second && shown.size() <= max_shown) out += text;
+    }
+    if (shown.size() > max_shown) out += fmt::format("cu2cl: and {} more\n", shown.size() - max_shown);
+    return out;
+}
+
+std::map<std::string, std::string> Port::inputs() const {
+    std::map<std::string, std::string> checksums;
+    for (const auto& [path, file] : host.sites.files) checksums[path] = checksum(read_file(path).value_or(""));
+    return checksums;
+}
+
+void for_each_index(std::size_t count, unsigned jobs, const std::function<void(std::size_t)>& work) {
+    std::atomic<std::size_t> next = 0;
+    const std::function<void()> worker = [&] {
+        for (std::size_t index = next++; index < count; index = next++) work(index);
+    };
+    std::vector<std::future<void>> threads;
+    for (std::size_t i = 0; i < std::min<std::size_t>(count, std::max(jobs, 1U)); ++i)
+        threads.push_back(std::async(std::launch::async, frontend::run_with_deep_stack, worker));
+    for (std::future<void>& thread : threads) thread.get();
+}
+
+}  // namespace cu2cl::driver

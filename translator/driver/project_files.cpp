@@ -1,0 +1,209 @@
+#include "driver/project_files.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "driver/files.hpp"
+#include "driver/installation.hpp"
+#include "libraries.hpp"
+#include "support/text.hpp"
+
+namespace cu2cl::driver {
+namespace fs = std::filesystem;
+namespace {
+
+using Words = std::vector<std::string>;
+
+fs::path real(const fs::path& path) { return fs::weakly_canonical(fs::absolute(path)); }
+
+bool is_in_tree(const fs::path& path, const Sources& sources) {
+    return *real(path).lexically_relative(sources.root).begin() != "..";
+}
+
+/// In every branch, since nothing here preprocesses.
+Words included_names(const std::string& text) {
+    Words names;
+    for (const std::string& line : split(text, '\n')) {
+        const std::size_t open = line.find_first_of("\"<");
+        const std::size_t close = line.find_first_of("\">", open + 1);
+        if (open == std::string::npos || close == std::string::npos || line.find('#') > open) continue;
+        if (words_in(line.substr(0, open)) == Words{"include"})
+            names.push_back(line.substr(open + 1, close - open - 1));
+    }
+    return names;
+}
+
+/// Whether a line starts the definition of main.
+bool defines_main(const std::string& text) {
+    return std::ranges::any_of(split(text, '\n'), [](const std::string& line) {
+        const std::string head = line.substr(0, line.find('('));
+        const Words words = words_in(head);
+        return head != line && head.find_first_of("/*\"#") == std::string::npos &&
+               (words == Words{"int", "main"} || words == Words{"auto", "main"} || words == Words{"main"});
+    });
+}
+
+std::string quoted_argument(const std::string& text) {
+    std::string out = "\"";
+    for (const char c : text) {
+        if (std::string_view("\\\"$;").find(c) != std::string_view::npos) out += '\\';
+        out += c;
+    }
+    return out + '"';
+}
+
+std::string source_argument(const fs::path& place) {
+    const std::string text = place;
+    const auto is_plain = [](char c) { return is_word_character(c) || c == '.' || c == '/' || c == '-'; };
+    return std::ranges::all_of(text, is_plain) ? text : quoted_argument(text);
+}
+
+/// CMake's own object folders say which target a file belongs to.
+std::string program_name(const Unit& unit) {
+    for (const fs::path& part : fs::path(unit.options.output)) {
+        if (part.extension() == ".dir") return part.stem();
+    }
+    return module_name_for(unit.place.stem());
+}
+
+std::string source_properties(const Unit& unit, const Sources& sources, const ProjectModules& modules) {
+    const bool is_hybrid = modules.is_hybrid;
+    std::string flags;
+    const auto add = [&](const std::string& flag) { flags += " " + quoted_argument(flag); };
+    const auto add_path = [&](const std::string& flag, const std::string& path) {
+        if (!is_in_tree(path, sources)) return add(flag + real(path).string());
+        flags += fmt::format(" \"{}${{PROJECT_SOURCE_DIR}}/{}", flag,
+                             quoted_argument(mirrored_place(real(path), sources.root)).substr(1));
+    };
+    std::ranges::for_each(unit.options.macros, add);
+    const bool is_for_nvcc = is_hybrid && unit.is_cuda();
+    for (const std::string& folder : unit.options.system_include_folders)
+        add((is_for_nvcc ? "-isystem=" : "-isystem") + real(folder).string());
+    for (const std::string& flag : unit.options.host_flags) {
+        if (flag == "-fopenmp" || flag == "-funsigned-char") add(is_for_nvcc ? "-Xcompiler=" + flag : flag);
+    }
+    if (!unit.is_cuda()) {
+        if (!is_hybrid && modules.with_converted_headers.contains(unit.place)) add("-includecuda_runtime.h");
+        for (const std::string& folder : unit.options.include_folders) add_path("-I", folder);
+        for (const std::string& file : unit.options.forced_includes) add_path("-include", file);
+        if (unit.language == "c" && !unit.options.standard.empty()) add("-std=" + unit.options.standard);
+    } else if (is_hybrid) {
+        add("--extended-lambda");
+        if (!unit.options.fuses_multiply_add) add("-fmad=false");
+        if (unit.options.architecture != default_architecture)
+            add(fmt::format("-gencode=arch=compute_{0},code=compute_{0}", unit.options.architecture));
+    } else {
+        add("-Wno-narrowing");
+    }
+    if (flags.empty()) return {};
+    return fmt::format("set_property(SOURCE {} PROPERTY COMPILE_OPTIONS{})\n", source_argument(unit.place), flags);
+}
+
+std::string linked_libraries(const Sources& sources, bool is_hybrid, const Files& files) {
+    std::string own = is_hybrid ? " cu2cl::interop" : " cu2cl::cudart";
+    std::string nvidias;
+    for (const Library& library : libraries) {
+        const bool is_used = std::ranges::any_of(files, [&](const auto& file) {
+            return std::ranges::any_of(included_names(file.second), [&](const std::string& name) {
+                return name.starts_with(fmt::format("cu2cl/{}.", library.own_name)) ||
+                       name.starts_with(fmt::format("{}.", library.cuda_name)) ||
+                       name.starts_with(fmt::format("{}_v2.", library.cuda_name));
+            });
+        });
+        if (is_used && is_hybrid) nvidias += fmt::format(" {}", library.cuda_name);
+        if (is_used && !is_hybrid) own += fmt::format(" cu2cl::{}", library.own_name);
+    }
+    const bool has_openmp = std::ranges::any_of(
+        sources.units, [](const Unit& unit) { return std::ranges::count(unit.options.host_flags, "-fopenmp") > 0; });
+    std::string out =
+        fmt::format("link_libraries({} Threads::Threads{})\n", own.substr(1), has_openmp ? " -fopenmp" : "");
+    for (const std::string& name : split(nvidias)) out += fmt::format("link_libraries({})\n", name);
+    return out;
+}
+
+}  // namespace
+
+std::set<fs::path> add_plain_files(const Sources& sources, Files& files, std::map<std::string, std::string>& inputs) {
+    std::set<fs::path> with_converted_headers;
+    for (const Unit& unit : sources.units) {
+        if (unit.is_cuda()) continue;
+        std::set<fs::path> seen;
+        std::vector<fs::path> pending(unit.options.forced_includes.begin(), unit.options.forced_includes.end());
+        pending.emplace_back(unit.path);
+        while (!pending.empty()) {
+            const fs::path path = real(pending.back());
+            pending.pop_back();
+            const bool is_own = is_in_tree(path, sources) || path == real(unit.path);
+            if (!is_own || !fs::is_regular_file(path) || !seen.insert(path).second) continue;
+            const std::string text = read_file(path).value();
+            inputs[path] = checksum(text);
+            if (files.try_emplace(mirrored_place(path, sources.root), text).first->second != text)
+                with_converted_headers.insert(unit.place);
+            for (const std::string& name : included_names(text)) {
+                pending.push_back(path.parent_path() / name);
+                for (const std::string& folder : unit.options.include_folders)
+                    pending.push_back(fs::path(folder) / name);
+            }
+        }
+    }
+    return with_converted_headers;
+}
+
+std::string project_cmake(const Sources& sources, const ProjectModules& modules, const Files& files) {
+    std::vector<const Unit*> programs;
+    std::vector<const Unit*> parts;
+    std::string standard = "17";
+    std::string properties;
+    for (const Unit& unit : sources.units) {
+        const bool has_main =
+            unit.is_cuda() ? modules.programs.contains(unit.module_name) : defines_main(files.at(unit.place));
+        (has_main ? programs : parts).push_back(&unit);
+        if (unit.language != "c") standard = std::max(standard, unit.standard_number());
+        properties += source_properties(unit, sources, modules);
+    }
+    const std::string project = module_name_for(sources.root.has_filename() ? sources.root.filename() : "port");
+    std::string out = fmt::format(
+        "cmake_minimum_required(VERSION 3.25)\nproject({0} LANGUAGES C CXX{1})\n\n"
+        "if(NOT CMAKE_BUILD_TYPE)\n    add_compile_options(-O2)\nendif()\nset(CMAKE_CXX_STANDARD {2})\n{3}\n"
+        "find_package(cu2cl REQUIRED HINTS {4})\nfind_package(Threads REQUIRED)\n{5}{6}\n",
+        project, modules.is_hybrid ? " CUDA" : "", standard,
+        modules.is_hybrid ? fmt::format("set(CMAKE_CUDA_STANDARD {})\nset(CMAKE_CUDA_SEPARABLE_COMPILATION ON)\n"
+                                        "include_directories(SYSTEM ${{CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES}})\n",
+                                        standard)
+                          : "",
+        source_argument(own_prefix()), linked_libraries(sources, modules.is_hybrid, files), properties);
+
+    const auto add_target = [&](const std::string& head, const std::string& target,
+                                const std::vector<const Unit*>& units) {
+        out += head;
+        for (const Unit* unit : units) out += "\n    " + source_argument(unit->place);
+        out += ")\n";
+        for (const Unit* unit : units) {
+            if (!unit->is_cuda()) continue;
+            out += fmt::format("cu2cl_embed({} MODULE {} SOURCES", target, unit->module_name);
+            for (const std::string& file : modules.opencl_files.at(unit->module_name))
+                out += " " + source_argument(file);
+            out += ")\n";
+        }
+    };
+    const std::string library = project + "_parts";
+    const bool has_library = programs.size() != 1 && !parts.empty();
+    if (has_library)
+        add_target(fmt::format("add_library({} {}", library, programs.empty() ? "SHARED" : "STATIC"), library, parts);
+    std::set<std::string> names;
+    for (const Unit* unit : programs) {
+        std::string name = program_name(*unit);
+        for (int i = 2; !names.insert(name).second; ++i) name = fmt::format("{}_{}", program_name(*unit), i);
+        // The target's own name might be one that CMake keeps for itself.
+        const std::string target = name + "_program";
+        std::vector<const Unit*> units{unit};
+        if (!has_library) units.insert(units.end(), parts.begin(), parts.end());
+        add_target(fmt::format("add_executable({}", target), target, units);
+        out += fmt::format("set_target_properties({} PROPERTIES OUTPUT_NAME {})\n", target, name);
+        if (has_library) out += fmt::format("target_link_libraries({} PRIVATE {})\n", target, library);
+    }
+    return out;
+}
+
+}  // namespace cu2cl::driver

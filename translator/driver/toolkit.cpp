@@ -1,0 +1,98 @@
+#include "driver/toolkit.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "driver/files.hpp"
+#include "emit/host_api.hpp"
+#include "support/text.hpp"
+
+namespace cu2cl::driver {
+namespace fs = std::filesystem;
+namespace {
+
+struct Group {
+    const char* headers;
+    /// CUDA's include guards, which helper headers test to learn what has been included.
+    const char* guards;
+};
+
+constexpr Group groups[] = {
+    {"cuda.h cuda_runtime.h cuda_runtime_api.h cuda_profiler_api.h driver_types.h driver_functions.h vector_types.h "
+     "vector_functions.h builtin_types.h channel_descriptor.h texture_types.h host_defines.h math_functions.h "
+     "device_launch_parameters.h library_types.h math_constants.h",
+     ""},
+    {"cuComplex.h", ""},
+    {"cufft.h", "_CUFFT_H_"},
+    {"cublas_v2.h", "CUBLAS_API_H_"},
+    {"curand.h", "CURAND_H_"},
+};
+
+constexpr const char* common_head = R"(/* CUDA's names for cu2cl's runtime. Generated when cu2cl is built. */
+#pragma once
+
+#define CU2CL_STAND_IN_TOOLKIT
+#define __CUDA_RUNTIME_H__
+#define __CUDA_RUNTIME_API_H__
+#define __DRIVER_TYPES_H__
+#define CUDA_VERSION 13000
+#define CUDART_VERSION 13000
+#define CUDART_CB
+#ifndef __align__
+#define __align__(n) __attribute__((aligned(n)))
+#endif
+#ifndef __forceinline__
+#define __forceinline__ inline __attribute__((always_inline))
+#endif
+
+)";
+
+/// A macro for each name of CUDA's that one of the runtime's headers declares under another.
+std::string renaming_macros(const fs::path& own_headers) {
+    std::set<std::string> words;
+    for (const fs::directory_entry& header : fs::directory_iterator(own_headers)) {
+        if (!header.is_regular_file()) continue;
+        for (std::string& word : words_in(read_file(header).value())) words.insert(std::move(word));
+    }
+    std::string lines;
+    for (const std::string& word : words) {
+        const std::set<std::string> candidates{replace_all(word, "cu2cl", "cuda"), replace_all(word, "cu2cl", "cu"),
+                                               replace_all(word, "CU2CL", "CUDA"), replace_all(word, "CU2CL", "CU")};
+        for (const std::string& name : candidates) {
+            if (name != word && emit::ported_name(name) == word) lines += fmt::format("#define {} {}\n", name, word);
+        }
+    }
+    return lines + "#define CUstream_st cu2clStream_st\n#define CUevent_st cu2clEvent_st\n";
+}
+
+std::string common_header(const fs::path& folder) {
+    std::string text = common_head;
+    for (const std::string& keyword : split("__host__ __device__ __global__ __shared__ __constant__ __managed__"))
+        text += fmt::format("#ifndef {0}\n#define {0}\n#endif\n", keyword);
+    return text +
+           "#ifndef __launch_bounds__\n#define __launch_bounds__(...)\n#endif\n\n#include <cu2cl/runtime.h>\n"
+           "#ifdef __cplusplus\n#include <cu2cl/runtime.hpp>\n#endif\n\n" +
+           renaming_macros(folder / "cu2cl");
+}
+
+}  // namespace
+
+void write_toolkit_headers(const fs::path& folder) {
+    const std::string common = "cu2cl_cuda_names.h";
+    std::map<fs::path, std::string> files{{folder / common, common_header(folder)}};
+    const std::string runtime = emit::ported_header("");
+    for (const Group& group : groups) {
+        for (const std::string& name : split(group.headers)) {
+            std::string text = fmt::format("#pragma once\n#include \"{}\"\n", common);
+            const std::string own = name == "math_constants.h" ? "<cu2cl/math_constants.h>" : emit::ported_header(name);
+            if (own == runtime && &group != groups) continue;
+            if (own != runtime) text += fmt::format("#include {}\n", own);
+            for (const std::string& guard : split(group.guards)) text += fmt::format("#define {}\n", guard);
+            files[folder / name] = text;
+        }
+    }
+    write_files(files);
+}
+
+}  // namespace cu2cl::driver

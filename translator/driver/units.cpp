@@ -1,0 +1,238 @@
+#include "driver/units.hpp"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <set>
+
+#include "driver/files.hpp"
+#include "driver/installation.hpp"
+#include "support/text.hpp"
+
+namespace cu2cl::driver {
+namespace fs = std::filesystem;
+namespace {
+
+using Words = std::vector<std::string>;
+
+void check_is_source(const std::string& path) {
+    const std::optional<std::string> text = read_file(path);
+    if (!text) throw UsageError(fmt::format("cannot read '{}': no such file", path));
+    if (text->starts_with("\xFF\xFE") || text->starts_with("\xFE\xFF"))
+        throw UsageError(fmt::format("'{}' is in UTF-16, which nvcc does not read either; save it as UTF-8", path));
+    if (text->find('\0') != std::string::npos) throw UsageError(fmt::format("'{}' is not a text file", path));
+}
+
+fs::path real(const fs::path& path) { return fs::weakly_canonical(fs::absolute(path)); }
+
+bool is_inside(const fs::path& path, const fs::path& folder) {
+    return *path.lexically_relative(folder).begin() != "..";
+}
+
+/// Makes the paths of a command that ran in `directory` hold here.
+void rebase(Unit& unit, const fs::path& directory) {
+    if (real(directory) == fs::current_path()) return;
+    const auto move = [&](std::string& path) { path = real(directory / path); };
+    move(unit.path);
+    std::ranges::for_each(unit.options.include_folders, move);
+    std::ranges::for_each(unit.options.system_include_folders, move);
+    for (std::string& file : unit.options.forced_includes) {
+        if (fs::exists(directory / file)) move(file);
+    }
+}
+
+Unit unit_of_entry(const nlohmann::json& entry, const fs::path& folder) {
+    Unit unit;
+    unit.path = entry.at("file").get<std::string>();
+    const fs::path directory = folder / entry.at("directory").get<std::string>();
+    Words words = entry.contains("arguments") ? entry.at("arguments").get<Words>()
+                                              : shell_words(entry.at("command").get<std::string>());
+    unit.identity = checksum(join({directory.string(), unit.path, join(words, "\n")}, "\n"));
+    // A launcher such as ccache may come first.
+    const auto first_flag = std::ranges::find_if(words, [](const std::string& word) { return word.starts_with('-'); });
+    const auto nvcc = std::find_if(words.begin(), first_flag, [](const std::string& word) {
+        return fs::path(word).stem().string().ends_with("nvcc");
+    });
+    try {
+        if (nvcc != first_flag) {
+            read_nvcc_flags({nvcc + 1, words.end()}, directory, unit.options);
+        } else {
+            read_host_compiler_flags(words, unit.options);
+        }
+    } catch (const UsageError& error) {
+        throw UsageError(fmt::format("in the command for '{}': {}", unit.path, error.what()));
+    }
+    unit.language = unit.options.language_of(unit.path);
+    rebase(unit, directory);
+    return unit;
+}
+
+std::vector<Unit> units_of_database(const TranslationRequest& request) {
+    const fs::path path = fs::is_directory(request.database) ? fs::path(request.database) / "compile_commands.json"
+                                                             : fs::path(request.database);
+    const std::optional<std::string> text = read_file(path);
+    if (!text) {
+        throw UsageError(
+            fmt::format("there is no '{}'; CMake writes it with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON, and "
+                        "`bear -- make` for a Makefile",
+                        path.string()));
+    }
+    std::vector<Unit> units;
+    try {
+        for (const nlohmann::json& entry : nlohmann::json::parse(*text).get<nlohmann::json::array_t>()) {
+            Unit unit = unit_of_entry(entry, path.parent_path());
+            if (!unit.language.empty()) units.push_back(std::move(unit));
+        }
+    } catch (const nlohmann::json::exception& error) {
+        throw UsageError(fmt::format("'{}' is no compile database: {}", path.string(), error.what()));
+    }
+    return units;
+}
+
+/// A file has one port, however many targets compile it.
+void drop_repeats(std::vector<Unit>& units) {
+    std::map<fs::path, Words> flags;
+    std::erase_if(units, [&](const Unit& unit) {
+        const auto [first, is_new] = flags.try_emplace(real(unit.path), unit.parse_flags());
+        if (first->second != unit.parse_flags())
+            fmt::print(stderr, "cu2cl: warning: '{}' is compiled with several sets of flags; the first is used\n",
+                       unit.path);
+        return !is_new;
+    });
+}
+
+void keep_named(std::vector<Unit>& units, const Words& inputs) {
+    const auto names = [](const std::string& input, const Unit& unit) {
+        return is_inside(real(unit.path), real(input));
+    };
+    for (const std::string& input : inputs) {
+        if (std::ranges::none_of(units, [&](const Unit& unit) { return names(input, unit); }))
+            throw UsageError(fmt::format("'{}' is not in the compile database", input));
+    }
+    std::erase_if(units, [&](const Unit& unit) {
+        return std::ranges::none_of(inputs, [&](const std::string& input) { return names(input, unit); });
+    });
+}
+
+void add_flags_of_request(const TranslationRequest& request, Unit& unit) {
+    NvccOptions& options = unit.options;
+    const auto add = [](Words& to, const Words& more) { to.insert(to.end(), more.begin(), more.end()); };
+    add(options.include_folders, request.include_folders);
+    add(options.system_include_folders, request.system_include_folders);
+    for (const std::string& definition : request.definitions) options.macros.push_back("-D" + definition);
+    for (const std::string& flags : request.nvcc_flags) read_nvcc_flags(shell_words(flags), ".", options);
+    for (const std::string& flag : request.file_flags) {
+        if (flag.starts_with(unit.path + "=")) read_host_compiler_flags({flag.substr(unit.path.size() + 1)}, options);
+    }
+    if (!request.standard.empty() && unit.is_cuda()) options.standard = request.standard;
+    // The translator brings CUDA's headers itself, and a port must not depend on them.
+    std::erase_if(options.include_folders, is_toolkit_include_folder);
+    std::erase_if(options.system_include_folders, is_toolkit_include_folder);
+}
+
+fs::path common_folder(fs::path folder, const fs::path& other) {
+    while (!is_inside(other, folder)) folder = folder.parent_path();
+    return folder;
+}
+
+/// The smallest folder with all units in it, or its parent if that has the headers: src/ beside include/.
+fs::path root_of(const std::vector<Unit>& units, const TranslationRequest& request) {
+    if (!request.root.empty()) return real(request.root);
+    fs::path root = real(units.at(0).path).parent_path();
+    for (const Unit& unit : units) root = common_folder(root, real(unit.path).parent_path());
+    if (request.database.empty()) return root;
+
+    const std::string key = "CMAKE_HOME_DIRECTORY:INTERNAL=";
+    const fs::path cache = fs::path(request.database) / "CMakeCache.txt";
+    for (const std::string& line : split(read_file(cache).value_or(""), '\n')) {
+        if (line.starts_with(key)) return common_folder(root, real(line.substr(key.size())));
+    }
+    for (const Unit& unit : units) {
+        for (const std::string& folder : unit.options.include_folders) {
+            if (common_folder(root, real(folder)) == root.parent_path()) return root.parent_path();
+        }
+    }
+    return root;
+}
+
+void assign_places(Sources& sources, const TranslationRequest& request) {
+    std::set<fs::path> plain_files;
+    for (Unit& unit : sources.units) {
+        unit.place =
+            sources.is_mirrored ? mirrored_place(real(unit.path), sources.root) : fs::path(unit.path).filename();
+        if (!unit.is_cuda()) plain_files.insert(unit.place);
+    }
+    std::set<std::string> modules;
+    for (Unit& unit : sources.units) {
+        if (!unit.is_cuda()) continue;
+        unit.module_name = module_name_for(fs::path(unit.place).replace_extension());
+        unit.opencl_file = fs::path(unit.place).replace_extension(".cl");
+        const fs::path host = fs::path(unit.place).replace_extension(request.only.empty() ? ".cpp" : ".cu");
+        unit.place = plain_files.contains(host) ? fs::path(unit.place.string() + ".cpp") : host;
+        if (request.product != "port") unit.module_name += "_" + unit.identity;
+        if (!modules.insert(unit.module_name).second)
+            throw UsageError(fmt::format("'{}' would get the same name as another input; rename one", unit.path));
+    }
+}
+
+}  // namespace
+
+std::string Unit::standard_number() const {
+    const std::string number = options.standard.substr(options.standard.find_last_of('+') + 1);
+    if (number == "20" || number == "2a") return "20";
+    if (!number.empty() && std::ranges::count(split("98 03 0x 11 1y 14 1z 17"), number) == 0)
+        throw UsageError(fmt::format("unknown standard '{}'; use c++17 or c++20", options.standard));
+    return "17";
+}
+
+Words Unit::parse_flags() const {
+    Words flags = preprocessor_flags(options);
+    if (!is_cuda()) return flags;
+    flags.push_back("-std=gnu++" + standard_number());
+    flags.push_back(fmt::format("--cuda-gpu-arch=sm_{}", options.architecture));
+    for (const std::string& flag : options.host_flags) {
+        // Clang's own OpenMP would take over the device's side.
+        if (flag == "-fopenmp") flags.emplace_back("-D_OPENMP=201511");
+        if (flag == "-funsigned-char" || flag.starts_with("-ftemplate-depth")) flags.push_back(flag);
+    }
+    return flags;
+}
+
+Sources sources_of(const TranslationRequest& request) {
+    Sources sources;
+    std::vector<Unit>& units = sources.units;
+    if (request.database.empty()) {
+        if (request.inputs.empty()) throw UsageError("no input file; try cu2cl --help");
+        for (const std::string& input : request.inputs) units.emplace_back().path = input;
+    } else {
+        units = units_of_database(request);
+        if (!request.inputs.empty()) keep_named(units, request.inputs);
+        if (std::ranges::none_of(units, &Unit::is_cuda))
+            throw UsageError(fmt::format("the compile database in '{}' has no CUDA file", request.database));
+    }
+    for (Unit& unit : units) add_flags_of_request(request, unit);
+    if (request.product == "port") drop_repeats(units);
+
+    std::set<std::string> stems;
+    for (const Unit& unit : units) {
+        // A survey says this of each file, and goes on.
+        if (request.product != "survey") check_is_source(unit.path);
+        stems.insert(module_name_for(fs::path(unit.path).stem()));
+    }
+    const bool is_project = !request.database.empty() || !request.root.empty();
+    sources.is_mirrored = (is_project && request.product == "port") || stems.size() < units.size();
+    sources.root = sources.is_mirrored ? root_of(units, request) : real(units[0].path).parent_path();
+    assign_places(sources, request);
+    return sources;
+}
+
+fs::path mirrored_place(const fs::path& file, const fs::path& root) {
+    fs::path place = is_inside(file, root) ? "" : "external";
+    for (const fs::path& part : file.lexically_relative(root)) {
+        if (part != "..") place /= part;
+    }
+    return place;
+}
+
+}  // namespace cu2cl::driver

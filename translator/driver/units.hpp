@@ -1,0 +1,45 @@
+// The files to translate, each with its own flags and its place in the output folder.
+#pragma once
+
+#include <filesystem>
+
+#include "driver/nvcc_options.hpp"
+#include "request.hpp"
+
+namespace cu2cl::driver {
+
+struct Unit {
+    /// As it is shown in messages. It and the paths in `options` are absolute, or relative to the working folder.
+    std::string path;
+    NvccOptions options;
+    /// `cu`, `c` or `c++`.
+    std::string language = "cu";
+    /// Differs between any two commands of a compile database, and is the same wherever that is read.
+    std::string identity;
+    /// Where its host file goes, relative to the output folder. Its kernels go beside that.
+    std::filesystem::path place;
+    std::string module_name;
+    std::string opencl_file;
+
+    bool is_cuda() const { return language == "cu"; }
+    /// `17` for `c++17`. The runtime's headers need at least that.
+    std::string standard_number() const;
+    /// For Clang.
+    std::vector<std::string> parse_flags() const;
+};
+
+struct Sources {
+    std::vector<Unit> units;
+    /// Files below it keep their place relative to it.
+    std::filesystem::path root;
+    /// Whether that holds for the units too; if not, they all go to the top of the output folder.
+    bool is_mirrored = false;
+};
+
+/// The request's files, or those of its compile database. Throws UsageError for one that cannot be read.
+Sources sources_of(const TranslationRequest& request);
+
+/// Where a file of a mirrored tree goes; one from outside the root goes below external/.
+std::filesystem::path mirrored_place(const std::filesystem::path& file, const std::filesystem::path& root);
+
+}  // namespace cu2cl::driver

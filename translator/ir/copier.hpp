@@ -1,0 +1,46 @@
+// Copies functions from one module into another, with all that they use. For modules that no pass has run on.
+#pragma once
+
+#include <functional>
+#include <map>
+
+#include "ir/ir.hpp"
+
+namespace cu2cl::ir {
+
+/// A struct, typedef or constant that the destination has already is not copied again.
+class Copier {
+public:
+    /// May return a function of the destination that is to take the place of one of the source.
+    using Substitute = std::function<Function*(const Function*)>;
+
+    Copier(const Module& from, Module& to, Substitute substitute = {});
+
+    Function* copy(const Function* function);
+    Kernel copy(const Kernel& kernel);
+
+    /// The __device__ and __constant__ variables that came along, each after its original.
+    const std::vector<std::pair<const Variable*, Variable*>>& symbols() const { return symbols_; }
+
+private:
+    TypeRef copy(const TypeRef& type);
+    Record* copy(const Record* record);
+    Alias* copy(const Alias* alias);
+    Constant* copy(const Constant* constant);
+    Variable* copy(const Variable* variable);
+    void redirect(Expr& expr);
+
+    Module& to_;
+    Substitute substitute_;
+    std::map<const Function*, Function*> functions_;
+    std::map<const Record*, Record*> records_;
+    std::map<const Field*, Field*> fields_;
+    std::map<const Field*, const Record*> owners_;
+    std::map<const Alias*, Alias*> aliases_;
+    std::map<const Constant*, Constant*> constants_;
+    std::map<int, int> enumerations_;
+    std::map<const Variable*, Variable*> variables_;
+    std::vector<std::pair<const Variable*, Variable*>> symbols_;
+};
+
+}  // namespace cu2cl::ir

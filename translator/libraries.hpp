@@ -1,0 +1,13 @@
+// NVIDIA's libraries that cu2cl has one of its own for: -lcufft becomes libcu2cl_fft, or cu2cl::fft.
+#pragma once
+
+namespace cu2cl {
+
+struct Library {
+    const char* cuda_name;
+    const char* own_name;
+};
+
+inline constexpr Library libraries[] = {{"cufft", "fft"}, {"cublas", "blas"}, {"curand", "rand"}};
+
+}  // namespace cu2cl
