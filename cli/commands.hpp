@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "../translator/request.hpp"
+#include "process.hpp"
 
 namespace cu2cl::cli {
 
@@ -14,6 +15,9 @@ inline constexpr int exit_success = 0;
 inline constexpr int exit_failure = 1;
 /// Wrong use, or an unreadable file.
 inline constexpr int exit_usage = 2;
+
+/// With `log`, what the translator prints goes to that file. Throws if this build has none.
+Outcome run_translator(const TranslationRequest& request, const std::filesystem::path& log = {});
 
 int translate_command(const TranslationRequest& request);
 
@@ -24,6 +28,13 @@ struct RunOptions {
     std::vector<std::string> arguments;
 };
 int run_command(RunOptions options);
+
+struct SurveyOptions {
+    TranslationRequest translation;
+    bool json = false;
+    std::string report;
+};
+int survey_command(SurveyOptions options);
 
 int devices_command(bool json);
 

@@ -7,6 +7,7 @@
 
 #include "commands.hpp"
 #include "compare.hpp"
+#include "support/system.hpp"
 
 namespace cu2cl::cli {
 namespace {
@@ -58,28 +59,55 @@ void add_replay(CLI::App& app, int& status) {
     command->callback([options, &status] { status = replay(*options); });
 }
 
+CLI::Option* add_repeatable(CLI::App& command, const std::string& name, std::vector<std::string>& values,
+                            const std::string& help) {
+    return command.add_option(name, values, help)->allow_extra_args(false);
+}
+
+/// How the files are read.
+void add_source_options(CLI::App& command, TranslationRequest& request) {
+    add_repeatable(command, "-I", request.include_folders, "Look for project headers here");
+    add_repeatable(command, "--isystem", request.system_include_folders,
+                   "Look here for headers that are not to be ported");
+    add_repeatable(command, "-D", request.definitions, "Define a macro");
+    command.add_option("--std", request.standard, "The C++ standard; the default is c++17");
+    add_repeatable(command, "--nvcc", request.nvcc_flags, "Flags of nvcc's to follow: --nvcc='-arch=sm_86 -fmad=false'")
+        ->type_name("FLAGS");
+    command.add_option("-j,--jobs", request.jobs, "Files at a time; the default is one for each processor")
+        ->check(CLI::Range(1, 4096).description(""));
+}
+
 void add_translation_options(CLI::App& command, TranslationRequest& request) {
-    const auto repeatable = [&](const std::string& name, std::vector<std::string>& values, const std::string& help) {
-        return command.add_option(name, values, help)->allow_extra_args(false);
-    };
     command.add_option("files", request.inputs, "The program's CUDA files");
     command.add_option("-o,--output", request.output, "The folder for the port")->capture_default_str();
-    repeatable("-I", request.include_folders, "Look for project headers here");
-    repeatable("--isystem", request.system_include_folders, "Look here for headers that are not to be ported");
-    repeatable("-D", request.definitions, "Define a macro");
-    command.add_option("--std", request.standard, "The C++ standard; the default is c++17");
-    repeatable("--nvcc", request.nvcc_flags,
-               "Read the files as nvcc does with these flags: --nvcc='-arch=sm_86 -fmad=false'")
-        ->type_name("FLAGS");
-    command
-        .add_option("-j,--jobs", request.jobs,
-                    "Translate this many files at a time; the default is one for each processor")
-        ->check(CLI::PositiveNumber.description(""));
-    repeatable("--only", request.only, "Port only these kernels, and leave the rest in CUDA")->delimiter(',');
-    repeatable("--target", request.targets, "Also write this form: intel-fpga, ti-c66x or hexagon")->delimiter(',');
-    repeatable("--fpga", request.fpga_choices, "A kernel's FPGA design: single or ndrange, a block size, aliased")
+    add_source_options(command, request);
+    add_repeatable(command, "--only", request.only, "Port only these kernels, and leave the rest in CUDA")
+        ->delimiter(',');
+    add_repeatable(command, "--target", request.targets, "Also write this form: intel-fpga, ti-c66x or hexagon")
+        ->delimiter(',');
+    add_repeatable(command, "--fpga", request.fpga_choices,
+                   "A kernel's FPGA design: single or ndrange, a block size, aliased")
         ->type_name("KERNEL=CHOICE,...");
     command.add_flag("--force", request.force, "Overwrite files that were edited");
+}
+
+void add_survey(CLI::App& app, int& status) {
+    const auto options = std::make_shared<SurveyOptions>();
+    TranslationRequest& request = options->translation;
+    CLI::App* command = app.add_subcommand("survey", "Say what can move, kernel by kernel and target by target");
+    command->add_option("paths", request.inputs, "CUDA files, or folders with them");
+    command->add_option("-p", request.database, "Take files and flags from DIR/compile_commands.json")
+        ->type_name("DIR");
+    add_source_options(*command, request);
+    add_repeatable(*command, "--target", request.targets, "Only these targets, beside the portable one")
+        ->delimiter(',');
+    command->add_flag("--json", options->json, "Print the result as JSON");
+    command->add_option("--report", options->report, "Write DIR/index.html")->type_name("DIR");
+    command->footer("Example:\n  cu2cl survey src/ --report survey/");
+    command->callback([options, &status] {
+        options->translation.quiet = !verify::standard_error_is_terminal();
+        status = survey_command(*options);
+    });
 }
 
 /// Takes what follows `--` off the end, and spells the compilers' long options as CLI11 wants them.
@@ -125,6 +153,7 @@ int dispatch(int argc, char** argv) {
     run->add_option("--device", run_options.device, "gpu, cpu, fpga-emu, dsp, oclgrind, an index, or part of a name");
     run->footer("Example:\n  cu2cl run blur.cu --device fpga-emu -- input.pgm");
     run->callback([&] { status = run_command(run_options); });
+    add_survey(app, status);
     add_compare(app, status);
     add_replay(app, status);
 

@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
+#include <optional>
 #include <system_error>
 
 namespace cu2cl::cli {
@@ -54,7 +55,9 @@ Outcome run_program(const std::vector<std::string>& command, const std::filesyst
     if (const int error = posix_spawnp(&child, arguments[0], &files.actions, nullptr, arguments.data(), environ)) {
         throw std::system_error(error, std::generic_category(), "cannot start '" + command[0] + "'");
     }
-    const InterruptsIgnored while_waiting;
+    // A signal's handling is the whole process's, so other threads leave it alone.
+    std::optional<InterruptsIgnored> while_waiting;
+    if (gettid() == getpid()) while_waiting.emplace();
     int status = 0;
     while (waitpid(child, &status, 0) < 0) {
         if (errno != EINTR)

@@ -17,18 +17,19 @@ std::vector<std::string> values_of(const std::vector<std::string>& member) { ret
 
 }  // namespace
 
-int translate_command(const TranslationRequest& request) {
+Outcome run_translator(const TranslationRequest& request, const std::filesystem::path& log) {
     const std::filesystem::path translator = own_folder() / "cu2cl-translate";
-    if (!std::filesystem::exists(translator)) {
-        fmt::print(stderr,
-                   "cu2cl: error: this build has no translator; configure it with -DCU2CL_BUILD_TRANSLATOR=ON\n");
-        return exit_usage;
-    }
+    if (!std::filesystem::exists(translator))
+        throw std::runtime_error("this build has no translator; configure it with -DCU2CL_BUILD_TRANSLATOR=ON");
     std::vector<std::string> command{translator};
     TranslationRequest::for_each_member(request, [&](const std::string& key, const auto& member) {
         for (const std::string& value : values_of(member)) command.push_back(fmt::format("{}={}", key, value));
     });
-    const Outcome outcome = run_program(command);
+    return run_program(command, log);
+}
+
+int translate_command(const TranslationRequest& request) {
+    const Outcome outcome = run_translator(request);
     if (outcome.signal == 0 || outcome.signal == SIGINT) return outcome.exit_status;
     fmt::print(stderr, "cu2cl: error: the translator crashed on {} ({}); nothing was written\n",
                request.inputs.empty() ? request.database : fmt::to_string(fmt::join(request.inputs, ", ")),

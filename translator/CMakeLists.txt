@@ -1,3 +1,14 @@
+# What cu2cl-nvcc and cu2cl share with the translator; it needs no Clang.
+add_library(cu2cl_translator_base STATIC
+    driver/files.cpp driver/installation.cpp driver/nvcc_options.cpp driver/units.cpp support/text.cpp)
+target_include_directories(cu2cl_translator_base PUBLIC .)
+target_link_libraries(cu2cl_translator_base PUBLIC fmt::fmt PRIVATE nlohmann_json::nlohmann_json)
+target_compile_options(cu2cl_translator_base PRIVATE -O0)
+
+if(NOT CU2CL_BUILD_TRANSLATOR)
+    return()
+endif()
+
 set(CU2CL_LLVM_ROOT "/usr/lib/llvm-22" CACHE PATH "Where Clang 22 is installed")
 find_path(CU2CL_CLANG_INCLUDE_DIR clang/AST/AST.h PATHS "${CU2CL_LLVM_ROOT}/include" NO_DEFAULT_PATH)
 find_library(CU2CL_CLANG_LIBRARY clang-cpp PATHS "${CU2CL_LLVM_ROOT}/lib" NO_DEFAULT_PATH)
@@ -31,13 +42,6 @@ set(api_headers runtime.h runtime_types.h runtime.hpp fft.h vector_types.h compl
 list(TRANSFORM api_headers PREPEND "${PROJECT_SOURCE_DIR}/runtime/include/cu2cl/")
 file(GLOB api_headers CONFIGURE_DEPENDS ${api_headers})
 cu2cl_embed_text(api_source cu2cl::emit runtime_headers ${api_headers})
-
-# What cu2cl-nvcc and cu2cl share with the translator; it needs no Clang.
-add_library(cu2cl_translator_base STATIC
-    driver/files.cpp driver/installation.cpp driver/nvcc_options.cpp support/text.cpp)
-target_include_directories(cu2cl_translator_base PUBLIC .)
-target_link_libraries(cu2cl_translator_base PUBLIC fmt::fmt)
-target_compile_options(cu2cl_translator_base PRIVATE -O0)
 
 add_library(cu2cl_translator_core STATIC
     support/diagnostic.cpp
@@ -113,6 +117,7 @@ add_library(cu2cl_frontend STATIC
     frontend/import_types.cpp
     frontend/lambda_sites.cpp
     frontend/launch_sites.cpp
+    frontend/opencl_check.cpp
     frontend/parse.cpp
     frontend/preprocessor_watch.cpp
     frontend/source_index.cpp
@@ -134,10 +139,10 @@ add_executable(cu2cl-translate
     driver/project.cpp
     driver/project_files.cpp
     driver/stand_ins.cpp
+    driver/survey.cpp
     driver/target_options.cpp
     driver/toolkit.cpp
-    driver/translate.cpp
-    driver/units.cpp)
+    driver/translate.cpp)
 target_link_libraries(cu2cl-translate PRIVATE cu2cl_frontend nlohmann_json::nlohmann_json)
 set_target_properties(cu2cl-translate PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS cu2cl-translate)

@@ -4,11 +4,10 @@ target_link_libraries(cu2cl-nvcc PRIVATE cu2cl_launcher cu2cl_translator_base nl
 add_dependencies(cu2cl-nvcc cu2cl_toolkit cu2cl_runtime)
 cu2cl_export(cu2cl-nvcc nvcc)
 
-file(RELATIVE_PATH to_libraries "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
 file(RELATIVE_PATH to_headers "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
 set_property(SOURCE main.cpp PROPERTY COMPILE_DEFINITIONS CU2CL_VERSION="${PROJECT_VERSION}")
 set_property(SOURCE session.cpp PROPERTY COMPILE_DEFINITIONS
-    CU2CL_LIBRARIES_FROM_PROGRAMS="${to_libraries}" CU2CL_HEADERS_FROM_PROGRAMS="${to_headers}"
+    CU2CL_HEADERS_FROM_PROGRAMS="${to_headers}"
     CU2CL_HEADERS_OF_BUILD="${PROJECT_SOURCE_DIR}/runtime/include:${PROJECT_SOURCE_DIR}/interop/include")
 
 set(toolkit "${PROJECT_BINARY_DIR}/lib/cu2cl-toolkit")
@@ -17,6 +16,10 @@ file(CREATE_LINK ../../../bin/cu2cl-nvcc "${toolkit}/bin/nvcc" SYMBOLIC)
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/runtime/include/cu2cl" "${toolkit}/include/cu2cl" SYMBOLIC)
 file(CREATE_LINK lib64 "${toolkit}/lib" SYMBOLIC)
 
+add_library(cu2cl_cuda_symbols STATIC cuda_symbols.c)
+target_link_libraries(cu2cl_cuda_symbols PRIVATE cu2cl::runtime)
+set_target_properties(cu2cl_cuda_symbols PROPERTIES ARCHIVE_OUTPUT_DIRECTORY "${toolkit}/lib64")
+
 # Linker scripts, by which -lcudart and the like find cu2cl's libraries.
 foreach(pair cudart:runtime cudart_static:runtime cudadevrt:runtime cuda:runtime cufft:fft cublas:blas curand:rand)
     string(REPLACE ":" ";" pair "${pair}")
@@ -24,7 +27,7 @@ foreach(pair cudart:runtime cudart_static:runtime cudadevrt:runtime cuda:runtime
     list(GET pair 1 ours)
     if(TARGET cu2cl_${ours})
         file(CONFIGURE OUTPUT "${toolkit}/lib64/lib${theirs}.so"
-            CONTENT "INPUT(../../libcu2cl_${ours}.so AS_NEEDED(-lstdc++ -lm))\n")
+            CONTENT "INPUT(libcu2cl_cuda_symbols.a ../../libcu2cl_${ours}.so AS_NEEDED(-lstdc++ -lm))\n")
     endif()
 endforeach()
 
@@ -37,6 +40,7 @@ add_custom_command(
     COMMENT "Writing the stand-in toolkit's headers"
     VERBATIM)
 add_custom_target(cu2cl_toolkit ALL DEPENDS "${names}")
+add_dependencies(cu2cl_toolkit cu2cl_cuda_symbols)
 
 add_library(cu2cl_cudart INTERFACE)
 target_include_directories(cu2cl_cudart INTERFACE

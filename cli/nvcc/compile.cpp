@@ -132,8 +132,9 @@ void compile(Session& session, const std::string& source, const std::string& obj
 void preprocess(Session& session, const std::string& source) {
     const NvccOptions& options = session.options;
     const bool lists_headers = options.step == NvccOptions::Step::ListHeaders;
-    const std::string output =
-        lists_headers && !options.dependency_file.empty() ? options.dependency_file : options.output;
+    std::string output = lists_headers && !options.dependency_file.empty() ? options.dependency_file : options.output;
+    if (options.step == NvccOptions::Step::PreprocessToFile && output.empty())
+        output = (options.output_folder / fs::path(source).filename()).string() + ".cpp.ii";
     const std::string object = options.output_folder / fs::path(source).filename().replace_extension(".o");
     const bool is_cuda = options.language_of(source) == "cu";
     if (is_cuda && lists_headers) {

@@ -157,6 +157,8 @@ void link(Session& session, const Words& objects, const std::string& output) {
         for (const std::string& folder : options.library_folders) command.push_back("-L" + folder);
         std::ranges::transform(names, names.begin(), ported_library);
         std::erase(names, "");
+        command.push_back("-L" + (toolkit_folder() / "lib64").string());
+        names.emplace_back("cu2cl_cuda_symbols");
     }
     command += {"-L" + library_folder().string(), "-Xlinker", "-rpath", "-Xlinker", library_folder()};
     // The last four are what nvcc links unasked.

@@ -19,13 +19,6 @@ std::string host_compiler(const driver::NvccOptions& options) {
 
 }  // namespace
 
-fs::path library_folder() {
-    const fs::path installed = (own_folder() / CU2CL_LIBRARIES_FROM_PROGRAMS).lexically_normal();
-    return fs::exists(installed / "cu2cl-toolkit") ? installed : own_folder().parent_path() / "lib";
-}
-
-fs::path toolkit_folder() { return library_folder() / "cu2cl-toolkit"; }
-
 Session::Session(const Words& command_line) : arguments(driver::shell_words(environment("NVCC_PREPEND_FLAGS"))) {
     arguments += command_line;
     arguments += driver::shell_words(environment("NVCC_APPEND_FLAGS"));

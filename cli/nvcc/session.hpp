@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "../folders.hpp"
 #include "../process.hpp"
 #include "driver/nvcc_options.hpp"
 #include "request.hpp"
@@ -22,10 +23,6 @@ inline Words& operator+=(Words& to, const Words& more) {
 struct Failure {
     int exit_status = 1;
 };
-
-/// The folder that stands in for a CUDA Toolkit, and the one with cu2cl's libraries.
-std::filesystem::path toolkit_folder();
-std::filesystem::path library_folder();
 
 class Session {
 public:
@@ -57,7 +54,7 @@ private:
 // compile.cpp
 /// Compiles a .cu, .c or .cpp file, and writes its dependencies if they are asked for.
 void compile(Session& session, const std::string& source, const std::string& object);
-/// -E and -M.
+/// -E, -cuda and -M.
 void preprocess(Session& session, const std::string& source);
 
 // link.cpp

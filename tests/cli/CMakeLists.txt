@@ -12,4 +12,4 @@ endfunction()
 
 add_cases(commands wrong_use refusal edits only windows_files run devices)
 add_cases(nvcc flags makefile plain_compilers separate_compilation dialect)
-add_cases(projects database linked)
+add_cases(projects database linked survey)

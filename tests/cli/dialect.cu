@@ -2,7 +2,7 @@
 // -fmad=false -arch=sm_86.
 #include <cstdio>
 
-#if !defined(__NVCC__) || __CUDACC_VER_MAJOR__ < 11 || defined(__clang__)
+#if !defined(__NVCC__) || __CUDACC_VER_MAJOR__ < 11 || defined(__clang__) || defined(CURAND_H_)
 #error "this is not how nvcc reads the file"
 #endif
 
@@ -11,6 +11,7 @@
         cudaError error = call;                                      \
         if (error != cudaSuccess) printf("%s\n", cudaGetErrorString(error)); \
     } while (0)
+#define LARGER(x, y) ({ const __typeof__(x) first = (x); int second = (y); first > second ? first : second; })
 #define LAUNCH(kernel, ...) kernel<<<shape.blocks(), 32>>>(__VA_ARGS__)
 
 struct Counter {
@@ -38,7 +39,10 @@ __global__ void mix(T* out, T base) {
 #else
     const int last = __shfl_sync(~0u, lane, 31) + __popc(__ballot_sync(~0u, lane < 5)) + __any_sync(~0u, lane == 3);
 #endif
-    if (lane == 0) out[0] = base + counter.count + tile[1][7] + last + table<T>[1];
+    volatile int* row = tile[0];
+    int own = row[lane] = lane;
+    own += row[lane ^ 1];
+    if (lane == 0) out[0] = base + own + counter.count + tile[1][7] + last + table<T>[1];
 }
 
 __global__ void unfused(int* out, float a, float b) {
@@ -46,7 +50,7 @@ __global__ void unfused(int* out, float a, float b) {
 #ifdef __CUDA_ARCH__
     out[2] = __CUDA_ARCH__;
 #endif
-    out[3] = 5;
+    __stcs(out + 3, LARGER(__ldca(out + 1), a < INFINITY ? 5 : 0));
     __nv_atomic_fetch_add(out + 3, 2, __NV_ATOMIC_RELAXED, __NV_THREAD_SCOPE_DEVICE);
 }
 

@@ -49,6 +49,7 @@ bool make_product(const TranslationRequest& request) {
     driver::requested_targets(request);
     driver::requested_fpga_choices(request);
     const driver::Sources sources = driver::sources_of(request);
+    if (request.product == "survey") return driver::write_survey(request, sources);
     if (request.product == "object") return driver::write_object_source(request, sources);
     if (request.product == "device-link") return driver::write_device_link_source(request, sources);
     return sources.is_mirrored ? driver::write_project(request, sources) : driver::write_port(request, sources);

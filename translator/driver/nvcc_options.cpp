@@ -106,6 +106,7 @@ constexpr Flag flags[] = {
     {"-dlink --device-link", Takes::Nothing, choose<Step::DeviceLink>, Hybrid::Kept},
     {"-link --link", Takes::Nothing, choose<Step::Link>, Hybrid::Kept},
     {"-lib --lib", Takes::Nothing, choose<Step::Archive>, Hybrid::Kept},
+    {"-cuda --cuda", Takes::Nothing, choose<Step::PreprocessToFile>, Hybrid::Kept},
     {"-E --preprocess", Takes::Nothing, choose<Step::Preprocess>, Hybrid::Kept},
     {"-M -MM --generate-dependencies --generate-nonsystem-dependencies", Takes::Nothing, choose<Step::ListHeaders>,
      Hybrid::Kept},
@@ -179,8 +180,7 @@ constexpr Flag flags[] = {
     {"-ftemplate-depth --ftemplate-depth", Takes::Value,
      [](Options& options, Text depth) { options.host_flags.push_back("-ftemplate-depth=" + depth); }},
 
-    {"-ptx --ptx -cubin --cubin -fatbin --fatbin -optix-ir --optix-ir -ltoir --ltoir -cuda --cuda", Takes::Nothing,
-     nullptr},
+    {"-ptx --ptx -cubin --cubin -fatbin --fatbin -optix-ir --optix-ir -ltoir --ltoir", Takes::Nothing, nullptr},
 };
 
 const Flag* flag_named(Text name) {

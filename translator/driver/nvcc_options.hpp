@@ -10,7 +10,18 @@ namespace cu2cl::driver {
 inline constexpr unsigned default_architecture = 75;
 
 struct NvccOptions {
-    enum class Step { Link, Compile, DeviceLink, Archive, Preprocess, ListHeaders, Help, Version, PrintToolkit };
+    enum class Step {
+        Link,
+        Compile,
+        DeviceLink,
+        Archive,
+        Preprocess,
+        PreprocessToFile,
+        ListHeaders,
+        Help,
+        Version,
+        PrintToolkit
+    };
 
     Step step = Step::Link;
     std::vector<std::string> inputs;

@@ -21,19 +21,6 @@ bool is_in_tree(const fs::path& path, const Sources& sources) {
     return *real(path).lexically_relative(sources.root).begin() != "..";
 }
 
-/// In every branch, since nothing here preprocesses.
-Words included_names(const std::string& text) {
-    Words names;
-    for (const std::string& line : split(text, '\n')) {
-        const std::size_t open = line.find_first_of("\"<");
-        const std::size_t close = line.find_first_of("\">", open + 1);
-        if (open == std::string::npos || close == std::string::npos || line.find('#') > open) continue;
-        if (words_in(line.substr(0, open)) == Words{"include"})
-            names.push_back(line.substr(open + 1, close - open - 1));
-    }
-    return names;
-}
-
 /// Whether a line starts the definition of main.
 bool defines_main(const std::string& text) {
     return std::ranges::any_of(split(text, '\n'), [](const std::string& line) {

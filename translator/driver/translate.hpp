@@ -16,6 +16,9 @@ bool write_project(const TranslationRequest& request, const Sources& sources);
 bool write_object_source(const TranslationRequest& request, const Sources& sources);
 bool write_device_link_source(const TranslationRequest& request, const Sources& sources);
 
+/// For cu2cl survey; see survey_result.hpp. It also writes the host files, and succeeds whatever it finds.
+bool write_survey(const TranslationRequest& request, const Sources& sources);
+
 /// Prints `errors`, and returns false.
 bool refuse(const std::string& errors);
 

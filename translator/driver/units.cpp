@@ -170,8 +170,8 @@ void assign_places(Sources& sources, const TranslationRequest& request) {
         unit.opencl_file = fs::path(unit.place).replace_extension(".cl");
         const fs::path host = fs::path(unit.place).replace_extension(request.only.empty() ? ".cpp" : ".cu");
         unit.place = plain_files.contains(host) ? fs::path(unit.place.string() + ".cpp") : host;
-        if (request.product != "port") unit.module_name += "_" + unit.identity;
-        if (!modules.insert(unit.module_name).second)
+        if (request.product == "object" || request.product == "device-link") unit.module_name += "_" + unit.identity;
+        if (!modules.insert(unit.module_name).second && request.product != "survey")
             throw UsageError(fmt::format("'{}' would get the same name as another input; rename one", unit.path));
     }
 }
@@ -212,12 +212,12 @@ Sources sources_of(const TranslationRequest& request) {
             throw UsageError(fmt::format("the compile database in '{}' has no CUDA file", request.database));
     }
     for (Unit& unit : units) add_flags_of_request(request, unit);
-    if (request.product == "port") drop_repeats(units);
+    if (request.product != "device-link") drop_repeats(units);
 
     std::set<std::string> stems;
     for (const Unit& unit : units) {
-        // A survey says this of each file, and goes on.
-        if (request.product != "survey") check_is_source(unit.path);
+        // A survey of several files says this when it comes to each, and goes on.
+        if (request.product != "survey" || units.size() == 1) check_is_source(unit.path);
         stems.insert(module_name_for(fs::path(unit.path).stem()));
     }
     const bool is_project = !request.database.empty() || !request.root.empty();
@@ -225,6 +225,18 @@ Sources sources_of(const TranslationRequest& request) {
     sources.root = sources.is_mirrored ? root_of(units, request) : real(units[0].path).parent_path();
     assign_places(sources, request);
     return sources;
+}
+
+Words included_names(const std::string& text) {
+    Words names;
+    for (const std::string& line : split(text, '\n')) {
+        const std::size_t open = line.find_first_of("\"<");
+        const std::size_t close = line.find_first_of("\">", open + 1);
+        if (open == std::string::npos || close == std::string::npos || line.find('#') > open) continue;
+        if (words_in(line.substr(0, open)) == Words{"include"})
+            names.push_back(line.substr(open + 1, close - open - 1));
+    }
+    return names;
 }
 
 fs::path mirrored_place(const fs::path& file, const fs::path& root) {

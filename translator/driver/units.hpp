@@ -39,6 +39,9 @@ struct Sources {
 /// The request's files, or those of its compile database. Throws UsageError for one that cannot be read.
 Sources sources_of(const TranslationRequest& request);
 
+/// What the #include lines of `text` name, in every branch.
+std::vector<std::string> included_names(const std::string& text);
+
 /// Where a file of a mirrored tree goes; one from outside the root goes below external/.
 std::filesystem::path mirrored_place(const std::filesystem::path& file, const std::filesystem::path& root);
 

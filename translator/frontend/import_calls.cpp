@@ -82,9 +82,12 @@ ir::Expr Importer::call(const clang::CallExpr& expr) {
         if (method->getParent()->isEmpty()) return ir::binary(ir::Op::Comma, std::move(source), std::move(target));
         return ir::assign(std::move(target), std::move(source));
     }
+    // Clang declares a built-in where it is first named, which may be in the user's file.
     const Owner owner =
-        index_.owner(callee->getDefinition() ? callee->getDefinition()->getLocation() : callee->getLocation());
-    if (owner != Owner::User || (!callee->isDefined() && callee->getBuiltinID() != 0)) {
+        !callee->isDefined() && callee->getBuiltinID() != 0
+            ? Owner::Compiler
+            : index_.owner(callee->getDefinition() ? callee->getDefinition()->getLocation() : callee->getLocation());
+    if (owner != Owner::User) {
         if (std::optional<ir::Expr> known = library_call(expr, *callee)) return *std::move(known);
     }
     // A library's constants, such as numeric_limits<T>::max(), and a recursion that only the compiler runs.

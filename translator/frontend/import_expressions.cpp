@@ -137,6 +137,7 @@ ir::Expr Importer::bare_value(const clang::Expr& expr) {
         take_comments_before(node->getEndLoc());
         return record_value(*node->getLambdaClass(), std::move(captures), expr.getExprLoc());
     }
+    if (const auto* node = dyn_cast<clang::StmtExpr>(&expr)) return statement_expression(*node);
     if (isa<clang::CXXThisExpr>(expr) && scope_.this_pointer) return *scope_.this_pointer;
     if (isa<clang::ImplicitValueInitExpr, clang::CXXScalarValueInitExpr, clang::CXXNullPtrLiteralExpr>(expr)) {
         return ir::zero(type(expr));

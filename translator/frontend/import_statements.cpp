@@ -205,6 +205,36 @@ void Importer::add_bare_statement(const clang::Stmt& stmt, ir::Block& into) {
     }
 }
 
+ir::Expr Importer::statement_expression(const clang::StmtExpr& expr) {
+    std::optional<ir::Expr> result;
+    const auto then = [&](ir::Expr next) {
+        result = result ? ir::binary(ir::Op::Comma, *std::move(result), std::move(next)) : std::move(next);
+    };
+    for (const clang::Stmt* stmt : expr.getSubStmt()->body()) {
+        if (const auto* inner = dyn_cast<clang::Expr>(stmt)) {
+            then(value(*inner));
+        } else if (const auto* group = dyn_cast<clang::DeclStmt>(stmt); group && scope_.function) {
+            for (const clang::Decl* declaration : group->decls()) {
+                const auto* local = dyn_cast<clang::VarDecl>(declaration);
+                if (!local) continue;
+                if (!local->hasLocalStorage() || local->getType()->isArrayType() || local->getType().isDestructedType())
+                    refuse(local->getLocation(), "this kind of variable is not supported inside ({ })",
+                           "use a function");
+                ir::Stmt declared = ir::make(Kind::Declaration);
+                declare_local(*local, declared);
+                auto& [variable, initializer] = declared.declarators.at(0);
+                variable->type = ir::modified(variable->type, [](ir::Type& type) { type.is_const = false; });
+                scope_.temporaries.push_back(ir::declare(variable));
+                if (initializer) then(ir::assign(ir::reference(variable), *std::move(initializer)));
+            }
+        } else if (!isa<clang::NullStmt>(stmt)) {
+            refuse(stmt->getBeginLoc(), "only declarations and expressions are supported inside ({ })",
+                   "use a function");
+        }
+    }
+    return result ? *std::move(result) : ir::integer(0);
+}
+
 void Importer::add_expression_statement(const clang::Expr& expr, ir::Block& into) {
     ir::Expr effect = value(expr);
     while (effect.is(ir::Expr::Kind::Paren) || effect.is(ir::Expr::Kind::Cast) ||

@@ -116,6 +116,8 @@ private:
     void add_range_for(const clang::CXXForRangeStmt& stmt, ir::Block& into);
     ir::Stmt loop(ir::Stmt::Kind kind, const clang::Stmt* init, const clang::Expr* condition, const clang::Expr* step,
                   const clang::Stmt& inner);
+    /// GNU's `({ ... })`, as far as commas can say it.
+    ir::Expr statement_expression(const clang::StmtExpr& expr);
     ir::Stmt return_statement(const clang::Expr* result);
     ir::Trivia take_comments_before(clang::SourceLocation where);
 

@@ -35,8 +35,19 @@ __host__ unsigned long long ullmin(unsigned long long, unsigned long long);
 __host__ unsigned long long ullmax(unsigned long long, unsigned long long);
 
 __device__ float __tanhf(float);
-template <class T>
-__device__ void __stcg(T*, __remove_cv(T));
+#define CU2CL_LOAD(name) template <class T> __device__ T name(const T*);
+#define CU2CL_STORE(name) template <class T> __device__ void name(T*, __remove_cv(T));
+CU2CL_LOAD(__ldca)
+CU2CL_LOAD(__ldcg)
+CU2CL_LOAD(__ldcs)
+CU2CL_LOAD(__ldcv)
+CU2CL_LOAD(__ldlu)
+CU2CL_STORE(__stcg)
+CU2CL_STORE(__stcs)
+CU2CL_STORE(__stwb)
+CU2CL_STORE(__stwt)
+#undef CU2CL_LOAD
+#undef CU2CL_STORE
 
 // Clang declares these only for newer architectures than the one it parses for.
 #if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ < 800

@@ -4,6 +4,7 @@
 #include <clang/Lex/Preprocessor.h>
 
 #include <filesystem>
+#include <utility>
 
 namespace cu2cl::frontend {
 namespace {
@@ -20,7 +21,7 @@ public:
         const bool is_users = index_.owner(start) == Owner::User;
         if (reason == LexedFileChangeReason::EnterFile && is_users) sites_.of(index_.locate(start));
         show_nvcc(is_users);
-        hide_clang(is_users);
+        hide_from_user(is_users);
     }
 
     void InclusionDirective(clang::SourceLocation hash, const clang::Token& /*directive*/, llvm::StringRef name,
@@ -32,6 +33,11 @@ public:
         if (index_.owner(hash) != Owner::User) {
             if (index_.is_stand_in_path(file->getName())) sites_.implied_stand_ins.insert(file->getName().str());
             return;
+        }
+        if (name == "curand.h") {
+            hide_from_user(false);
+            hidden_macros_.erase("CURAND_H_");
+            hide_from_user(true);
         }
         const clang::CharSourceRange written = index_.manager().getExpansionRange(range);
         const Location begin = index_.locate(written.getBegin());
@@ -108,13 +114,13 @@ private:
         skipped_.emplace(std::pair(first.file->path, first.offset), first);
     }
 
-    void hide_clang(bool is_hidden) {
-        for (const char* word : {"__clang__", "__CUDA__"}) {
+    void hide_from_user(bool is_hidden) {
+        for (auto& [word, macro] : hidden_macros_) {
             clang::IdentifierInfo* name = preprocessor_.getIdentifierInfo(word);
             if (is_hidden && name->hasMacroDefinition()) {
-                undefine(name, *(clangs_macros_[name] = preprocessor_.getMacroInfo(name)));
-            } else if (!is_hidden && !name->hasMacroDefinition() && clangs_macros_.contains(name)) {
-                preprocessor_.appendDefMacroDirective(name, clangs_macros_.at(name));
+                undefine(name, *(macro = preprocessor_.getMacroInfo(name)));
+            } else if (!is_hidden && macro) {
+                preprocessor_.appendDefMacroDirective(name, std::exchange(macro, nullptr));
             }
         }
     }
@@ -156,7 +162,10 @@ private:
     SourceIndex& index_;
     HostSites& sites_;
     SkippedCode& skipped_;
-    std::map<clang::IdentifierInfo*, clang::MacroInfo*> clangs_macros_;
+    /// Clang's own, and the guards of headers that it includes unasked. Helper headers test those, and then name all of
+    /// cuRAND or of the driver API. Each has its definition while it is hidden.
+    std::map<std::string, clang::MacroInfo*> hidden_macros_{
+        {"__clang__", nullptr}, {"__CUDA__", nullptr}, {"CURAND_H_", nullptr}, {"__cuda_cuda_h__", nullptr}};
     Diagnostics& refusals_;
 };
 

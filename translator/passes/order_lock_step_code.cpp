@@ -76,7 +76,7 @@ public:
                 out.push_back(std::move(stmt));
                 continue;
             }
-            if (!stmt.is(Stmt::Kind::Expression)) refuse(stmt);
+            if (!stmt.is(Stmt::Kind::Expression) && stmt.declarators.size() != 1) refuse(stmt);
             add_store(std::move(stmt), out);
         }
         block = std::move(out);
@@ -92,7 +92,7 @@ private:
 
     void add_store(Stmt stmt, ir::Block& out) {
         // In `sum = s[t] = sum + s[t + 1]`, the store is the inner assignment.
-        Expr* store = &*stmt.value;
+        Expr* store = stmt.value ? &*stmt.value : &*stmt.declarators[0].initializer;
         while (store->is(Expr::Kind::Assign) && !stores_volatile(*store) && store->op == ir::Op::None)
             store = &(*store)[1];
         const auto has_inner_store = [](const Expr& operand) { return ir::any_expr(operand, stores_volatile); };

@@ -1,0 +1,10 @@
+__global__ void shuffles(int* x) { *x = __shfl_xor_sync(~0u, *x, 1); }
+
+__device__ int sum_to(int n) { return n ? n + sum_to(n - 1) : 0; }
+__global__ void recursive(int* x) { *x = sum_to(*x); }
+
+__global__ void plain(float* x) { x[threadIdx.x] += 1; }
+
+__global__ void wide(unsigned long long* x) { atomicAdd(x, 1ull); }
+
+void share(void* memory, cudaIpcMemHandle_t* handle) { cudaIpcGetMemHandle(handle, memory); }
