@@ -36,8 +36,13 @@ int run_command(RunOptions options) {
         return exit_failure;
     }
 
-    const std::filesystem::path program = build / module_name_for(std::filesystem::path(request.inputs.at(0)).stem());
-    if (!std::filesystem::exists(program)) {
+    // It is named after the first file, or in a mirrored tree after the one with main.
+    std::filesystem::path program;
+    for (const std::string& input : request.inputs) {
+        program = build / module_name_for(std::filesystem::path(input).stem());
+        if (std::filesystem::is_regular_file(program)) break;
+    }
+    if (!std::filesystem::is_regular_file(program)) {
         fmt::print(stderr, "cu2cl: error: there is no main function in {}\n", fmt::join(request.inputs, ", "));
         return exit_usage;
     }

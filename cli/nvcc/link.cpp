@@ -154,11 +154,11 @@ void link(Session& session, const Words& objects, const std::string& output) {
         names.emplace_back("cu2cl_interop");
     } else {
         command += options.linker_flags;
+        command.push_back("-L" + (toolkit_folder() / "lib64").string());
         for (const std::string& folder : options.library_folders) command.push_back("-L" + folder);
         std::ranges::transform(names, names.begin(), ported_library);
         std::erase(names, "");
-        command.push_back("-L" + (toolkit_folder() / "lib64").string());
-        names.emplace_back("cu2cl_cuda_symbols");
+        names.emplace_back("cudart_static");
     }
     command += {"-L" + library_folder().string(), "-Xlinker", "-rpath", "-Xlinker", library_folder()};
     // The last four are what nvcc links unasked.

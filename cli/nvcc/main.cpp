@@ -26,9 +26,10 @@ Example:
   make NVCC=cu2cl-nvcc
 )";
 
-// Build scripts read the release from the second line.
+// CMake and build scripts look for the last two lines.
 constexpr const char* version = "cu2cl-nvcc " CU2CL_VERSION
                                 ", which stands in for\n"
+                                "nvcc: NVIDIA (R) Cuda compiler driver\n"
                                 "Cuda compilation tools, release 13.0, V13.0.88\n";
 
 std::string output_or(const Session& session, const fs::path& usual) {
@@ -77,8 +78,17 @@ void device_link(Session& session) {
     session.run({"ld", "-r", ours, nvidias, "-o", output});
 }
 
+/// As nvcc prints them, which is how CMake learns where the toolkit is and how to link.
+void print_settings(const Session& session) {
+    fmt::print(stderr,
+               "#$ TOP={0}\n#$ NVVMIR_LIBRARY_DIR={0}/nvvm/libdevice\n#$ INCLUDES=\"-I{0}/include\"\n"
+               "#$ LIBRARIES=-lcudart_static\n#$ TRANSLATE_FOR=-arch compute_{1}\n",
+               toolkit_folder().string(), session.options.architecture);
+}
+
 int build(Session& session) {
     const driver::NvccOptions& options = session.options;
+    if (options.is_verbose && !session.is_hybrid()) print_settings(session);
     if (options.inputs.empty()) throw UsageError("no input file; try cu2cl-nvcc --help");
     for (const std::string& input : options.inputs) {
         if (!fs::exists(input)) throw UsageError(fmt::format("cannot read '{}': no such file", input));

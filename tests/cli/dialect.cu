@@ -45,6 +45,14 @@ __global__ void mix(T* out, T base) {
     if (lane == 0) out[0] = base + own + counter.count + tile[1][7] + last + table<T>[1];
 }
 
+__global__ void in_step(int* out) {
+    __shared__ int partial[8];
+    if (threadIdx.x < 8) partial[threadIdx.x] = threadIdx.x * 1000;
+    if (threadIdx.x == 0) {
+        for (int i = 0; i < 8; ++i) out[3] += partial[i];
+    }
+}
+
 __global__ void unfused(int* out, float a, float b) {
     out[1] = a * a - b == 0;
 #ifdef __CUDA_ARCH__
@@ -64,6 +72,7 @@ int main(int argc, char**) {
     LAUNCH((mix<int, 3>), out, 50000);
     // 1 + 2^-12, and its square as a float has it.
     unfused<<<1, 1>>>(out, 1.000244140625f, 1.00048828125f);
+    in_step<<<1, 32>>>(out);
 #ifdef OLD_CUDA
     cudaDeviceProp device;
     CUDA_SAFE_CALL(cudaGetDeviceProperties(&device, 0));

@@ -3,6 +3,8 @@
 //     if (t < 32) { s[t] += s[t + 32]; s[t] += s[t + 16]; ... }
 //
 // That needs all threads of the warp to finish each load before any stores, and each store before the next load.
+//
+// Without volatile, code also gets away with reading what `if (t < 32) s[t] = ...;` has just stored.
 #include <algorithm>
 #include <set>
 #include <utility>
@@ -37,6 +39,44 @@ bool loads_volatile(const Expr& expr) {
 }
 
 Stmt warp_barrier() { return ir::statement(ir::call_builtin("cu2cl_lock_step", ir::void_type(), {})); }
+
+bool is_shared(const Expr& expr) {
+    return ir::is_place(expr) && !expr.type->is_array() && ir::space_of_place(expr) == ir::Space::Local;
+}
+
+/// `if (x < N)` with at most a warp's threads, which stores to shared memory and does not wait.
+bool stores_within_warp(const Stmt& stmt) {
+    constexpr std::int64_t warp_size = 32;
+    if (!stmt.is(Stmt::Kind::If)) return false;
+    const Expr& condition = ir::without_parens(*stmt.value);
+    if (!condition.is(ir::Op::Less)) return false;
+    const std::optional<std::int64_t> limit = ir::constant_value(condition[1]);
+    return limit && *limit > 1 && *limit <= warp_size && !Synchronization().is_in(stmt) &&
+           ir::any_expr(stmt, [](const Expr& expr) { return ir::is_write(expr) && is_shared(expr[0]); });
+}
+
+bool loads_shared(const Stmt& stmt) {
+    int loads = 0;
+    ir::for_each_expr(stmt, [&](const Expr& expr) {
+        const bool is_plain_store = expr.is(Expr::Kind::Assign) && expr.op == ir::Op::None;
+        const bool skips_operand = is_plain_store || expr.is(Expr::Kind::AddressOf) || expr.is(Expr::Kind::Member) ||
+                                   expr.is(Expr::Kind::Lane);
+        loads += static_cast<int>(is_shared(expr)) - static_cast<int>(skips_operand && is_shared(expr[0]));
+    });
+    return loads > 0;
+}
+
+void order_after_warp_branches(ir::Block& block) {
+    for (std::size_t at = 0; at < block.size(); ++at) {
+        order_after_warp_branches(block[at].body);
+        order_after_warp_branches(block[at].otherwise);
+        if (!stores_within_warp(block[at])) continue;
+        const auto next = block.begin() + static_cast<std::ptrdiff_t>(at) + 1;
+        const auto wait =
+            std::find_if(next, block.end(), [](const Stmt& stmt) { return Synchronization().is_in(stmt); });
+        if (std::any_of(next, wait, loads_shared)) block.insert(next, warp_barrier());
+    }
+}
 
 class Ordering {
 public:
@@ -125,6 +165,7 @@ void order_lock_step_code(ir::Module& module) {
             if (affected.insert(function).second) ordering.order(function->body);
         }
     }
+    for (ir::Function* function : ir::reachable_functions(module)) order_after_warp_branches(function->body);
 }
 
 }  // namespace cu2cl::passes

@@ -3,7 +3,7 @@ NVCC = nvcc
 FLAGS = -std=c++14 -gencode arch=compute_50,code=sm_50 -Xcompiler -Wall,-fPIC --use_fast_math -Xptxas -v -Iinclude -MMD -MP
 
 app: src/main.o src/upload.o libtimes.a libplus.so
-	$(NVCC) src/main.o src/upload.o -L. -ltimes -lplus -Xlinker -rpath,'\$$ORIGIN' -lcudart -lcuda -o $@
+	$(NVCC) src/main.o src/upload.o -L. -ltimes -lplus -Xlinker -rpath,'$$ORIGIN' -lcudart -lcuda -o $@
 libtimes.a: src/a/step.o
 	$(NVCC) -lib $^ -o $@
 libplus.so: src/b/step.o src/half.o
