@@ -120,6 +120,7 @@ add_library(cu2cl_frontend STATIC
     frontend/opencl_check.cpp
     frontend/parse.cpp
     frontend/preprocessor_watch.cpp
+    frontend/public_names.cpp
     frontend/source_index.cpp
     frontend/stand_in_callers.cpp
     "${prelude_source}")

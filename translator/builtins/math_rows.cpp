@@ -153,6 +153,7 @@ void add_conversions(Rows& rows) {
     rows.add("__hiloint2double", "", "as_double(upsample($0, (uint)$1))");
 
     rows.topic("");
+    rows.add("cu2cl_load_half cu2cl_store_half", "", "$N($0)");
     for (const auto& [cuda, opencl] : integers) {
         for (const char* real : {"float", "double"})
             add_to_integer(rows, fmt::format("cu2cl_saturate_{}", opencl), real, opencl, roundings[1]);

@@ -3,6 +3,7 @@
 
 #include "builtins/table.hpp"
 #include "driver/files.hpp"
+#include "driver/stand_ins.hpp"
 #include "driver/target_options.hpp"
 #include "driver/toolkit.hpp"
 #include "driver/translate.hpp"
@@ -37,7 +38,11 @@ std::string coverage_page() {
            "listed is refused, with its line. [Translation](translation.md) has the language constructs and the "
            "limits.\n\n"
            "## Device functions\n" +
-           builtins::coverage_section() + "\n## Host functions\n" + emit::host_coverage_section();
+           builtins::coverage_section() + "\n## Host functions\n" + emit::host_coverage_section() +
+           "\n## Header libraries\n\n[Algorithms](algorithms.md) has their limits. The `__h` functions and the "
+           "operators "
+           "serve both 16-bit formats.\n" +
+           driver::stand_in_coverage_section();
 }
 
 bool make_product(const TranslationRequest& request) {

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <vector>
 
+#include "driver/installation.hpp"
+#include "support/text.hpp"
+
 namespace cu2cl::driver {
 namespace {
 
@@ -51,6 +54,10 @@ bool has_stand_ins(const ParsedFile& parsed, const ParseOptions& options) {
 /// stand-ins is read again with the originals. Only kernels that use those libraries are lost that way.
 ParsedFile parse_hybrid(const std::string& path, const ParseOptions& options) {
     ParsedFile parsed = frontend::parse(path, options);
+    if (parsed.compiler_errors.empty() && parsed.host.measures_storage.file) {
+        parsed.compiler_errors =
+            Diagnostic{parsed.host.measures_storage, "the size of this TempStorage differs from NVIDIA's", {}}.render();
+    }
     if (parsed.compiler_errors.empty()) {
         parsed.host.implied_stand_ins.clear();
         drop_stand_ins(parsed.host, options, {});
@@ -92,6 +99,27 @@ ParsedFile parse_with_stand_ins(const std::string& path, const ParseOptions& opt
             "--only\n";
     }
     return parsed;
+}
+
+std::string stand_in_coverage_section() {
+    // Each lists what it adds to those before it.
+    static const std::vector<std::pair<std::string, std::string>> libraries{{"Half precision", "cuda_fp16.h"},
+                                                                            {"bfloat16", "cuda_bf16.h"},
+                                                                            {"Thrust", "thrust/version.h"},
+                                                                            {"CUB", "cub/cub.cuh"}};
+    ParseOptions options;
+    options.cuda_root = find_cuda_root();
+    options.stand_in_folder = find_stand_in_folder();
+    std::set<std::string> listed;
+    std::string out;
+    for (const auto& [title, header] : libraries) {
+        std::vector<std::string> names;
+        for (const std::string& name : frontend::public_names_of(header, options)) {
+            if (listed.insert(name).second) names.push_back("`" + name + "`");
+        }
+        out += "\n### " + title + "\n\n" + join(names, " ") + "\n";
+    }
+    return out;
 }
 
 }  // namespace cu2cl::driver

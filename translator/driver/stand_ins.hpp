@@ -18,4 +18,7 @@ inline bool is_stand_in_kernel(const std::string& cuda_name) { return cuda_name.
 /// Parses `path`, and leaves only those stand-ins among its files that the output needs: none in a hybrid port.
 frontend::ParsedFile parse_with_stand_ins(const std::string& path, const frontend::ParseOptions& options);
 
+/// What the stand-ins for header libraries declare, as Markdown.
+std::string stand_in_coverage_section();
+
 }  // namespace cu2cl::driver

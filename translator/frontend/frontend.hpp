@@ -43,6 +43,9 @@ struct ParsedFile {
 
 ParsedFile parse(const std::string& path, const ParseOptions& options);
 
+/// What a program can name after it includes the stand-in `header`.
+std::set<std::string> public_names_of(const std::string& header, const ParseOptions& options);
+
 /// Runs `work` to its end on a stack that is deep enough for the front end and the passes.
 void run_with_deep_stack(const std::function<void()>& work);
 

@@ -16,6 +16,15 @@ namespace {
 using llvm::dyn_cast;
 using llvm::isa;
 
+bool holds_temp_storage(const clang::Type* type, const SourceIndex& index) {
+    const clang::RecordDecl* record = type->getAsRecordDecl();
+    if (!record) return false;
+    if (index.is_stand_in(record->getLocation())) return record->getName() == "TempStorage";
+    return llvm::any_of(record->fields(), [&](const clang::FieldDecl* field) {
+        return holds_temp_storage(field->getType()->getBaseElementTypeUnsafe(), index);
+    });
+}
+
 const clang::Decl* as_written(const clang::FunctionDecl& function) {
     const clang::FunctionDecl* pattern = function.getTemplateInstantiationPattern();
     return (pattern ? pattern : &function)->getCanonicalDecl();
@@ -86,6 +95,11 @@ public:
     bool VisitOverloadExpr(clang::OverloadExpr* name) override {
         for (const clang::NamedDecl* candidate : name->decls()) note_user_function(candidate);
         return name->getNumDecls() != 1 || note_use(*name->decls_begin(), name->getNameLoc());
+    }
+    bool VisitUnaryExprOrTypeTraitExpr(clang::UnaryExprOrTypeTraitExpr* size) override {
+        if (holds_temp_storage(size->getTypeOfArgument()->getBaseElementTypeUnsafe(), index_))
+            sites_.measures_storage = index_.locate(size->getBeginLoc());
+        return true;
     }
     bool VisitUsingDecl(clang::UsingDecl* name) override {
         for (const clang::UsingShadowDecl* target : name->shadows()) note_use(target, name->getLocation());

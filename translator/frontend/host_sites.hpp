@@ -113,6 +113,8 @@ struct HostSites {
     std::set<std::string> implied_stand_ins;
     /// Whether the program's own code names anything that a stand-in declares.
     bool names_stand_in = false;
+    /// Where its host code takes the size of a TempStorage of CUB's, which is not that of NVIDIA's; or no file.
+    Location measures_storage;
     /// Whether it includes a header that the stand-ins of its library lack.
     bool lacks_stand_in = false;
     bool defines_main = false;

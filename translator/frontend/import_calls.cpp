@@ -87,7 +87,8 @@ ir::Expr Importer::call(const clang::CallExpr& expr) {
         !callee->isDefined() && callee->getBuiltinID() != 0
             ? Owner::Compiler
             : index_.owner(callee->getDefinition() ? callee->getDefinition()->getLocation() : callee->getLocation());
-    if (owner != Owner::User) {
+    // A stand-in reaches a row of the table by declaring a function of that name.
+    if (owner != Owner::User || (!callee->isDefined() && index_.is_stand_in(callee->getLocation()))) {
         if (std::optional<ir::Expr> known = library_call(expr, *callee)) return *std::move(known);
     }
     // A library's constants, such as numeric_limits<T>::max(), and a recursion that only the compiler runs.

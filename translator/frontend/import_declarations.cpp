@@ -45,7 +45,11 @@ std::string words_for(llvm::ArrayRef<clang::TemplateArgument> arguments, const c
     }
     text = replace_all(replace_all(replace_all(text, "unsigned ", "u"), "long long", "long"), "-", " minus");
     std::string suffix;
-    for (const std::string& word : words_in(replace_all(text, "*", " ptr"))) suffix += "_" + word;
+    // Nested templates would give names that nobody can read, and that PoCL cannot use as a file name.
+    constexpr std::size_t enough = 40;
+    for (const std::string& word : words_in(replace_all(text, "*", " ptr"))) {
+        if (suffix.size() < enough) suffix += "_" + word;
+    }
     return suffix;
 }
 
@@ -271,8 +275,13 @@ ir::Expr Importer::static_variable(const clang::VarDecl& declaration, clang::Sou
     } else if (std::optional<ir::Expr> fixed = is_fixed ? constant_expression(*initializer) : std::nullopt) {
         if (fixed->type->is(ir::Type::Kind::Scalar)) {
             const ir::TypeRef exact = type(declaration.getType(), use);
-            result = named_constant(name_of(declaration), ir::exactly(exact, *std::move(fixed)),
-                                    declaration.getSourceRange());
+            // A library's traits would become macros called `value` or `size`, and take those names from the user.
+            const bool is_trait = !index_.is_programs_own(declaration.getLocation()) &&
+                                  (declaration.isStaticDataMember() || declaration.getTemplateInstantiationPattern());
+            std::optional<ir::Expr> bare = is_trait ? evaluated(*initializer) : std::nullopt;
+            result = bare ? ir::exactly(exact, *std::move(bare))
+                          : named_constant(name_of(declaration), ir::exactly(exact, *std::move(fixed)),
+                                           declaration.getSourceRange());
         } else {
             ir::Variable* table = variable(declaration, ir::Storage::ReadOnly);
             table->initializer = std::move(fixed);

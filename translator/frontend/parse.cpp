@@ -15,6 +15,7 @@
 #include "frontend/host_scan.hpp"
 #include "frontend/import.hpp"
 #include "frontend/preprocessor_watch.hpp"
+#include "frontend/public_names.hpp"
 
 namespace cu2cl::frontend {
 namespace {
@@ -147,6 +148,16 @@ void run_with_deep_stack(const std::function<void()>& work) {
     std::packaged_task<void()> task(work);
     llvm::thread(std::optional<unsigned>(stack_bytes), [&] { task(); }).join();
     task.get_future().get();
+}
+
+std::set<std::string> public_names_of(const std::string& header, const ParseOptions& options) {
+    std::set<std::string> names;
+    const Side side = parse_side(options.stand_in_folder + "/" + header, options, true,
+                                 [&](clang::ASTContext& context, SourceIndex& index, Side& /*side*/) {
+                                     names = public_names_in(*context.getTranslationUnitDecl(), index);
+                                 });
+    if (!side.compiler_errors.empty()) throw InternalError(side.compiler_errors);
+    return names;
 }
 
 ParsedFile parse(const std::string& path, const ParseOptions& options) {

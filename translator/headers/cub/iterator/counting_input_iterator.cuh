@@ -1,0 +1,3 @@
+#pragma once
+
+#include "transform_input_iterator.cuh"

@@ -1,0 +1,1 @@
+#include "../cu2cl_detail/thrust.h"
