@@ -82,11 +82,7 @@ Words plain_file_command(const Session& session, const std::string& source) {
     const std::string language = options.language_of(source);
     Words command = session.compiler();
     command += preprocessor_flags(session, false);
-    if (language == "c++" && !options.standard.empty()) {
-        // cu2cl's headers need C++17, and a standard from before it is mostly named to get at least that much.
-        const bool is_newer = options.standard.ends_with("20") || options.standard.ends_with("23");
-        command.push_back("-std=" + (is_newer ? options.standard : session.is_hybrid() ? "c++17" : "gnu++17"));
-    }
+    if (language == "c++" && !options.standard.empty()) command.push_back("-std=" + options.standard);
     return command += {"-x", language, source};
 }
 

@@ -12,7 +12,7 @@ endfunction()
 
 add_cases(commands wrong_use refusal edits only windows_files run devices)
 add_cases(nvcc flags makefile plain_compilers separate_compilation dialect)
-add_cases(projects database linked survey)
+add_cases(projects database installed linked survey)
 if(CU2CL_CUDART AND TARGET cu2cl_interop)
     add_cases(nvcc hybrid)
 endif()

@@ -141,4 +141,7 @@ extern "C" cudaError_t cudaThreadGetCacheConfig(cudaFuncCache*);
 #if CUDART_VERSION >= 13000
 extern "C++" cudaError_t cudaMemPrefetchAsync(const void*, size_t, int, cudaStream_t = 0);
 extern "C++" cudaError_t cudaMemAdvise(const void*, size_t, cudaMemoryAdvise, int);
+#define CUFFT_INCOMPLETE_PARAMETER_LIST cufftResult(10)
+#define CUFFT_PARSE_ERROR cufftResult(12)
+#define CUFFT_LICENSE_ERROR cufftResult(15)
 #endif

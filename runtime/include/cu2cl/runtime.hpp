@@ -10,7 +10,7 @@ namespace cu2cl::detail {
 
 template <class T>
 void** untyped(T** pointer) {
-    return reinterpret_cast<void**>(const_cast<std::remove_cv_t<T>**>(pointer));
+    return reinterpret_cast<void**>(const_cast<typename std::remove_cv<T>::type**>(pointer));
 }
 
 template <class T>

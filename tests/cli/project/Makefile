@@ -1,6 +1,6 @@
 # As a CUDA project has it. The program prints 7 * 3 + 4 + 100, and 2.5.
 NVCC = nvcc
-FLAGS = -std=c++14 -gencode arch=compute_50,code=sm_50 -Xcompiler -Wall,-fPIC --use_fast_math -Xptxas -v -Iinclude -MMD -MP
+FLAGS = -std=c++11 -gencode arch=compute_50,code=sm_50 -Xcompiler -Wall,-fPIC --use_fast_math -Xptxas -v -Iinclude -MMD -MP
 
 app: src/main.o src/upload.o libtimes.a libplus.so
 	$(NVCC) src/main.o src/upload.o -L. -ltimes -lplus -Xlinker -rpath,'$$ORIGIN' -lcudart -lcuda -o $@
