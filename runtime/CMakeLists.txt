@@ -5,25 +5,30 @@ add_library(cu2cl_runtime SHARED
     src/api_memory.cpp
     src/api_native.cpp
     src/api_transfer.cpp
+    src/arrays.cpp
     src/build.cpp
     src/cache.cpp
+    src/capture.cpp
     src/device.cpp
     src/drivers.cpp
     src/enqueue.cpp
     src/errors.cpp
     src/form_fit.cpp
+    src/graph.cpp
     src/heap.cpp
     src/host_functions.cpp
     src/kernel_log.cpp
     src/lambdas.cpp
     src/large_shared.cpp
     src/launch.cpp
+    src/library.cpp
     src/manifest.cpp
     src/memory.cpp
     src/messages.cpp
     src/offline.cpp
     src/opencl.cpp
     src/pointer_table.cpp
+    src/pools.cpp
     src/program.cpp
     src/properties.cpp
     src/registry.cpp
@@ -32,6 +37,7 @@ add_library(cu2cl_runtime SHARED
     src/signature.cpp
     src/streams.cpp
     src/system.cpp
+    src/textures.cpp
     src/transfer.cpp)
 target_include_directories(cu2cl_runtime
     PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>"

@@ -1,3 +1,11 @@
+# Lets `target` include NAME.cl as a string literal, from "NAME.cl.inc".
+function(cu2cl_include_kernels target name)
+    file(READ ${name}.cl source)
+    file(CONFIGURE OUTPUT ${name}.cl.inc CONTENT "R\"opencl(@source@)opencl\"\n" @ONLY)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${name}.cl)
+    target_include_directories(${target} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+endfunction()
+
 # Each library is optional, both here and for the programs that link the runtime.
 find_path(VKFFT_INCLUDE_DIR vkFFT.h PATH_SUFFIXES vkFFT VkFFT)
 if(VKFFT_INCLUDE_DIR)

@@ -64,6 +64,7 @@ cu2clError_t cu2clDeviceGetAttribute(int* value, cu2clDeviceAttr attribute, int 
 cu2clError_t cu2clDeviceSynchronize() {
     return api_call([](Runtime& state) {
         state.device();
+        require_no_capture_on_device();
         state.wait_for_devices();
         state.flush_log();
     });

@@ -107,20 +107,12 @@ cu2clError_t cu2clMallocManaged(void** pointer, size_t size, unsigned int flags)
     });
 }
 
-cu2clError_t cu2clMallocAsync(void** pointer, size_t size, cu2clStream_t stream) {
-    return api_call([&](Runtime& state) {
-        find_stream(stream);
-        output(pointer) = nullptr;
-        *pointer = allocate_device(state, size);
-    });
-}
-
 cu2clError_t cu2clFree(void* pointer) {
     return release_call([&](Runtime& state) {
         state.device();
         if (pointer == nullptr) return;
         synchronize(state);
-        state.heap.free(freeable(state, pointer));
+        free_allocation(freeable(state, pointer), nullptr);
     });
 }
 
@@ -130,7 +122,7 @@ cu2clError_t cu2clFreeAsync(void* pointer, cu2clStream_t stream) {
         if (pointer == nullptr) return;
         // Pending copies may use the host's side of managed memory, and are not counted as uses.
         if (freeable(state, pointer).host_visible()) state.wait_for_devices();
-        state.heap.free(freeable(state, pointer));
+        free_allocation(freeable(state, pointer), &find_stream(stream));
     });
 }
 

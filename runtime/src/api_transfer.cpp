@@ -18,11 +18,6 @@ cu2clError_t copy_1d(void* to, const void* from, size_t size, cu2clMemcpyKind ki
     return api_call([&](Runtime&) { copy({address_of(to)}, {address_of(from)}, {size, 1, 1}, kind, stream, timing); });
 }
 
-Layout pitched(const void* start, size_t pitch, size_t width) {
-    if (width > pitch) throw Error(cu2clErrorInvalidPitchValue, "a row is wider than its pitch");
-    return {address_of(start), pitch};
-}
-
 cu2clError_t copy_2d(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width, size_t height,
                      cu2clMemcpyKind kind, cu2clStream_t stream, Timing timing) {
     return api_call([&](Runtime&) {
@@ -42,11 +37,8 @@ Layout box(const cu2clPitchedPtr& memory, cu2clPos corner, cu2clExtent extent) {
 
 cu2clError_t copy_3d(const cu2clMemcpy3DParms* parameters, cu2clStream_t stream, Timing timing) {
     return api_call([&](Runtime&) {
-        require(parameters != nullptr && parameters->srcArray == nullptr && parameters->dstArray == nullptr,
-                "the parameters of the copy are null, or name an array");
-        const cu2clExtent extent = parameters->extent;
-        copy(box(parameters->dstPtr, parameters->dstPos, extent), box(parameters->srcPtr, parameters->srcPos, extent),
-             extent, parameters->kind, stream, timing);
+        const auto [to, from, extent, kind] = box_copy(parameters);
+        copy(to, from, extent, kind, stream, timing);
     });
 }
 
@@ -86,7 +78,32 @@ cu2clError_t copy_from_symbol(void* to, const void* symbol, size_t size, size_t 
     });
 }
 
+Pattern byte_of(int value) { return {static_cast<std::uint8_t>(value), 1}; }
+
 }  // namespace
+
+Layout cu2cl::runtime::pitched(const void* start, size_t pitch, size_t width) {
+    if (width > pitch) throw Error(cu2clErrorInvalidPitchValue, "a row is wider than its pitch");
+    return {address_of(start), pitch};
+}
+
+Copy cu2cl::runtime::box_copy(const cu2clMemcpy3DParms* parameters) {
+    require(parameters != nullptr, "the parameters of the copy are null");
+    auto& arrays = runtime().textures.arrays;
+    // With an array on either side, the width counts its texels.
+    const cu2clArray* any = parameters->srcArray != nullptr ? parameters->srcArray : parameters->dstArray;
+    const std::size_t unit = any != nullptr ? texel_bytes(arrays.at(any).format) : 1;
+    cu2clExtent extent = parameters->extent;
+    require(!__builtin_mul_overflow(extent.width, unit, &extent.width), "the size of the transfer overflows");
+    const auto side = [&](const cu2clArray* array, const cu2clPitchedPtr& memory, cu2clPos corner) {
+        if (array == nullptr) return box(memory, corner, extent);
+        require(memory.ptr == nullptr && texel_bytes(arrays.at(array).format) == unit,
+                "a side of the copy has both an array and a pointer, or the arrays' texels differ in size");
+        return arrays.at(array).box({corner.x * unit, corner.y, corner.z}, extent);
+    };
+    const Layout from = side(parameters->srcArray, parameters->srcPtr, parameters->srcPos);
+    return {side(parameters->dstArray, parameters->dstPtr, parameters->dstPos), from, extent, parameters->kind};
+}
 
 cu2clError_t cu2clMemcpy(void* to, const void* from, size_t size, cu2clMemcpyKind kind) {
     return copy_1d(to, from, size, kind, nullptr, synchronous);
@@ -143,7 +160,7 @@ cu2clError_t cu2clMemcpyFromSymbolAsync(void* to, const void* symbol, size_t siz
 cu2clError_t cu2clMemset(void* to, int value, size_t size) { return cu2clMemsetAsync(to, value, size, nullptr); }
 
 cu2clError_t cu2clMemsetAsync(void* to, int value, size_t size, cu2clStream_t stream) {
-    return api_call([&](Runtime&) { fill({address_of(to)}, value, {size, 1, 1}, stream); });
+    return api_call([&](Runtime&) { fill({address_of(to)}, byte_of(value), {size, 1, 1}, stream); });
 }
 
 cu2clError_t cu2clMemset2D(void* to, size_t pitch, int value, size_t width, size_t height) {
@@ -162,6 +179,6 @@ cu2clError_t cu2clMemset3DAsync(cu2clPitchedPtr to, int value, cu2clExtent exten
     return api_call([&](Runtime&) {
         if (extent.height <= 1 && extent.depth <= 1) to.pitch = extent.width;
         require(extent.width <= to.pitch, "a row is wider than its pitch");
-        fill(box(to, {}, extent), value, extent, stream);
+        fill(box(to, {}, extent), byte_of(value), extent, stream);
     });
 }

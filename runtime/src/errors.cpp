@@ -37,6 +37,8 @@ constexpr ErrorText error_texts[] = {
     CU2CL_ROW(ErrorInvalidTexture, "invalid texture reference"),
     CU2CL_ROW(ErrorInvalidChannelDescriptor, "invalid channel descriptor"),
     CU2CL_ROW(ErrorInvalidMemcpyDirection, "invalid copy direction for memcpy"),
+    CU2CL_ROW(ErrorInvalidFilterSetting, "linear filtering not supported for non-float type"),
+    CU2CL_ROW(ErrorInvalidNormSetting, "read as normalized float not supported for data type"),
     CU2CL_ROW(ErrorNotYetImplemented, "feature not yet implemented"),
     CU2CL_ROW(ErrorInsufficientDriver, "the driver is too old"),
     CU2CL_ROW(ErrorDevicesUnavailable, "the device is busy or unavailable"),
@@ -81,6 +83,18 @@ constexpr ErrorText error_texts[] = {
     CU2CL_ROW(ErrorNotPermitted, "operation not permitted"),
     CU2CL_ROW(ErrorNotSupported, "operation not supported"),
     CU2CL_ROW(ErrorSystemNotReady, "system not yet initialized"),
+    CU2CL_ROW(ErrorStreamCaptureUnsupported, "operation not permitted when stream is capturing"),
+    CU2CL_ROW(ErrorStreamCaptureInvalidated, "operation failed due to a previous error during capture"),
+    CU2CL_ROW(ErrorStreamCaptureMerge, "operation would result in a merge of separate capture sequences"),
+    CU2CL_ROW(ErrorStreamCaptureUnmatched, "capture was not ended in the same stream as it began"),
+    CU2CL_ROW(ErrorStreamCaptureUnjoined, "capturing stream has unjoined work"),
+    CU2CL_ROW(ErrorStreamCaptureIsolation, "dependency created on uncaptured work in another stream"),
+    CU2CL_ROW(ErrorStreamCaptureImplicit,
+              "operation would make the legacy stream depend on a capturing blocking stream"),
+    CU2CL_ROW(ErrorCapturedEvent, "operation not permitted on an event last recorded in a capturing stream"),
+    CU2CL_ROW(ErrorGraphExecUpdateFailure,
+              "the graph update was not performed because it included changes which violated constraints specific to "
+              "instantiated graph update"),
     CU2CL_ROW(ErrorUnknown, "unknown error"),
 };
 #undef CU2CL_ROW

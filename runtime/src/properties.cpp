@@ -30,6 +30,12 @@ void describe_limits(const Device& device, cu2clDeviceProp& p) {
     p.memPitch = std::numeric_limits<int>::max();
     p.textureAlignment = p.surfaceAlignment = 512;
     p.texturePitchAlignment = 32;
+    p.maxTexture1D = p.maxTexture2D[0] = 131072;
+    p.maxTexture2D[1] = 65536;
+    p.maxTexture3D[0] = p.maxTexture3D[1] = p.maxTexture3D[2] = 16384;
+    p.maxTexture1DLinear = 1 << 28;
+    p.maxTexture1DLayered[0] = p.maxTexture2DLayered[0] = p.maxTexture2DLayered[1] = 32768;
+    p.maxTexture1DLayered[1] = p.maxTexture2DLayered[2] = 2048;
     p.maxThreadsPerBlock = static_cast<int>(std::min<std::size_t>(limits.group_size, most_threads_per_block));
     for (std::size_t axis = 0; axis < largest_block.size(); ++axis) {
         p.maxThreadsDim[axis] = static_cast<int>(std::min<std::size_t>(limits.group_extent[axis], largest_block[axis]));

@@ -11,7 +11,7 @@ namespace cu2cl::runtime {
 namespace {
 
 constexpr std::string_view every_kernel = "all";
-constexpr std::string_view fft_library = "cufft";
+constexpr std::string_view libraries[] = {"cufft", "cublas", "curand"};
 
 [[noreturn]] void reject(const std::string& cause) {
     throw SetupError(cu2clErrorInvalidValue, "CU2CL_ROUTE: " + cause);
@@ -43,7 +43,7 @@ Routes::Routes(std::string_view list) {
 void Routes::validate(const std::vector<const KernelInfo*>& kernels, bool hybrid) const {
     for (const Route& route : routes_) {
         const auto is_meant = [&](const KernelInfo* kernel) { return kernel->answers_to(route.name); };
-        const bool library = route.name == fft_library && !hybrid;
+        const bool library = std::ranges::count(libraries, route.name) > 0 && !hybrid;
         if (route.name != every_kernel && !library && std::none_of(kernels.begin(), kernels.end(), is_meant)) {
             reject("there is no ported kernel '" + route.name + "'. Ported kernels: " + names_of(kernels));
         }

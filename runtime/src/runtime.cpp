@@ -172,6 +172,9 @@ void Runtime::reset() {
     events.clear();
     streams.clear();
     legacy_stream.emplace(cu2clStreamDefault, 0);
+    graphs.clear();
+    pools.clear();
+    textures.clear();
     heap.clear();
     log = {};
     hints = {};

@@ -10,10 +10,12 @@
 #include <type_traits>
 #include <vector>
 
+#include "graph.hpp"
 #include "heap.hpp"
 #include "kernel_log.hpp"
 #include "registry.hpp"
 #include "streams.hpp"
+#include "textures.hpp"
 
 namespace cu2cl::runtime {
 
@@ -47,6 +49,9 @@ struct Runtime {
     std::optional<Stream> legacy_stream{std::in_place, cu2clStreamDefault, 0};
     HandleTable<Stream, cu2clStream_t> streams;
     HandleTable<Event, cu2clEvent_t> events;
+    Graphs graphs;
+    Pools pools;
+    Textures textures;
     KernelLog log;
     /// For launches outside the program's streams.
     KernelLog side_log;

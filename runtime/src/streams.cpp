@@ -78,6 +78,7 @@ void add_host_function(Runtime& state, cu2clStream_t stream, std::function<void(
 }  // namespace
 
 Stream::~Stream() {
+    if (capture) leave_capture(*this);
     for (Queue* queue : queues_) queue->taken = false;
 }
 
@@ -99,6 +100,7 @@ void Stream::for_each_predecessor(Visit visit) const {
 }
 
 Queue& Stream::enter(Device& device) {
+    require_no_capture(*this);
     const auto known = std::find_if(queues_.begin(), queues_.end(), [&](Queue* q) { return &q->device() == &device; });
     Queue& queue = known != queues_.end() ? **known : *queues_.emplace_back(&device.take_queue(blocking()));
     for_each_predecessor([&](Point point) { queue.follow(point); });
@@ -109,6 +111,7 @@ Queue& Stream::enter(Device& device) {
 Queue& Stream::enter() { return enter(latest_ != nullptr ? latest_->device() : runtime().device()); }
 
 std::vector<Point> Stream::pending() const {
+    require_no_capture(*this);
     std::vector<Point> points;
     if (is_legacy()) {
         for_each_predecessor([&](Point point) { points.push_back(point); });
@@ -119,6 +122,7 @@ std::vector<Point> Stream::pending() const {
 }
 
 void Stream::synchronize() const {
+    require_no_capture(*this);
     std::vector<Point> points;
     for_each_predecessor([&](Point point) { points.push_back(point); });
     for (const Point& point : points) point.wait();
@@ -191,9 +195,12 @@ cu2clError_t cu2clStreamSynchronize(cu2clStream_t stream) {
 
 cu2clError_t cu2clStreamWaitEvent(cu2clStream_t stream, cu2clEvent_t event, unsigned int flags) {
     return api_call([&](Runtime& state) {
-        require(flags == cu2clEventWaitDefault, "the flags of the wait are unknown");
+        require(flags <= cu2clEventWaitExternal, "the flags of the wait are unknown");
         Stream& waiting = find_stream(stream);
-        const Point point = state.events.at(event).point;
+        const Event& awaited = state.events.at(event);
+        if (waiting.capture && flags == cu2clEventWaitExternal) return capture_node(waiting, event_wait_node(event));
+        if (!awaited.capture.expired() || (waiting.capture && awaited.host_time)) return capture_wait(waiting, awaited);
+        const Point point = awaited.point;
         if (point.known_reached()) return;
         // On the event's device the wait costs the host nothing.
         Queue& queue = waiting.enter(point.queue->device());
@@ -213,6 +220,9 @@ cu2clError_t cu2clStreamAddCallback(cu2clStream_t stream, cu2clStreamCallback_t 
 cu2clError_t cu2clLaunchHostFunc(cu2clStream_t stream, cu2clHostFn_t function, void* user_data) {
     return api_call([&](Runtime& state) {
         require(function != nullptr, "the function is null");
+        if (Stream& target = find_stream(stream); target.capture) {
+            return capture_node(target, host_node(function, user_data));
+        }
         add_host_function(state, stream, [=] { function(user_data); });
     });
 }
@@ -241,20 +251,30 @@ cu2clError_t cu2clEventRecord(cu2clEvent_t event, cu2clStream_t stream) {
 
 cu2clError_t cu2clEventRecordWithFlags(cu2clEvent_t event, cu2clStream_t stream, unsigned int flags) {
     return api_call([&](Runtime& state) {
-        require(flags == cu2clEventRecordDefault, "the flags of the record are unknown");
+        require(flags <= cu2clEventRecordExternal, "the flags of the record are unknown");
         Event& recorded = state.events.at(event);
-        Queue& queue = find_stream(stream).enter();
+        Stream& target = find_stream(stream);
+        if (target.capture && flags == cu2clEventRecordExternal) return capture_node(target, event_record_node(event));
+        if (target.capture) {
+            recorded = {.flags = recorded.flags, .capture = target.capture, .frontier = target.frontier};
+            return;
+        }
+        Queue& queue = target.enter();
         recorded = record_event(queue, recorded.flags);
         queue.throttle();
     });
 }
 
 cu2clError_t cu2clEventQuery(cu2clEvent_t event) {
-    return api_call([&](Runtime& state) { return answer_query(state, state.events.at(event).point.poll()); });
+    return api_call([&](Runtime& state) {
+        require_no_capture(state.events.at(event));
+        return answer_query(state, state.events.at(event).point.poll());
+    });
 }
 
 cu2clError_t cu2clEventSynchronize(cu2clEvent_t event) {
     return api_call([&](Runtime& state) {
+        require_no_capture(state.events.at(event));
         const Point point = state.events.at(event).point;
         point.wait();
         state.flush_log();

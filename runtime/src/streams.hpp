@@ -12,6 +12,8 @@
 
 namespace cu2cl::runtime {
 
+struct Capture;
+
 class Stream {
 public:
     Stream(unsigned stream_flags, int stream_priority) : flags(stream_flags), priority(stream_priority) {}
@@ -27,13 +29,16 @@ public:
     std::vector<Point> pending() const;
     /// Waits for that, as Point::wait() does.
     void synchronize() const;
+    bool blocking() const { return (flags & cu2clStreamNonBlocking) == 0; }
 
     const unsigned flags;
     const int priority;
+    /// Set while its work goes into a graph, where its next node follows those of `frontier`.
+    std::shared_ptr<Capture> capture;
+    std::vector<std::size_t> frontier;
 
 private:
     bool is_legacy() const;
-    bool blocking() const { return (flags & cu2clStreamNonBlocking) == 0; }
     /// Calls `visit` with the end of each queue that the next operation has to follow.
     template <class Visit>
     void for_each_predecessor(Visit visit) const;
@@ -50,6 +55,9 @@ struct Event {
     /// Null until it is recorded. When the marker was enqueued, which relates the clocks of different devices; without
     /// a marker, when the point was reached.
     std::shared_ptr<std::chrono::steady_clock::time_point> host_time{};
+    /// Set if it was last recorded in a capture, with the stream's frontier at that time.
+    std::weak_ptr<Capture> capture{};
+    std::vector<std::size_t> frontier{};
 };
 
 /// Objects behind the API's handles. No handle is used twice, so a stale one is always found out.
@@ -65,7 +73,7 @@ public:
     Object& at(ApiHandle handle) {
         const auto found = objects_.find(handle);
         if (found == objects_.end()) {
-            throw Error(cu2clErrorInvalidResourceHandle, "the stream or event was never created, or is destroyed");
+            throw Error(cu2clErrorInvalidResourceHandle, "the handle was never created, or is destroyed");
         }
         return found->second;
     }

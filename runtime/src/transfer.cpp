@@ -172,6 +172,11 @@ void enqueue_transfer_of(std::shared_ptr<Bytes> bytes, Queue& queue, const Side&
     queue.keep(std::move(bytes));
 }
 
+void repeat(Pattern pattern, std::byte* to, std::size_t size) {
+    if (pattern.bytes == 1) return static_cast<void>(std::memset(to, static_cast<std::uint8_t>(pattern.value), size));
+    for (std::size_t at = 0; at < size; at += pattern.bytes) std::memcpy(to + at, &pattern.value, pattern.bytes);
+}
+
 /// OpenCL wants slices that are whole rows, even where there is only one.
 Layout regular(Layout layout, cu2clExtent extent) {
     if (extent.height == 1 && extent.depth == 1) layout.row_pitch = extent.width;
@@ -193,6 +198,9 @@ void copy(Layout to_layout, Layout from_layout, cu2clExtent extent, cu2clMemcpyK
     const Side to = resolve(regular(to_layout, extent), extent, to_device);
     const Side from = resolve(regular(from_layout, extent), extent, from_device);
 
+    if (Stream& target = find_stream(stream); target.capture) {
+        return capture_node(target, copy_node({to_layout, from_layout, extent, kind}));
+    }
     if (to.allocation == nullptr && from.allocation == nullptr) {
         find_stream(stream).synchronize();
         copy_on_host(to, from, extent);
@@ -207,36 +215,59 @@ void copy(Layout to_layout, Layout from_layout, cu2clExtent extent, cu2clMemcpyK
     }
     const Point done = enqueue_transfer(queue, to, from, extent);
     const bool on_device = to.allocation != nullptr && from.allocation != nullptr;
-    if (on_device || (timing == Timing::asynchronous && !to.pageable && !from.pageable)) return queue.throttle();
+    if (on_device || (timing != Timing::synchronous && !to.pageable && !from.pageable)) return queue.throttle();
     done.wait();
     runtime().flush_log();
 }
 
-void fill(Layout layout, int value, cu2clExtent extent, cu2clStream_t stream) {
+void fill(Layout layout, Pattern pattern, cu2clExtent extent, cu2clStream_t stream) {
     find_stream(stream);
     if (is_empty(extent)) return;
     Side to = resolve(regular(layout, extent), extent, true);
+    require(layout.start % pattern.bytes == 0, "the memory to fill is not aligned to its elements");
+    if (Stream& target = find_stream(stream); target.capture) {
+        return capture_node(target, fill_node(layout, pattern, extent));
+    }
     if (to.allocation == nullptr) {
         find_stream(stream).synchronize();
         for_each_row(extent,
-                     [&](std::size_t y, std::size_t z) { std::memset(pointer_to(to.row(y, z)), value, extent.width); });
+                     [&](std::size_t y, std::size_t z) { repeat(pattern, pointer_to(to.row(y, z)), extent.width); });
         return;
     }
     Queue& queue = queue_for(stream, to, to);
     if (!is_packed(to, extent)) {
         // OpenCL fills only ranges, and one command a row costs more than this copy.
-        enqueue_transfer_of(std::make_shared<Bytes>(volume(extent), static_cast<std::byte>(value)), queue, to, extent);
+        auto bytes = std::make_shared<Bytes>(volume(extent));
+        repeat(pattern, bytes->data(), bytes->size());
+        enqueue_transfer_of(std::move(bytes), queue, to, extent);
         return volume(extent) > most_bytes_set_aside ? queue.end().wait() : queue.throttle();
     }
     Operation operation(queue);
     to.use_in(operation, Access::write, extent);
-    const cl_uint pattern = static_cast<std::uint8_t>(value) * 0x01010101U;
-    const std::size_t pattern_size = (to.start | volume(extent)) % sizeof pattern == 0 ? sizeof pattern : 1;
-    check(clEnqueueFillBuffer(queue.native(), to.buffer, &pattern, pattern_size, to.start, volume(extent), 0, nullptr,
+    std::array<std::byte, 4> word{};
+    repeat(pattern, word.data(), word.size());
+    const std::size_t word_size = (to.start | volume(extent)) % word.size() == 0 ? word.size() : pattern.bytes;
+    check(clEnqueueFillBuffer(queue.native(), to.buffer, word.data(), word_size, to.start, volume(extent), 0, nullptr,
                               nullptr),
           "clEnqueueFillBuffer");
     operation.commit();
     queue.throttle();
+}
+
+Node copy_node(const Copy& transfer) {
+    const auto run = [=](cu2clStream_t stream) {
+        return api_call([&](Runtime&) {
+            copy(transfer.to, transfer.from, transfer.extent, transfer.kind, stream, Timing::in_graph);
+        });
+    };
+    return {cu2clGraphNodeTypeMemcpy, run};
+}
+
+Node fill_node(Layout to, Pattern pattern, cu2clExtent extent) {
+    const auto run = [=](cu2clStream_t stream) {
+        return api_call([&](Runtime&) { fill(to, pattern, extent, stream); });
+    };
+    return {cu2clGraphNodeTypeMemset, run};
 }
 
 }  // namespace cu2cl::runtime

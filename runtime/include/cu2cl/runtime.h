@@ -3,14 +3,13 @@
  * The translator accepts exactly the names that are declared here, so declare only what works. */
 #pragma once
 
+#include <cu2cl/graphs.h>
 #include <cu2cl/runtime_types.h>
+#include <cu2cl/textures.h>
 #include <cu2cl/vector_types.h>
 
 #ifdef __cplusplus
-#define CU2CL_DEFAULT(value) = value
 extern "C" {
-#else
-#define CU2CL_DEFAULT(value)
 #endif
 
 /* Errors */
@@ -173,5 +172,3 @@ cu2clError_t cu2clOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks
 #ifdef __cplusplus
 }
 #endif
-
-#undef CU2CL_DEFAULT

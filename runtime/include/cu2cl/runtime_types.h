@@ -3,6 +3,13 @@
 
 #include <stddef.h>
 
+/* A default argument, in C++. */
+#ifdef __cplusplus
+#define CU2CL_DEFAULT(value) = value
+#else
+#define CU2CL_DEFAULT(value)
+#endif
+
 typedef enum cu2clError {
     cu2clSuccess = 0,
     cu2clErrorInvalidValue = 1,
@@ -18,6 +25,8 @@ typedef enum cu2clError {
     cu2clErrorInvalidTexture = 18,
     cu2clErrorInvalidChannelDescriptor = 20,
     cu2clErrorInvalidMemcpyDirection = 21,
+    cu2clErrorInvalidFilterSetting = 26,
+    cu2clErrorInvalidNormSetting = 27,
     cu2clErrorNotYetImplemented = 31,
     cu2clErrorInsufficientDriver = 35,
     cu2clErrorDevicesUnavailable = 46,
@@ -62,6 +71,15 @@ typedef enum cu2clError {
     cu2clErrorNotPermitted = 800,
     cu2clErrorNotSupported = 801,
     cu2clErrorSystemNotReady = 802,
+    cu2clErrorStreamCaptureUnsupported = 900,
+    cu2clErrorStreamCaptureInvalidated = 901,
+    cu2clErrorStreamCaptureMerge = 902,
+    cu2clErrorStreamCaptureUnmatched = 903,
+    cu2clErrorStreamCaptureUnjoined = 904,
+    cu2clErrorStreamCaptureIsolation = 905,
+    cu2clErrorStreamCaptureImplicit = 906,
+    cu2clErrorCapturedEvent = 907,
+    cu2clErrorGraphExecUpdateFailure = 910,
     cu2clErrorUnknown = 999,
     /* Never returned, but named by programs that switch over every code. */
     cu2clErrorProfilerNotInitialized = 6,
@@ -72,8 +90,6 @@ typedef enum cu2clError {
     cu2clErrorTextureFetchFailed = 23,
     cu2clErrorTextureNotBound = 24,
     cu2clErrorSynchronizationError = 25,
-    cu2clErrorInvalidFilterSetting = 26,
-    cu2clErrorInvalidNormSetting = 27,
     cu2clErrorMixedDeviceExecution = 28,
     cu2clErrorMemoryValueTooLarge = 32,
     cu2clErrorInvalidSurface = 37,
@@ -93,6 +109,7 @@ typedef enum cu2clError {
     cu2clErrorSharedObjectSymbolNotFound = 302,
     cu2clErrorSharedObjectInitFailed = 303,
     cu2clErrorTooManyPeers = 711,
+    cu2clErrorStreamCaptureWrongThread = 908,
     cu2clErrorApiFailureBase = 10000,
 } cu2clError;
 typedef enum cu2clError cu2clError_t;
@@ -197,10 +214,10 @@ typedef struct cu2clPos {
 } cu2clPos;
 
 typedef struct cu2clMemcpy3DParms {
-    struct cu2cl_array* srcArray; /* Must be null, like dstArray. */
+    struct cu2clArray* srcArray;
     cu2clPos srcPos;
     cu2clPitchedPtr srcPtr;
-    struct cu2cl_array* dstArray;
+    struct cu2clArray* dstArray;
     cu2clPos dstPos;
     cu2clPitchedPtr dstPtr;
     cu2clExtent extent;

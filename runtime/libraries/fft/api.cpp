@@ -1,5 +1,6 @@
 // The C API: handles, and exceptions turned into codes.
 #include <cu2cl/fft.h>
+#include <cu2cl/internal/library.hpp>
 #include <cu2cl/internal/messages.hpp>
 
 #include <algorithm>
@@ -127,7 +128,16 @@ cu2clfftResult size_for(cu2clfftHandle handle, const Request& request, size_t* w
 }
 
 cu2clfftResult execute(cu2clfftHandle handle, cu2clfftType type, const void* input, void* output, int direction) {
-    return with_plan(handle, [&](Plan& plan) { plan.execute(type, input, output, direction); });
+    return guarded([&] {
+        // A graph that captures the call keeps the plan alive.
+        const auto entry = Plans::instance().find(handle);
+        const auto work = [=](cu2clStream_t stream) {
+            const std::scoped_lock lock(entry->mutex);
+            entry->plan.execute(type, input, output, direction, stream);
+        };
+        cu2clStream_t stream = (std::scoped_lock(entry->mutex), entry->plan.stream());
+        if (!runtime::capture_library_call(stream, work)) work(stream);
+    });
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "layout_kernels.hpp"
 
+#include <cu2cl/internal/library.hpp>
+
 #include <algorithm>
 #include <limits>
 #include <string>
@@ -9,6 +11,7 @@ namespace {
 
 using runtime::check;
 using runtime::device_info;
+using runtime::set_arguments;
 
 constexpr const char* source =
 #include "layout.cl.inc"
@@ -36,13 +39,6 @@ runtime::Handle<cl_kernel> create_kernel(cl_program program, const std::string& 
     cl_kernel kernel = clCreateKernel(program, name.c_str(), &status);
     check(status, "clCreateKernel");
     return runtime::Handle<cl_kernel>(kernel);
-}
-
-template <class... Values>
-void set_arguments(cl_kernel kernel, const Values&... values) {
-    cl_uint index = 0;
-    (check(clSetKernelArg(kernel, index++, sizeof(Values), &values), "clSetKernelArg"),
-     ...);  // NOLINT(bugprone-sizeof-expression)
 }
 
 }  // namespace

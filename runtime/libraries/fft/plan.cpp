@@ -1,7 +1,8 @@
 #include "plan.hpp"
 
+#include <cu2cl/internal/library.hpp>
+
 #include <array>
-#include <exception>
 #include <span>
 #include <string>
 
@@ -13,33 +14,23 @@ constexpr const char* route = "cufft";
 
 enum Operand : std::size_t { input_operand, output_operand, turn_operand, work_operand };
 
-void check(cu2clError_t status) {
+void check(cu2clError_t status, const char* cause) {
     switch (status) {
     case cu2clSuccess: return;
     case cu2clErrorMemoryAllocation: throw Error(CU2CLFFT_ALLOC_FAILED);
     case cu2clErrorNoDevice: throw Error(CU2CLFFT_SETUP_FAILED);
-    default: throw Error(CU2CLFFT_EXEC_FAILED, cu2clGetLastErrorMessage());
+    default: throw Error(CU2CLFFT_EXEC_FAILED, cause);
     }
 }
 
 /// Calls `action(device)` in the order of `stream`, with `buffers` filled in. It may throw.
 template <class Action>
 void on_device(cu2clStream_t stream, std::span<cu2clNativeBuffer> buffers, const Action& action) {
-    struct Call {
-        const Action& action;
-        std::exception_ptr failure;
-    } call{action, nullptr};
-    const auto work = [](const cu2clNativeQueue* device, const cu2clNativeBuffer*, void* data) -> cl_int {
-        Call& running = *static_cast<Call*>(data);
-        try {
-            running.action(*device);
-        } catch (...) {
-            running.failure = std::current_exception();
-        }
-        return CL_SUCCESS;
-    };
-    check(cu2clEnqueueNative(route, stream, buffers.data(), buffers.size(), work, &call));
-    if (call.failure) std::rethrow_exception(call.failure);
+    try {
+        runtime::enqueue_native(route, stream, buffers, action);
+    } catch (const runtime::Error& error) {
+        check(error.code(), error.what());
+    }
 }
 
 void require_fit(cl_device_id device, const Problem& problem) {
@@ -55,7 +46,8 @@ void require_fit(cl_device_id device, const Problem& problem) {
 
 void* allocate(std::size_t bytes) {
     void* memory = nullptr;
-    check(cu2clMalloc(&memory, bytes));
+    const cu2clError_t status = cu2clMalloc(&memory, bytes);
+    check(status, cu2clGetLastErrorMessage());
     return memory;
 }
 
@@ -108,7 +100,7 @@ void* Plan::work_area() {
     return own_area_.get();
 }
 
-void Plan::execute(cu2clfftType type, const void* input, void* output, int direction) {
+void Plan::execute(cu2clfftType type, const void* input, void* output, int direction, cu2clStream_t stream) {
     const Problem& planned = problem();
     if (type != planned.type()) throw Error(CU2CLFFT_INVALID_PLAN, "the plan was made for another type of transform");
     if (direction != CU2CLFFT_FORWARD && direction != CU2CLFFT_INVERSE) throw Error(CU2CLFFT_INVALID_VALUE);
@@ -120,7 +112,7 @@ void Plan::execute(cu2clfftType type, const void* input, void* output, int direc
                                                  {output, cu2clNativeWrite, nullptr, 0, 0},
                                                  {turn_.get(), cu2clNativeWrite, nullptr, 0, 0},
                                                  {in_output ? nullptr : work_area(), cu2clNativeWrite, nullptr, 0, 0}}};
-    on_device(stream_, std::span(buffers).first(in_output ? work_operand : buffers.size()),
+    on_device(stream, std::span(buffers).first(in_output ? work_operand : buffers.size()),
               [&](const cu2clNativeQueue& device) { enqueue(device, buffers.data(), in_place, direction); });
 }
 

@@ -14,17 +14,18 @@ namespace cu2cl::fft {
 
 class Plan {
 public:
+    cu2clStream_t stream() const { return stream_; }
     void set_stream(cu2clStream_t stream) { stream_ = stream; }
     void set_auto_allocation(bool automatic) { auto_allocation_ = automatic; }
     void set_work_area(void* area);
 
     void make(const Problem& problem);
     const Problem& problem() const;
-    void execute(cu2clfftType type, const void* input, void* output, int direction);
+    void execute(cu2clfftType type, const void* input, void* output, int direction, cu2clStream_t stream);
 
 private:
     struct FreeDeviceMemory {
-        void operator()(void* memory) const { cu2clFree(memory); }
+        void operator()(void* memory) const { cu2clFreeAsync(memory, nullptr); }
     };
     using DeviceMemory = std::unique_ptr<void, FreeDeviceMemory>;
 

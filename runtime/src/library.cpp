@@ -1,0 +1,85 @@
+#include <cu2cl/runtime.h>
+#include <cu2cl/internal/library.hpp>
+
+#include <exception>
+#include <tuple>
+
+#include "build.hpp"
+#include "runtime.hpp"
+
+namespace cu2cl::runtime {
+
+bool capture_library_call(cu2clStream_t stream, std::function<void(cu2clStream_t)> work) {
+    require_outside_host_function();
+    const std::scoped_lock lock(runtime_mutex());
+    Stream& target = find_stream(stream);
+    if (!target.capture) return false;
+    // It runs kernels, but has no parameters that a program could change.
+    capture_node(target, {cu2clGraphNodeTypeKernel, [work = std::move(work)](cu2clStream_t into) {
+                              try {
+                                  work(into);
+                                  return cu2clSuccess;
+                              } catch (...) {
+                                  return report_current_exception();
+                              }
+                          }});
+    return true;
+}
+
+void check_api(cu2clError_t status) {
+    if (status != cu2clSuccess) throw Error(status, cu2clGetLastErrorMessage());
+}
+
+void enqueue_native(const char* library, cu2clStream_t stream, std::span<cu2clNativeBuffer> buffers,
+                    const std::function<void(const cu2clNativeQueue&)>& action) {
+    struct Call {
+        const std::function<void(const cu2clNativeQueue&)>& action;
+        std::exception_ptr failure;
+    } call{action, nullptr};
+    const auto work = [](const cu2clNativeQueue* device, const cu2clNativeBuffer*, void* data) -> cl_int {
+        Call& running = *static_cast<Call*>(data);
+        try {
+            running.action(*device);
+        } catch (...) {
+            running.failure = std::current_exception();
+        }
+        return CL_SUCCESS;
+    };
+    check_api(cu2clEnqueueNative(library, stream, buffers.data(), buffers.size(), work, &call));
+    if (call.failure) std::rethrow_exception(call.failure);
+}
+
+cl_kernel library_kernel(const cu2clNativeQueue& device, const char* source, const std::string& options,
+                         const char* name) {
+    struct Built {
+        Handle<cl_program> program;
+        std::map<std::string, Handle<cl_kernel>> kernels;
+    };
+    static auto& programs = *new std::map<std::tuple<cl_context, const char*, std::string>, Built>;
+    if (programs.empty()) before_devices_close([] { programs.clear(); });
+    Built& built = programs[{device.context, source, options}];
+    if (!built.program) {
+        cl_program program = nullptr;
+        check_api(cu2clBuildNativeProgram(&program, &device, source, options.c_str()));
+        built.program = Handle<cl_program>(program);
+    }
+    Handle<cl_kernel>& kernel = built.kernels[name];
+    if (!kernel) kernel = create_kernel(built.program.get(), name);
+    return kernel.get();
+}
+
+bool in_one_allocation(const void* first, const void* second) {
+    const std::scoped_lock lock(runtime_mutex());
+    const AddressSpace& space = runtime().heap.space;
+    return space.containing(address_of(first)) == space.containing(address_of(second));
+}
+
+Scratch::Scratch(std::size_t bytes) { check_api(cu2clMalloc(&memory_, bytes)); }
+
+Scratch::~Scratch() {
+    const std::scoped_lock lock(runtime_mutex());
+    // It is gone already after a reset.
+    if (Allocation* allocation = runtime().heap.space.containing(address_of(memory_))) runtime().heap.free(*allocation);
+}
+
+}  // namespace cu2cl::runtime
