@@ -1,5 +1,5 @@
-# find_package(cu2cl) gives the targets cu2cl::runtime, cu2cl::cudart, cu2cl::fft, cu2cl::interop and cu2cl::verify, as far as they
-# were built, the program cu2cl::cli, and the functions of cu2clFunctions.cmake.
+# find_package(cu2cl) gives the targets cu2cl::runtime, cu2cl::cudart, cu2cl::fft, cu2cl::blas, cu2cl::rand,
+# cu2cl::interop and cu2cl::verify, as far as they were built, the program cu2cl::cli, and the functions of cu2clFunctions.cmake.
 include(CMakeFindDependencyMacro)
 find_dependency(OpenCL)
 
