@@ -15,6 +15,10 @@ typedef ulong cu2cl_address;
 
 //@ cu2cl_convert_address
 // Each row is an allocation: its address, its size, and its address on this device. Rows are sorted by column `from`.
+#ifdef cl_intel_channels
+// Inlined under a divergent condition, Intel's emulator takes its values from work-items that are not there.
+__attribute__((noinline))
+#endif
 ulong cu2cl_convert_address(__global const ulong* rows, uint count, int from, ulong value) {
     uint low = 0, high = count;
     while (low < high) {
