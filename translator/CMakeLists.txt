@@ -38,7 +38,8 @@ cu2cl_embed_text(support_source cu2cl::builtins support_source ${support_files})
 cu2cl_embed_text(prelude_source cu2cl::frontend prelude_source "${CMAKE_CURRENT_SOURCE_DIR}/frontend/prelude.cuh")
 
 # The runtime's public headers are the table of host calls: what they declare is covered.
-set(api_headers runtime.h runtime_types.h runtime.hpp fft.h vector_types.h complex.h host_math.h math_constants.h port.hpp)
+set(api_headers runtime.h runtime_types.h runtime.hpp graphs.h textures.h fft.h blas.h blas_routines.h rand.h
+    vector_types.h complex.h host_math.h math_constants.h port.hpp)
 list(TRANSFORM api_headers PREPEND "${PROJECT_SOURCE_DIR}/runtime/include/cu2cl/")
 file(GLOB api_headers CONFIGURE_DEPENDS ${api_headers})
 cu2cl_embed_text(api_source cu2cl::emit runtime_headers ${api_headers})

@@ -80,6 +80,33 @@ ParsedFile parse_hybrid(const std::string& path, const ParseOptions& options) {
     return again;
 }
 
+bool has_text(const ParsedFile& parsed, std::string_view text) {
+    return std::ranges::any_of(parsed.host.files, [&](const auto& entry) {
+        return entry.second.file && entry.second.file->text.find(text) != std::string::npos;
+    });
+}
+
+/// Textures need no #include. Their stand-ins are read only for a file that has some, since others may have their own
+/// use for the names `texture` and `surface`.
+ParsedFile parse_with_textures(const std::string& path, const ParseOptions& options) {
+    ParsedFile parsed = frontend::parse(path, options);
+    const auto lacks = [&](const std::string& name) {
+        return parsed.compiler_errors.find("no template named '" + name + "'") != std::string::npos;
+    };
+    const bool has_references = lacks("texture") || lacks("surface");
+    const bool has_objects = has_text(parsed, "cudaTextureObject_t") || has_text(parsed, "cudaSurfaceObject_t");
+    if (options.stand_in_folder.empty() || (!has_references && !has_objects)) return parsed;
+
+    const std::string header =
+        options.stand_in_folder + "/cu2cl_detail/" + (has_references ? "texture_references.h" : "texture_object.h");
+    ParseOptions with_textures = options;
+    with_textures.flags.insert(with_textures.flags.begin(), {"-include", header});
+    parsed = frontend::parse(path, with_textures);
+    // The runtime's own headers have all that host code needs of objects.
+    if (!has_references) parsed.host.implied_stand_ins.erase(header);
+    return parsed;
+}
+
 }  // namespace
 
 std::optional<std::filesystem::path> stand_in_name(const std::string& path, const ParseOptions& options) {
@@ -89,7 +116,7 @@ std::optional<std::filesystem::path> stand_in_name(const std::string& path, cons
 
 ParsedFile parse_with_stand_ins(const std::string& path, const ParseOptions& options) {
     if (options.selects) return parse_hybrid(path, options);
-    ParsedFile parsed = frontend::parse(path, options);
+    ParsedFile parsed = parse_with_textures(path, options);
     if (!parsed.host.names_stand_in) parsed.host.implied_stand_ins.clear();
     drop_stand_ins(parsed.host, options, files_for_full_port(parsed.host, options));
     if (!parsed.compiler_errors.empty() && has_stand_ins(parsed, options)) {

@@ -20,7 +20,8 @@ struct Group {
 
 constexpr Group groups[] = {
     {"cuda.h cuda_runtime.h cuda_runtime_api.h cuda_profiler_api.h driver_types.h driver_functions.h vector_types.h "
-     "vector_functions.h builtin_types.h channel_descriptor.h texture_types.h host_defines.h math_functions.h "
+     "vector_functions.h builtin_types.h channel_descriptor.h texture_types.h surface_types.h host_defines.h "
+     "math_functions.h "
      "device_launch_parameters.h library_types.h math_constants.h",
      ""},
     {"cuComplex.h", ""},
@@ -58,12 +59,13 @@ std::string renaming_macros(const fs::path& own_headers) {
     std::string lines;
     for (const std::string& word : words) {
         const std::set<std::string> candidates{replace_all(word, "cu2cl", "cuda"), replace_all(word, "cu2cl", "cu"),
-                                               replace_all(word, "CU2CL", "CUDA"), replace_all(word, "CU2CL", "CU")};
+                                               replace_all(word, "CU2CL", "CUDA"), replace_all(word, "CU2CL", "CU"),
+                                               replace_all(word, "cu2clblas", "cublas") + "_v2"};
         for (const std::string& name : candidates) {
             if (name != word && emit::ported_name(name) == word) lines += fmt::format("#define {} {}\n", name, word);
         }
     }
-    return lines + "#define CUstream_st cu2clStream_st\n#define CUevent_st cu2clEvent_st\n";
+    return lines + "#define CUstream_st cu2cl_stream\n#define CUevent_st cu2cl_event\n";
 }
 
 std::string common_header(const fs::path& folder) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "emit/host_api.hpp"
 #include "support/text.hpp"
 
 namespace cu2cl::emit {
@@ -43,6 +44,18 @@ std::vector<std::string> cuda_libraries(const HostPort& port) {
     return {libraries.begin(), libraries.end()};
 }
 
+/// Those of cu2cl's libraries that a full port calls, each after a space. A file may use only a library's types.
+std::string own_libraries(const HostPort& port) {
+    std::string out;
+    for (const std::string name : {"fft", "blas", "rand"}) {
+        const auto is_call = [&](const frontend::ApiUse& use) {
+            return use.name.starts_with("cu" + name) && is_ported_function(use.name);
+        };
+        if (std::ranges::any_of(port.sites.api_uses, is_call)) out += " cu2cl::" + name;
+    }
+    return out;
+}
+
 }  // namespace
 
 std::string cmake_project(const HostPort& port, const BuildSettings& settings) {
@@ -61,6 +74,7 @@ std::string cmake_project(const HostPort& port, const BuildSettings& settings) {
         program, port.is_hybrid ? " CUDA" : "", language, settings.standard, argument(settings.package_folder));
 
     std::vector<std::string> sources;
+    sources.reserve(port.units.size());
     for (const HostUnit& unit : port.units) sources.push_back(port.places.at(unit.path).string());
     out += (port.sites.defines_main ? "add_executable(" + target : "add_library(" + target + " SHARED") +
            arguments(sources) + ")\n";
@@ -80,8 +94,7 @@ std::string cmake_project(const HostPort& port, const BuildSettings& settings) {
             "# nvcc allows narrowing in braces, as in dim3{{n, n}}.\ntarget_compile_options({} PRIVATE "
             "-Wno-narrowing)\n",
             target);
-        return out + fmt::format("target_link_libraries({} PRIVATE cu2cl::runtime{})\n", target,
-                                 uses_fft(port) ? " cu2cl::fft" : "");
+        return out + fmt::format("target_link_libraries({} PRIVATE cu2cl::runtime{})\n", target, own_libraries(port));
     }
     return out + fmt::format(
                      "target_compile_options({0} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda>)\n"

@@ -279,12 +279,4 @@ std::map<std::filesystem::path, std::string> convert_host_code(const HostPort& p
     return Converter(port, refusals).run();
 }
 
-bool uses_fft(const HostPort& port) {
-    return std::ranges::any_of(port.sites.api_uses, [](const frontend::ApiUse& use) {
-        return use.name.starts_with("cufftPlan") || use.name.starts_with("cufftCreate") ||
-               use.name.starts_with("cufftExec") || use.name.starts_with("cufftEstimate") ||
-               use.name.starts_with("cufftGet") || use.name == "cufftHandle";
-    });
-}
-
 }  // namespace cu2cl::emit

@@ -37,7 +37,4 @@ struct HostPort {
 /// The converted text of each file, by its place. What cannot be converted goes to `refusals`.
 std::map<std::filesystem::path, std::string> convert_host_code(const HostPort& port, Diagnostics& refusals);
 
-/// Whether the port needs cu2cl::fft.
-bool uses_fft(const HostPort& port);
-
 }  // namespace cu2cl::emit

@@ -11,6 +11,7 @@ namespace cu2cl::emit {
 std::optional<std::string> ported_name(const std::string& cuda_name);
 
 bool is_covered(const std::string& cuda_name);
+bool is_ported_function(const std::string& cuda_name);
 
 /// `code` with all such names changed.
 std::string with_ported_names(const std::string& code);

@@ -22,6 +22,8 @@ bool is_device_only(const clang::FunctionDecl& function) {
 }
 
 bool is_symbol(const clang::VarDecl& variable) {
+    const clang::Type& type = *variable.getType();
+    if (type.isCUDADeviceBuiltinTextureType() || type.isCUDADeviceBuiltinSurfaceType()) return variable.isFileVarDecl();
     return !variable.hasAttr<clang::CUDASharedAttr>() &&
            (has_written<clang::CUDADeviceAttr>(variable) || has_written<clang::CUDAConstantAttr>(variable));
 }

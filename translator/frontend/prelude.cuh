@@ -144,4 +144,5 @@ extern "C++" cudaError_t cudaMemAdvise(const void*, size_t, cudaMemoryAdvise, in
 #define CUFFT_INCOMPLETE_PARAMETER_LIST cufftResult(10)
 #define CUFFT_PARSE_ERROR cufftResult(12)
 #define CUFFT_LICENSE_ERROR cufftResult(15)
+extern "C++" cudaError_t cudaGraphAddDependencies(cudaGraph_t, const cudaGraphNode_t*, const cudaGraphNode_t*, size_t);
 #endif

@@ -144,7 +144,11 @@ private:
 
     bool is_cudas_in_users_code(const clang::Token& name, const clang::MacroDefinition& macro) const {
         const clang::MacroInfo* info = macro.getMacroInfo();
-        if (!info || index_.owner(index_.manager().getSpellingLoc(name.getLocation())) != Owner::User) return false;
+        const clang::SourceLocation spelling = index_.manager().getSpellingLoc(name.getLocation());
+        // As in `cublas##T##gemm`, which cublas_v2.h defines as a macro.
+        const bool is_pasted_call =
+            index_.manager().isWrittenInScratchSpace(spelling) && name.getIdentifierInfo()->getName().starts_with("cu");
+        if (!info || index_.owner(is_pasted_call ? name.getLocation() : spelling) != Owner::User) return false;
         return index_.owner(info->getDefinitionLoc()) == Owner::Cuda ||
                name.getIdentifierInfo()->getName().starts_with("__CUDACC_VER");
     }
