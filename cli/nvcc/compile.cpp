@@ -60,6 +60,9 @@ Words preprocessor_flags(const Session& session, bool is_ported) {
 Words ported_file_command(const Session& session, const std::string& source, const Translated& port) {
     Words command = session.compiler();
     command += preprocessor_flags(session, true);
+    // For __has_include, and for branches that only the host compiler takes.
+    const std::string folder = fs::absolute(source).parent_path();
+    command += {session.is_hybrid() ? "-I" : "-iquote", folder};
     const bool is_cpp20 = session.options.standard.ends_with("20");
     if (session.is_hybrid()) {
         command +=

@@ -165,6 +165,7 @@ constexpr Flag flags[] = {
      "-no-err-no --no-display-error-number -Wno-deprecated-gpu-targets --Wno-deprecated-gpu-targets "
      "-Wno-deprecated-declarations --Wno-deprecated-declarations -Wdefault-stream-launch --Wdefault-stream-launch "
      "-Wext-lambda-captures-this --Wext-lambda-captures-this -Wmissing-launch-bounds --Wmissing-launch-bounds "
+     "-gen-opt-lto --gen-opt-lto -keep-device-functions --keep-device-functions -jobserver --jobserver "
      "-use-local-env --use-local-env -objtemp --objdir-as-tempdir -noeh --no-exceptions "
      "-nohdinitlist --no-host-device-initializer-list -nohdmoveforward --no-host-device-move-forward "
      "-forward-unknown-to-host-compiler --forward-unknown-to-host-compiler -forward-unknown-to-host-linker "
@@ -175,6 +176,9 @@ constexpr Flag flags[] = {
      "--archive-options -cudart --cudart -cudadevrt --cudadevrt -default-stream --default-stream -t --threads "
      "-split-compile --split-compile -keep-dir --keep-dir -Werror --Werror -diag-suppress --diag-suppress "
      "-diag-warn --diag-warn -diag-error --diag-error -dopt --dopt -machine --machine -compress-mode --compress-mode "
+     "-opt-info --optimization-info -Ofc --Ofast-compile -brief-diag --brief-diagnostics -jtd --jump-table-density "
+     "-split-compile-extended --split-compile-extended -frandom-seed --frandom-seed -device-stack-protector "
+     "--device-stack-protector -m "
      "-ftemplate-backtrace-limit --ftemplate-backtrace-limit -static-global-template-stub "
      "--static-global-template-stub -device-entity-has-hidden-visibility --device-entity-has-hidden-visibility",
      Takes::Value, ignore},

@@ -71,8 +71,10 @@ void judge_form(ir::Module& module, targets::Form& form, const Location& where, 
         check_form(module, where, verdict);
         const ir::Kernel& kernel = module.kernels[0];
         if (form.target().is_fpga && kernel.form.loop_axes == 0) {
-            add(verdict.costs, {where, "it stays an NDRange, and is not pipelined as a single work-item",
-                                "the comment above it in the .cl file says why"});
+            // The design's own comment has the reason.
+            const std::string& comment = kernel.body->trivia.leading.back();
+            const std::size_t comma = comment.find(',');
+            add(verdict.costs, {where, "it stays an NDRange" + comment.substr(comma, comment.size() - comma - 1), ""});
         }
         if (form.target().name == "ti-c66x" && std::ranges::count(emit::needs_of(module, kernel), "fp64") > 0)
             add(verdict.costs, {where, "it computes in double, which TI's runtime offers only on request",
@@ -143,6 +145,19 @@ survey::FileResult judge_file(const frontend::ParsedFile& parsed, const Targets&
     return result;
 }
 
+/// Kernels that each compile might still not do so together.
+void check_whole_module(Port& port, std::size_t unit, survey::FileResult& result) {
+    const auto is_blocked = [](const KernelResult& kernel) { return !kernel.targets.at("portable").blockers.empty(); };
+    if (!result.host.empty() || std::ranges::any_of(result.kernels, is_blocked)) return;
+    port.refusals.clear();
+    port.lower(unit);
+    for (const Diagnostic& refusal : port.refusals) add(result.host, refusal);
+    if (!port.refusals.empty()) return;
+    Verdict whole;
+    check_form(*port.parsed[unit].module, {port.parsed[unit].source, 0}, whole);
+    result.host = whole.blockers;
+}
+
 }  // namespace
 
 bool write_survey(const TranslationRequest& request, const Sources& sources) {
@@ -154,13 +169,15 @@ bool write_survey(const TranslationRequest& request, const Sources& sources) {
         port.refusals.clear();
         port.convert_host_code();
     }
+    const Diagnostics host_refusals = port.refusals;
     const std::filesystem::path folder = request.output;
     std::map<std::filesystem::path, std::string> files;
     for (const auto& [place, text] : port.files) files[folder / place] = text;
     for (std::size_t i = 0; i < results.size(); ++i) {
         survey::FileResult& result = results[i];
         if (port.compiler_errors.empty()) result = judge_file(port.parsed[i], targets);
-        for (const Diagnostic& refusal : port.refusals) add(result.host, refusal);
+        for (const Diagnostic& refusal : host_refusals) add(result.host, refusal);
+        if (port.compiler_errors.empty()) check_whole_module(port, i, result);
         result.path = sources.units[i].path;
         result.compiler_errors = port.compiler_errors;
         result.missing = port.device_link.missing;
