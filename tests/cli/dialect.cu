@@ -1,5 +1,6 @@
 // What nvcc accepts and Clang alone does not, and with OLD_CUDA what only earlier toolkits did. It is built with
 // -fmad=false -arch=sm_86.
+#include <cuda.h>
 #include <cstdio>
 
 #if !defined(__NVCC__) || __CUDACC_VER_MAJOR__ < 11 || defined(__clang__) || defined(CURAND_H_)
@@ -9,7 +10,7 @@
 #define CUDA_SAFE_CALL(call)                                         \
     do {                                                             \
         cudaError error = call;                                      \
-        if (error != cudaSuccess) printf("%s\n", cudaGetErrorString(error)); \
+        if (error != CUDA_SUCCESS) printf("%s\n", cudaGetErrorString(error)); \
     } while (0)
 #define LARGER(x, y) ({ const __typeof__(x) first = (x); int second = (y); first > second ? first : second; })
 #define LAUNCH(kernel, ...) kernel<<<shape.blocks(), 32>>>(__VA_ARGS__)
@@ -42,7 +43,7 @@ __global__ void mix(T* out, T base) {
     volatile int* row = tile[0];
     int own = row[lane] = lane;
     own += row[lane ^ 1];
-    if (lane == 0) out[0] = base + own + counter.count + tile[1][7] + last + table<T>[1];
+    if (lane == 0) out[0] += base + own + counter.count + tile[1][7] + last + table<T>[1];
 }
 
 __global__ void in_step(int* out) {
@@ -68,7 +69,8 @@ int main(int argc, char**) {
     dim3 grid{n, n};
     CUDA_SAFE_CALL(cudaMalloc((void**)&out, sizeof host));
     CUDA_SAFE_CALL(cudaMemcpyToSymbol(table<int>, host, 2 * sizeof(int)));
-    mix<int, 2> << <grid, 32 >> > (out, 4000);
+    CUDA_SAFE_CALL(cudaMemset(out, 0, sizeof host));
+    [&](auto base) { mix<decltype(base), 2> << <grid, 32 >> > (out, base); }(4000);
     LAUNCH((mix<int, 3>), out, 50000);
     // 1 + 2^-12, and its square as a float has it.
     unfused<<<1, 1>>>(out, 1.000244140625f, 1.00048828125f);

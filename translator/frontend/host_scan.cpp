@@ -85,6 +85,12 @@ public:
 
     bool VisitLambdaExpr(clang::LambdaExpr* lambda) override {
         if (is_full_port_) lambdas_.push_back(lambda);
+        // Clang's visitor leaves out the instances of a generic lambda, and only they say what a launch in it names.
+        if (const clang::FunctionTemplateDecl* generic = lambda->getDependentCallOperator()) {
+            for (const clang::FunctionDecl* instance : generic->specializations()) {
+                if (!leaves_host(*instance)) TraverseStmt(instance->getBody());
+            }
+        }
         return true;
     }
 
@@ -143,6 +149,11 @@ private:
         // What one of CUDA's own macros spells is judged with that macro.
         const Location spelling = index_.spelling(where);
         if (spelling.file && index_.owner(manager_.getSpellingLoc(where)) != Owner::User) return true;
+        // The driver API's, but programs compare the runtime's results with it.
+        if (named->getName() == "CUDA_SUCCESS") {
+            sites_.tested_macros["CUDA_SUCCESS"] = "0";
+            return true;
+        }
         const bool is_member = isa<clang::FieldDecl, clang::EnumConstantDecl>(named);
         sites_.api_uses.push_back(
             {is_member ? named->getName().str() : cuda_name_of(*named), spelling, index_.locate(where)});
