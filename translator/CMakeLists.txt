@@ -57,6 +57,7 @@ add_library(cu2cl_translator_core STATIC
     builtins/integer_rows.cpp
     builtins/math_rows.cpp
     builtins/memory_rows.cpp
+    builtins/ptx_rows.cpp
     builtins/support.cpp
     builtins/table.cpp
     ir/uses.cpp
@@ -66,17 +67,23 @@ add_library(cu2cl_translator_core STATIC
     passes/assign_names.cpp
     passes/classify_barriers.cpp
     passes/converge_barriers.cpp
+    passes/effects.cpp
+    passes/hoist_temporaries.cpp
     passes/limit_constant_arguments.cpp
     passes/lower_any_space.cpp
     passes/lower_printf.cpp
+    passes/native_instructions.cpp
     passes/order_lock_step_code.cpp
+    passes/pair_branches.cpp
     passes/pass_variables_down.cpp
     passes/permit_type_punning.cpp
     passes/pipeline.cpp
     passes/predicator.cpp
     passes/protect_lane_stores.cpp
     passes/reserved_names.cpp
+    passes/sequence_operands.cpp
     passes/simplify.cpp
+    passes/split_choices.cpp
     passes/space_inference.cpp
     passes/uniformity.cpp
     targets/check_limits.cpp
@@ -96,6 +103,7 @@ add_library(cu2cl_translator_core STATIC
     emit/spelling.cpp
     emit/statements.cpp
     frontend/host_sites.cpp
+    frontend/ptx.cpp
     "${support_source}"
     "${api_source}")
 target_include_directories(cu2cl_translator_core PUBLIC .)
@@ -107,13 +115,18 @@ add_library(cu2cl_frontend STATIC
     frontend/host_names.cpp
     frontend/host_scan.cpp
     frontend/import.cpp
+    frontend/import_assembly.cpp
     frontend/import_bit_fields.cpp
     frontend/import_calls.cpp
     frontend/import_casts.cpp
+    frontend/import_complex.cpp
     frontend/import_constants.cpp
+    frontend/import_constructors.cpp
     frontend/import_declarations.cpp
     frontend/import_expressions.cpp
+    frontend/import_lifetimes.cpp
     frontend/import_linkage.cpp
+    frontend/import_loops.cpp
     frontend/import_statements.cpp
     frontend/import_types.cpp
     frontend/lambda_sites.cpp

@@ -51,7 +51,7 @@ struct TranslationRequest {
 
     /// For a program whose device is known only when it runs.
     void ask_for_every_form() {
-        targets = {"intel-fpga", "hexagon"};
+        targets = {"nvidia", "intel-fpga", "hexagon"};
         warns_of_targets = false;
     }
 

@@ -62,7 +62,10 @@ bool worth_caching(const Device& device, cl_program program) {
 /// Options for one kernel, which then gets a build of its own.
 std::string special_options(const Device& device, const KernelInfo& kernel, unsigned register_limit) {
     if (register_limit != 0) return " -cl-nv-maxrregcount=" + to_string(register_limit);
-    if (device.found.platform_name != pocl_platform || std::ranges::count(kernel.needs, "general_barriers") == 0) return {};
+    // Oclgrind misreads the narrow switches and vector comparisons that its optimiser makes.
+    if (device.found.kind == "oclgrind") return " -cl-opt-disable";
+    if (device.found.platform_name != pocl_platform || std::ranges::count(kernel.needs, "general_barriers") == 0)
+        return {};
     // Before version 6, PoCL's optimiser leaves control flow that its own handling of barriers then gets wrong.
     const std::string version = query_text([&](std::size_t size, char* out, std::size_t* needed) {
         return clGetDeviceInfo(device.found.id, CL_DRIVER_VERSION, size, out, needed);
@@ -94,6 +97,7 @@ void check_needs(const KernelInfo& kernel, const Device& device) {
         if (need == "fp64" && !limits.fp64) {
             refuse(kernel, device, cu2clErrorNoKernelImageForDevice, "double precision", "none");
         }
+        if (need == "nvidia_form") refuse(kernel, device, cu2clErrorNoKernelImageForDevice, "inline PTX", "none");
         if (need == "int64_atomics" && !limits.int64_atomics) {
             refuse(kernel, device, cu2clErrorNoKernelImageForDevice, "64-bit atomics", "none");
         }

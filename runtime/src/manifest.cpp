@@ -60,6 +60,7 @@ TypeInfo parse_type(const Json& json) {
 VariableInfo parse_variable(const Json& json) {
     VariableInfo variable{
         json.at("name"), natural(json.at("size")), json.value("type", "u8"), {}, json.value("points_to", "")};
+    variable.managed = json.value("managed", false);
     for (const Json& offset : members(json, "pointer_offsets")) {
         variable.pointer_offsets.push_back(natural(offset));
         if (!holds_pointer(variable.size, natural(offset))) reject("a pointer is outside variable " + variable.name);

@@ -55,12 +55,23 @@ void Registry::add(const Module* owner, const EmbeddedModule& embedded, std::ini
                 const void* host = bound_address(module, info.name);
                 const auto known = variables_.find(address_of(host));
                 module.variables[info.name] =
-                    known != variables_.end() ? known->second
-                                              : std::make_shared<Variable>(info, host, initial_bytes(host, info.size));
+                    known != variables_.end()
+                        ? known->second
+                        : std::make_shared<Variable>(info, host,
+                                                     info.managed ? Bytes{} : initial_bytes(host, info.size));
             }
         }
     }
     bind(module);
+    share_managed_variables();
+}
+
+void Registry::share_managed_variables() {
+    for (const auto& [address, variable] : variables_) {
+        if (!variable->info.managed || variable->allocation != nullptr) continue;
+        variable->allocation = &runtime().heap.register_host(pointer_to(address), variable->info.size);
+        variable->allocation->variable = variable->info.name;
+    }
 }
 
 /// The first module to bind an address keeps it: an instance of a template may be in several.

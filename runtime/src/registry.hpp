@@ -65,6 +65,9 @@ public:
     std::vector<const KernelInfo*> kernels() const;
     const Routes& routes(bool hybrid);
 
+    /// Makes the host objects of __managed__ variables allocations. It cannot wait for their first use, since a kernel
+    /// may be given a pointer to one.
+    void share_managed_variables();
     /// Forgets the memory of variables and the attributes of kernels.
     void reset();
     void release_builds();

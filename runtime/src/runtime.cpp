@@ -176,6 +176,7 @@ void Runtime::reset() {
     pools.clear();
     textures.clear();
     heap.clear();
+    registry.share_managed_variables();
     log = {};
     hints = {};
     sticky_error = cu2clSuccess;

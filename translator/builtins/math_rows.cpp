@@ -32,7 +32,7 @@ void add_library(Rows& rows) {
     rows.add_math("atan2 copysign fdim fmax fmin fmod hypot nextafter pow remainder", "$N(@0, @1)");
     rows.add_math("fma", "fma(@0, @1, @2)");
     rows.add_math("nearbyint", "rint(@0)");
-    rows.add_math("powi", "pown(@0, $1)");
+
     rows.add_math("fdivide", "@0 / @1");
     rows.add_math("ldexp scalbn", "ldexp(@0, $1)");
     rows.add_math("scalbln", "ldexp(@0, convert_int_sat($1))");
@@ -62,16 +62,11 @@ void add_library(Rows& rows) {
     rows.add("max", "float double", "fmax(@0, @1)");
     rows.add("abs", "float double", "fabs(@0)");
 
-    rows.add("isnan isinf isfinite isnormal signbit", "float double", "$N(@0)");
+    rows.add("isnan isinf isfinite signbit", "float double", "$N(@0)");
     rows.add("__isnan __isnanf", "", "isnan($0)");
     rows.add("__isinf __isinff", "", "isinf($0)");
-    rows.add("__finite __finitef __isfinited", "", "isfinite($0)");
-    rows.add("__signbit __signbitf __signbitd", "", "signbit($0)");
-    rows.add("isgreater", "", "$0 > $1");
-    rows.add("isgreaterequal", "", "$0 >= $1");
-    rows.add("isless", "", "$0 < $1");
-    rows.add("islessequal", "", "$0 <= $1");
-    rows.add("isunordered", "", "isnan($0) | isnan($1)");
+    rows.add("__finite __finitef", "", "isfinite($0)");
+    rows.add("__signbit __signbitf", "", "signbit($0)");
 }
 
 void add_fast_intrinsics(Rows& rows) {

@@ -46,6 +46,7 @@ const std::vector<Builtin>& table() {
         add_integer_rows(rows);
         add_memory_rows(rows);
         add_group_rows(rows);
+        add_ptx_rows(rows);
         return std::move(rows.all);
     }();
     return all;
@@ -63,7 +64,7 @@ const Builtin* find(std::string_view name, const ir::TypeRef& subject) {
 }
 
 ir::TypeRef subject_of(const ir::Expr& call) {
-    if (call.operands.empty()) return call.type;
+    if (call.operands.empty() || (call.builtin && call.builtin->name == inline_ptx)) return call.type;
     const ir::TypeRef& first = call[0].type;
     if (first->is_pointer()) return ir::unqualified(first->element);
     const bool describes_argument = call.type->is_void() || (call.type->is_integer() && first->is_floating());
@@ -94,7 +95,7 @@ std::string coverage_section() {
     for (const Builtin& row : table()) {
         if (row.topic.empty()) continue;
         if (!names.contains(row.topic)) topics.push_back(row.topic);
-        names[row.topic].insert("`" + row.name + "`");
+        names[row.topic].insert("`" + replace_all(row.name, "ptx.", "") + "`");
     }
     std::string out;
     for (const std::string& topic : topics) {

@@ -68,6 +68,10 @@ void add_math_rows(Rows& rows);
 void add_integer_rows(Rows& rows);
 void add_memory_rows(Rows& rows);
 void add_group_rows(Rows& rows);
+void add_ptx_rows(Rows& rows);
+
+/// The name of the rows that the front end makes for asm statements.
+inline constexpr std::string_view inline_ptx = "asm";
 
 const std::vector<Builtin>& table();
 bool has_name(std::string_view name);

@@ -17,10 +17,17 @@ using frontend::Span;
 
 /// What a plain C++ compiler has in place of CUDA's keywords.
 std::optional<std::string> plain_keyword(const std::string& word) {
-    static const std::map<std::string, std::string> keywords{
-        {"__global__", ""},   {"__device__", ""},           {"__host__", ""},    {"__constant__", ""},
-        {"__shared__", ""},   {"__launch_bounds__", ""},    {"__maxnreg__", ""}, {"__grid_constant__", ""},
-        {"__noinline__", ""}, {"__forceinline__", "inline"}};
+    static const std::map<std::string, std::string> keywords{{"__global__", ""},
+                                                             {"__device__", ""},
+                                                             {"__host__", ""},
+                                                             {"__constant__", ""},
+                                                             {"__shared__", ""},
+                                                             {"__launch_bounds__", ""},
+                                                             {"__maxnreg__", ""},
+                                                             {"__grid_constant__", ""},
+                                                             {"__noinline__", ""},
+                                                             {"__forceinline__", "inline"},
+                                                             {"__managed__", "CU2CL_MANAGED"}};
     const auto found = keywords.find(word);
     return found == keywords.end() ? std::nullopt : std::optional(found->second);
 }
@@ -239,6 +246,10 @@ private:
         for (const ir::Kernel& kernel : unit.module->kernels) bindings.push_back(binding(kernel));
         std::string tail = text.ends_with('\n') ? "\n" : "\n\n";
         for (const ir::Variable* symbol : unit.module->symbols) {
+            if (symbol->is_managed && port_.is_hybrid) {
+                refusals_.push_back({symbol->where, "CUDA and OpenCL cannot share a __managed__ variable",
+                                     "allocate it with cudaMallocManaged, and pass a pointer"});
+            }
             if (symbol->initial_bytes) tail += stand_in_for(*symbol);
             bindings.push_back(
                 fmt::format("cu2cl::variable({}, {})", string_literal(symbol->host_name), symbol->host_name));

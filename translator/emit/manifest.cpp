@@ -42,6 +42,7 @@ public:
         Json out{{"name", symbol.host_name}, {"size", size_of(*symbol.type)}};
         describe(out, "type", *ir::innermost(symbol.type));
         add_pointer_offsets(*symbol.type, 0, out["pointer_offsets"] = Json::array());
+        if (symbol.is_managed) out["managed"] = true;
         return out;
     }
 

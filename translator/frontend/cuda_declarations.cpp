@@ -28,6 +28,11 @@ bool is_symbol(const clang::VarDecl& variable) {
            (has_written<clang::CUDADeviceAttr>(variable) || has_written<clang::CUDAConstantAttr>(variable));
 }
 
+bool is_managed(const clang::VarDecl& variable) {
+    return llvm::any_of(variable.specific_attrs<clang::AnnotateAttr>(),
+                        [](const auto* note) { return note->getAnnotation() == "managed"; });
+}
+
 bool is_overloaded(const clang::FunctionDecl& function) {
     return !function.getDeclContext()->getRedeclContext()->lookup(function.getDeclName()).isSingleResult();
 }

@@ -14,6 +14,7 @@ bool is_device_only(const clang::FunctionDecl& function);
 /// Marked __device__ or __constant__ by the user; Clang also marks constexpr variables.
 bool is_symbol(const clang::VarDecl& variable);
 
+bool is_managed(const clang::VarDecl& variable);
 bool is_overloaded(const clang::FunctionDecl& function);
 
 /// Whether __host__ __device__ code is in truth for the device: it names threadIdx or a device intrinsic.

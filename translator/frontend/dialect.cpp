@@ -14,6 +14,31 @@ std::string without_float_pow(std::string text) {
     return replace_all(std::move(text), "float pow(float, int)", "float p_w(float, int)");
 }
 
+/// cuda::std is std here, so what the C++ library makes constexpr only in C++20, such as swap, fill and the assignment
+/// of pairs, must be there for the device in C++17 too.
+std::string with_device_utilities(std::string_view path, std::string text) {
+    static const std::vector<std::string> files = split(
+        "type_traits array tuple utility move.h stl_pair.h algorithmfwd.h stl_algobase.h stl_algo.h stl_heap.h "
+        "predefined_ops.h");
+    const std::string fill = "\n  inline void\n  __fill_a1(";
+    if (path.ends_with("/stl_bvector.h"))
+        return replace_all(std::move(text), "_GLIBCXX20_CONSTEXPR" + fill, "CU2CL_ALSO_ON_DEVICE" + fill);
+    if (std::ranges::count(files, path.substr(path.rfind('/') + 1)) == 0) return text;
+    // That of pairs has a version of its own for C++17.
+    text = replace_all(std::move(text), "\n      pair&\n", "\n      _GLIBCXX20_CONSTEXPR pair&\n");
+    text = replace_all(std::move(text), "pair&>::type\n\toperator=", "pair&>::type _GLIBCXX20_CONSTEXPR\n\toperator=");
+    return replace_all(std::move(text), "_GLIBCXX20_CONSTEXPR", "CU2CL_ALSO_ON_DEVICE");
+}
+
+/// nvcc lets inline PTX write `%laneid` for `%%laneid`. The space before it makes room.
+std::string with_escaped_registers(std::string text) {
+    for (const std::string name :
+         {"%lane", "%warpid", "%tid.", "%ntid.", "%ctaid.", "%nctaid.", "%smid", "%nsmid", "%clock"}) {
+        text = replace_all(std::move(text), "%0, " + name, "%0,%" + name);
+    }
+    return text;
+}
+
 /// The position of the `>> >` that closes a launch's configuration, or npos.
 std::size_t spaced_close(const std::string& text, std::size_t from) {
     int depth = 0;
@@ -86,8 +111,6 @@ std::vector<std::string> clang_arguments(const std::string& cuda_root, bool for_
         "-idirafter",
         CU2CL_HOST_COMPILER_HEADERS,
         "-include",
-        "__clang_cuda_runtime_wrapper.h",
-        "-include",
         prelude_path,
         "-w",
         "-Wno-c++11-narrowing",
@@ -103,7 +126,8 @@ std::vector<std::string> clang_arguments(const std::string& cuda_root, bool for_
 std::string as_nvcc_reads(std::string_view path, std::string text) {
     if (path.starts_with(clang_resource_folder)) return without_float_pow(std::move(text));
     if (path.ends_with("/driver_types.h")) return with_removed_properties(std::move(text));
-    return with_joined_chevrons(std::move(text));
+    if (path.find("/include/c++/") != std::string_view::npos) return with_device_utilities(path, std::move(text));
+    return with_escaped_registers(with_joined_chevrons(std::move(text)));
 }
 
 std::optional<std::string> detour_to_stand_in(std::string_view path, std::size_t size, const std::string& cuda_root,

@@ -3,16 +3,34 @@
 
 namespace cu2cl::frontend {
 
+namespace {
+
+std::vector<ir::Expr> description(ir::Expr bytes, const clang::FieldDecl& declaration) {
+    const std::uint64_t first = declaration.getASTContext().getFieldOffset(&declaration) - 8 * bytes.field->offset;
+    return {ir::decay(std::move(bytes)), ir::integer(static_cast<std::int64_t>(first)),
+            ir::integer(declaration.getBitWidthValue()),
+            ir::boolean(declaration.getType()->isSignedIntegerOrEnumerationType())};
+}
+
+ir::Expr written_bits(std::vector<ir::Expr> arguments, ir::Expr bits) {
+    // The support code takes any integer, so C would not convert to bool by itself.
+    if (bits.is(ir::Expr::Kind::Cast) && bits.type->is(ir::Scalar::Bool)) bits.implicit = false;
+    arguments.push_back(std::move(bits));
+    return ir::call_builtin("cu2cl_write_bits", ir::scalar_type(ir::Scalar::Long), std::move(arguments));
+}
+
+}  // namespace
+
+ir::Expr Importer::write_bits(ir::Expr bytes, const clang::FieldDecl& declaration, ir::Expr bits) {
+    return written_bits(description(std::move(bytes), declaration), std::move(bits));
+}
+
 std::vector<ir::Expr> Importer::bit_field(const clang::Expr& access) {
     const auto* part = dyn_cast<clang::MemberExpr>(access.IgnoreParens());
     if (!part) refuse(access.getExprLoc(), "this way of choosing a bit-field is not supported", "use an if statement");
     const auto& declaration = *llvm::cast<clang::FieldDecl>(part->getMemberDecl());
     ir::Expr object = part->isArrow() ? ir::deref(value(*part->getBase())) : place(*part->getBase());
-    ir::Expr bytes = field_of(std::move(object), declaration, access.getExprLoc());
-    const std::uint64_t first = context_.getFieldOffset(&declaration) - 8 * bytes.field->offset;
-    return {ir::decay(std::move(bytes)), ir::integer(static_cast<std::int64_t>(first)),
-            ir::integer(declaration.getBitWidthValue()),
-            ir::boolean(declaration.getType()->isSignedIntegerOrEnumerationType())};
+    return description(field_of(std::move(object), declaration, access.getExprLoc()), declaration);
 }
 
 ir::Expr Importer::read_bit_field(const clang::Expr& access) {
@@ -37,10 +55,7 @@ ir::Expr Importer::write_bit_field(const clang::Expr& access, ir::Op op, ir::Exp
         operand = ir::binary(op, ir::implicit_cast(working, kept.value_or(old)), std::move(operand));
         operand = converted(ir::unqualified(type(access)), std::move(operand));
     }
-    // The support code takes any integer, so C would not convert to bool by itself.
-    if (operand.is(ir::Expr::Kind::Cast) && operand.type->is(ir::Scalar::Bool)) operand.implicit = false;
-    arguments.push_back(std::move(operand));
-    ir::Expr written = ir::call_builtin("cu2cl_write_bits", ir::scalar_type(ir::Scalar::Long), std::move(arguments));
+    ir::Expr written = written_bits(std::move(arguments), std::move(operand));
     if (!kept) return ir::cast(old.type, std::move(written));
     return ir::binary(ir::Op::Comma, std::move(written), ir::deref((*kept)[0][1]));
 }

@@ -1,11 +1,13 @@
-// Calls and constructors.
+// Calls.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "builtins/table.hpp"
 #include "frontend/cuda_declarations.hpp"
 #include "frontend/importer.hpp"
+#include "support/text.hpp"
 
 namespace cu2cl::frontend {
 namespace {
@@ -26,33 +28,49 @@ std::string conversions_in(std::string_view format) {
     return letters;
 }
 
-bool does_nothing(const clang::CXXConstructorDecl& constructor) {
-    if (constructor.isTrivial() && constructor.isDefaultConstructor()) return true;
-    const clang::FunctionDecl* definition = nullptr;
-    if (!constructor.hasBody(definition) || !constructor.parameters().empty() || !definition->hasTrivialBody())
-        return false;
-    return llvm::all_of(llvm::cast<clang::CXXConstructorDecl>(definition)->inits(), [](const auto* initializer) {
-        const auto* inner = dyn_cast<clang::CXXConstructExpr>(initializer->getInit());
-        return inner && !inner->requiresZeroInitialization() && does_nothing(*inner->getConstructor());
-    });
-}
+struct Missing {
+    /// How the function's qualified name may begin, separated by spaces; a final `$` is its end.
+    const char* names;
+    const char* cause;
+    const char* way_out;
+};
 
-/// Why a function of CUDA's that has no row cannot have one, and what to do.
-std::pair<std::string, std::string> explain_missing(const std::string& name) {
-    if (name == "malloc" || name == "free") {
-        return {"OpenCL kernels cannot allocate memory", "allocate it on the host, and pass a pointer"};
-    }
-    if (name == "clock" || name == "clock64") return {"OpenCL C has no clock", "time the kernel with events"};
-    return {fmt::format("'{}' is not supported in device code", name), leave_in_cuda};
-}
+constexpr Missing missing_functions[] = {
+    {"malloc$ free$ cudaMalloc$ cudaFree$ __nv_aligned_device_malloc", "OpenCL kernels cannot allocate memory",
+     "allocate it on the host, and pass a pointer"},
+    {"clock$ clock64$", "OpenCL C has no clock", "time the kernel with events"},
+    {"alloca$ __builtin_alloca", "OpenCL C cannot allocate on the stack", "use an array of the largest size"},
+    {"nvcuda::wmma", "OpenCL has no tensor cores", leave_in_cuda},
+    {"cooperative_groups::grid_group::sync", "the blocks of an OpenCL kernel cannot wait for each other",
+     "split the kernel here into two launches, or leave it in CUDA with --only"},
+    {"cudaDeviceSynchronize cudaStream cudaEvent cudaLaunch cudaGetLastError",
+     "an OpenCL 1.2 kernel cannot call the runtime", leave_in_cuda},
+};
 
 }  // namespace
+
+void Importer::refuse_missing(const clang::NamedDecl& declaration, clang::SourceLocation use) {
+    const std::string name = cuda_name_of(declaration);
+    for (const Missing& missing : missing_functions) {
+        const auto begins_name = [&](const std::string& start) { return (name + "$").starts_with(start); };
+        if (std::ranges::any_of(split(missing.names), begins_name)) refuse(use, missing.cause, missing.way_out);
+    }
+    refuse(use, fmt::format("'{}' is not supported in device code", name));
+}
 
 std::vector<ir::Expr> Importer::arguments(const clang::FunctionDecl& callee,
                                           llvm::ArrayRef<const clang::Expr*> written) {
     std::vector<ir::Expr> values;
     for (const auto [parameter, argument] : llvm::zip(callee.parameters(), written)) {
-        values.push_back(bound_to(parameter->getType(), *argument));
+        const std::size_t known = scope_.temporaries.size();
+        const bool by_address = is_passed_by_address(parameter->getType());
+        values.push_back(by_address ? ir::address_of(place(*argument)) : value(*argument));
+        // A value that is stored for this parameter takes its name.
+        ir::Variable* stored = by_address && scope_.temporaries.size() > known
+                                   ? scope_.temporaries.back().declarators[0].variable
+                                   : nullptr;
+        if (stored && stored->is_temporary && stored->name == "temporary" && parameter->getIdentifier())
+            stored->name = name_of(*parameter);
     }
     return values;
 }
@@ -60,6 +78,8 @@ std::vector<ir::Expr> Importer::arguments(const clang::FunctionDecl& callee,
 ir::Expr Importer::call(const clang::CallExpr& expr) {
     const clang::SourceLocation where = expr.getExprLoc();
     if (isa<clang::CUDAKernelCallExpr>(expr)) refuse(where, "an OpenCL 1.2 kernel cannot launch another");
+    if (isa<clang::CXXPseudoDestructorExpr>(expr.getCallee()->IgnoreParens()))
+        return ir::cast(ir::void_type(), ir::integer(0));
     const clang::FunctionDecl* callee = expr.getDirectCallee();
     if (!callee) refuse(where, "OpenCL C has no pointers to functions", "choose the function with a switch");
 
@@ -75,9 +95,13 @@ ir::Expr Importer::call(const clang::CallExpr& expr) {
         return object->getType()->isPointerType() ? ir::deref(value(*object)) : place(*object);
     };
 
+    if (llvm::isa_and_nonnull<clang::CXXDestructorDecl>(method) &&
+        !needs_destruction(method->getFunctionObjectParameterType())) {
+        return ir::cast(ir::void_type(), ir::address_of(receiver()));
+    }
     if (method && method->isTrivial() && (method->isCopyAssignmentOperator() || method->isMoveAssignmentOperator())) {
-        ir::Expr target = receiver();
         ir::Expr source = value(*written[0]);
+        ir::Expr target = receiver();
         // An empty base has no bytes of its own to write.
         if (method->getParent()->isEmpty()) return ir::binary(ir::Op::Comma, std::move(source), std::move(target));
         return ir::assign(std::move(target), std::move(source));
@@ -96,15 +120,23 @@ ir::Expr Importer::call(const clang::CallExpr& expr) {
     if (constant && (owner != Owner::User || constant->type->is(ir::Type::Kind::Scalar))) return *std::move(constant);
     if (owner == Owner::Cuda || (owner != Owner::User && !callee->isInStdNamespace() && !method) ||
         (owner != Owner::User && !callee->isDefined())) {
-        const auto [cause, way_out] = explain_missing(cuda_name_of(*callee));
-        refuse(where, cause, way_out);
+        refuse_missing(*callee, where);
     }
 
     std::vector<ir::Expr> values;
-    if (object && method->isInstance()) values.push_back(ir::address_of(receiver()));
-    for (ir::Expr& argument : arguments(*callee, written)) values.push_back(std::move(argument));
+    const auto* written_operator = dyn_cast<clang::CXXOperatorCallExpr>(&expr);
+    const bool right_to_left = written_operator && written_operator->isAssignmentOp();
+    if (right_to_left) values = arguments(*callee, written);
+    if (object && method->isInstance()) values.insert(values.begin(), ir::address_of(receiver()));
+    if (!right_to_left) std::ranges::move(arguments(*callee, written), std::back_inserter(values));
     ir::Expr result = ir::call(function(*callee, where), std::move(values));
     result.where = locate(where);
+    result.right_to_left = right_to_left;
+    // The object of a static member function is evaluated all the same.
+    if (const auto* access = dyn_cast<clang::MemberExpr>(expr.getCallee()->IgnoreParenImpCasts());
+        access && !object && access->getBase()->HasSideEffects(context_)) {
+        result = ir::sequence(discarded(*access->getBase()), std::move(result));
+    }
     return callee->getReturnType()->isReferenceType() ? ir::deref(std::move(result)) : result;
 }
 
@@ -119,9 +151,13 @@ std::optional<ir::Expr> Importer::library_call(const clang::CallExpr& expr, cons
     if (name == "assume" || name == "unreachable" || name == "__nanosleep")
         return ir::cast(ir::void_type(), ir::integer(0));
     if (name == "assume_aligned") return value(*expr.getArg(0));
-    if (callee.isInStdNamespace() && (name == "move" || name == "forward") && expr.getNumArgs() == 1) {
-        return value(*expr.getArg(0));
+    if (callee.isInStdNamespace() && (name == "move" || name == "forward" || name == "as_const") &&
+        expr.getNumArgs() == 1) {
+        return place(*expr.getArg(0));
     }
+    if (name == "addressof" || name == "__addressof") return ir::address_of(place(*expr.getArg(0)));
+    if (name == "launder") return value(*expr.getArg(0));
+    if (name == "is_constant_evaluated" || name == "__is_constant_evaluated") return ir::boolean(false);
     const ir::Expr log = ir::decay(ir::reference(module_.log()));
     if (name == "__trap" || name == "trap") return ir::call_builtin("cu2cl_trap", ir::void_type(), {log});
     if (name == "__assert_fail") {
@@ -137,8 +173,11 @@ std::optional<ir::Expr> Importer::library_call(const clang::CallExpr& expr, cons
         return record_value(*made, arguments(callee, {expr.getArgs(), expr.getNumArgs()}), expr.getExprLoc());
     }
     // std::min and std::max take references, and treat NaN differently from CUDA's min and max.
-    const bool takes_references = llvm::any_of(
-        callee.parameters(), [](const auto* parameter) { return parameter->getType()->isReferenceType(); });
+    // Nor is the norm of a std::complex CUDA's norm.
+    const bool takes_references = llvm::any_of(expr.arguments(), [&](const clang::Expr* argument) {
+        const clang::RecordDecl* object = argument->getType()->getAsRecordDecl();
+        return argument->isGLValue() || (object && index_.owner(object->getLocation()) != Owner::Cuda);
+    });
     const bool is_plain_name =
         callee.isInStdNamespace() || callee.getDeclContext()->getRedeclContext()->isTranslationUnit();
     return takes_references || !is_plain_name ? std::nullopt : table_call(expr, name.str());
@@ -227,47 +266,6 @@ ir::Expr Importer::print(const clang::CallExpr& expr) {
         result.operands.push_back(std::move(argument));
     }
     return result;
-}
-
-std::optional<ir::Expr> Importer::initial_value(const clang::Expr& expr) {
-    const auto* made = dyn_cast<clang::CXXConstructExpr>(expr.IgnoreImplicit());
-    if (!made || isa<clang::CXXTemporaryObjectExpr>(made)) return value(expr);
-    return construction(*made, made->getType());
-}
-
-std::optional<ir::Expr> Importer::construction(const clang::CXXConstructExpr& expr, clang::QualType object) {
-    const clang::CXXConstructorDecl& constructor = *expr.getConstructor();
-    const clang::SourceLocation where = expr.getExprLoc();
-    const ir::TypeRef result = ir::unqualified(type(object, where));
-    if (does_nothing(constructor))
-        return expr.requiresZeroInitialization() ? std::optional(ir::zero(result)) : std::nullopt;
-
-    if (const clang::ArrayType* array = context_.getAsArrayType(object)) {
-        constexpr std::uint64_t max_elements = 256;
-        if (result->count > max_elements) {
-            refuse(where,
-                   fmt::format("an array of more than {} objects with constructors is not supported", max_elements));
-        }
-        return ir::make(Kind::Aggregate, result,
-                        std::vector(result->count, *construction(expr, array->getElementType())));
-    }
-    if (constructor.isCopyOrMoveConstructor() && (constructor.isTrivial() || expr.isElidable()))
-        return value(*expr.getArg(0));
-    if (expr.requiresZeroInitialization()) {
-        if (std::optional<ir::Expr> constant = evaluated(expr)) return constant;
-        refuse(where, "an object that is zeroed and then constructed is not supported",
-               "give it a constructor of its own");
-    }
-
-    std::vector<ir::Expr> values = arguments(constructor, {expr.getArgs(), expr.getNumArgs()});
-    if (index_.owner(constructor.getLocation()) != Owner::Cuda)
-        return ir::call(function(constructor, where), std::move(values));
-    if (constructor.getParent()->getName() != "dim3") {
-        const auto [cause, way_out] = explain_missing(cuda_name_of(*constructor.getParent()));
-        refuse(where, cause, way_out);
-    }
-    if (values.size() == 3) return record_value(*constructor.getParent(), std::move(values), where);
-    return ir::deref(ir::cast(ir::pointer_to(result), ir::address_of(materialized(std::move(values[0])))));
 }
 
 }  // namespace cu2cl::frontend

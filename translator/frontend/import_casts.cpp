@@ -22,17 +22,8 @@ ir::Expr Importer::converted(const ir::TypeRef& target, ir::Expr number) {
 }
 
 ir::Expr Importer::base_of(ir::Expr object, const clang::CastExpr& expr) {
-    for (const clang::CXXBaseSpecifier* step : expr.path()) {
-        const auto field = bases_.find({object.type->record, step->getType()->getAsCXXRecordDecl()});
-        if (field != bases_.end()) {
-            object = ir::member(std::move(object), field->second);
-            continue;
-        }
-        // An empty base has no field, and any address will do.
-        if (!ir::is_place(object)) object = materialized(std::move(object));
-        const ir::TypeRef base = ir::pointer_to(type(step->getType(), expr.getExprLoc()));
-        object = ir::deref(ir::cast(base, ir::address_of(std::move(object))));
-    }
+    for (const clang::CXXBaseSpecifier* step : expr.path())
+        object = base_part(std::move(object), step->getType(), expr.getExprLoc());
     return object;
 }
 
@@ -65,7 +56,9 @@ ir::Expr Importer::conversion(const clang::CastExpr& expr) {
     }
     case clang::CK_ArrayToPointerDecay: return ir::decay(place(operand));
     case clang::CK_NullToPointer: return ir::zero(target());
-    case clang::CK_ToVoid: return ir::cast(ir::void_type(), value(operand));
+    case clang::CK_ToVoid: return ir::cast(ir::void_type(), discarded(operand));
+    case clang::CK_FloatingRealToComplex:
+    case clang::CK_FloatingComplexCast: return as_complex(target(), value(operand));
     case clang::CK_FloatingToIntegral:
     case clang::CK_FloatingCast:
         // Literals of long double, which the C library's limits are made of, and constants that may size an array.
@@ -98,15 +91,25 @@ ir::Expr Importer::conversion(const clang::CastExpr& expr) {
         const bool is_pointer = expr.getType()->isPointerType();
         const clang::CXXRecordDecl* derived =
             (is_pointer ? expr.getType()->getPointeeType() : expr.getType())->getAsCXXRecordDecl();
+        std::int64_t offset = 0;
         for (const clang::CXXBaseSpecifier* step : expr.path()) {
             const clang::CXXRecordDecl* base = step->getType()->getAsCXXRecordDecl();
-            if (!context_.getASTRecordLayout(derived).getBaseClassOffset(base).isZero()) {
-                refuse(expr.getExprLoc(), "a cast from a second base to the derived class is not supported");
-            }
+            if (!base->isEmpty()) offset += context_.getASTRecordLayout(derived).getBaseClassOffset(base).getQuantity();
             derived = base;
         }
-        if (is_pointer) return ir::cast(target(), value(operand));
-        return ir::deref(ir::cast(ir::pointer_to(type(expr)), ir::address_of(place(operand))));
+        ir::Expr pointer = is_pointer ? value(operand) : ir::address_of(place(operand));
+        if (offset != 0) {
+            if (is_pointer && !isa<clang::CXXThisExpr>(operand.IgnoreParenImpCasts())) {
+                refuse(expr.getExprLoc(),
+                       "a cast of a pointer from a second base to the derived class is not supported",
+                       "cast a reference");
+            }
+            pointer = ir::binary(ir::Op::Subtract,
+                                 ir::cast(ir::pointer_to(ir::scalar_type(ir::Scalar::Char)), std::move(pointer)),
+                                 ir::integer(offset));
+        }
+        return is_pointer ? ir::cast(target(), std::move(pointer))
+                          : ir::deref(ir::cast(ir::pointer_to(type(expr)), std::move(pointer)));
     }
     default:
         type(expr);

@@ -53,28 +53,6 @@ std::string words_for(llvm::ArrayRef<clang::TemplateArgument> arguments, const c
     return suffix;
 }
 
-/// A constructor returns its object by value, which would leave a pointer to that object dangling.
-bool may_keep_own_address(const ir::Function& constructor, const ir::Variable* self) {
-    if (!ir::contains_pointers(*self->type)) return false;
-    int addresses = 0;
-    ir::for_each_expr(constructor.body, [&](const ir::Expr& expr) {
-        const auto is_own = [&](const ir::Expr& part) {
-            return (part.is(ir::Expr::Kind::AddressOf) || part.is(ir::Expr::Kind::Decay)) &&
-                   ir::root_variable(part[0]) == self;
-        };
-        if (is_own(expr)) ++addresses;
-        if (expr.is(ir::Expr::Kind::Index) && is_own(expr[0])) --addresses;
-        if (!expr.callee || expr.type->is_pointer()) return;
-        const bool stores_pointers = std::ranges::any_of(ir::call_tree(expr.callee), [](const ir::Function* function) {
-            return ir::any_expr(function->body, [](const ir::Expr& inner) {
-                return inner.is(ir::Expr::Kind::Assign) && ir::contains_pointers(*inner.type);
-            });
-        });
-        if (!stores_pointers) addresses -= static_cast<int>(std::ranges::count_if(expr.operands, is_own));
-    });
-    return addresses > 0;
-}
-
 }  // namespace
 
 Location Importer::locate(clang::SourceLocation where) {
@@ -94,6 +72,8 @@ std::string Importer::name_of(const clang::NamedDecl& declaration) {
         name = declaration.getName().str();
     }
     if (const auto* record = dyn_cast<clang::CXXRecordDecl>(&declaration)) {
+        if (const auto known = closure_names_.find(record); known != closure_names_.end())
+            return known->second + "_closure";
         if (name.empty()) return record->isLambda() ? "Lambda" : record->isUnion() ? "Union" : "Struct";
         const auto* instance = dyn_cast<clang::ClassTemplateSpecializationDecl>(record);
         return instance ? name + words_for(instance->getTemplateArgs().asArray(), context_) : name;
@@ -107,17 +87,34 @@ std::string Importer::name_of(const clang::NamedDecl& declaration) {
     }
     if (const auto* method = dyn_cast<clang::CXXMethodDecl>(function)) {
         const std::string owner = name_of(*method->getParent());
-        name = isa<clang::CXXConstructorDecl>(method) ? "make_" + owner : owner + "_" + name;
+        if (isa<clang::CXXDestructorDecl>(method)) name = "destroy";
+        name = owner + "_" + name;
+        if (const auto* constructor = dyn_cast<clang::CXXConstructorDecl>(method)) {
+            name = (constructor->isCopyConstructor()   ? "copy_"
+                    : constructor->isMoveConstructor() ? "move_"
+                                                       : "make_") +
+                   owner;
+        }
+        const auto known = closure_names_.find(method->getParent());
+        if (known != closure_names_.end() && method->isOverloadedOperator()) name = known->second;
     }
     const clang::TemplateArgumentList* arguments = function->getTemplateSpecializationArgs();
     return arguments ? name + words_for(arguments->asArray(), context_) : name;
 }
 
 ir::Function* Importer::function(const clang::FunctionDecl& declaration, clang::SourceLocation use) {
+    const auto* maker = dyn_cast<clang::CXXConstructorDecl>(&declaration);
+    ir::Function* imported = maker ? constructor(*maker, false, use) : definition_of(declaration, false, use);
+    if (imported) return imported;
+    refuse(use, "a constructor that may keep its object's address cannot be called from another file", "define it in a header");
+}
+
+ir::Function* Importer::definition_of(const clang::FunctionDecl& declaration, bool in_place,
+                                      clang::SourceLocation use) {
     const clang::FunctionDecl* definition = declaration.getDefinition();
     const std::string name = cuda_name_of(declaration);
     if (!definition || !definition->getBody()) return foreign_function(declaration, use);
-    if (const auto known = functions_.find(definition); known != functions_.end()) return known->second;
+    if (const auto known = functions_.find({definition, in_place}); known != functions_.end()) return known->second;
     if (definition->isVariadic()) refuse(use, fmt::format("'{}' is variadic, which OpenCL C does not allow", name));
     if (!unfinished_functions_.insert(definition).second) {
         refuse(use, fmt::format("'{}' is recursive, which OpenCL C does not allow", name), "rewrite it as a loop");
@@ -128,8 +125,9 @@ ir::Function* Importer::function(const clang::FunctionDecl& declaration, clang::
     const Entered inside(*this);
     const auto* constructor = dyn_cast<clang::CXXConstructorDecl>(definition);
     const clang::QualType result =
-        constructor ? constructor->getFunctionObjectParameterType() : definition->getReturnType();
+        constructor && !in_place ? constructor->getFunctionObjectParameterType() : definition->getReturnType();
     ir::Function* imported = module_.add_function(name_of(*definition), ir::unqualified(type(result, use)));
+    if (in_place) imported->name.replace(0, 4, "init");
     imported->where = locate(definition->getLocation());
     const clang::FunctionDecl* pattern = definition->getTemplateInstantiationPattern();
     const clang::FunctionDecl* written = pattern ? pattern : definition;
@@ -143,23 +141,24 @@ ir::Function* Importer::function(const clang::FunctionDecl& declaration, clang::
     if (open.isFileID() && index_.owner(open) == Owner::User) {
         std::tie(scope_.file, scope_.comments_from) = index_.manager().getDecomposedLoc(open);
     }
-    add_parameters(*definition);
+    add_parameters(*definition, in_place);
 
-    if (constructor) imported->body = member_initializers(*constructor);
-    for (ir::Stmt& stmt : body(*definition->getBody())) imported->body.push_back(std::move(stmt));
-    if (constructor) {
-        if (may_keep_own_address(*imported, scope_.constructed->variable)) {
-            refuse(definition->getLocation(), "a constructor that may store its object's own address is not supported");
-        }
-        imported->body.push_back(return_statement(nullptr));
+    scope_.frames.emplace_back();
+    if (const auto* destructor = dyn_cast<clang::CXXDestructorDecl>(definition)) {
+        ir::Block parts = destruction_of_parts(*destructor);
+        scope_.frames.back().objects.push_back({nullptr, std::move(parts)});
     }
+    if (constructor) imported->body = member_initializers(*constructor, in_place);
+    ir::append(imported->body, body(*definition->getBody()));
+    leave_frame(imported->body);
+    if (scope_.constructed) imported->body.push_back(ir::make(ir::Stmt::Kind::Return, scope_.constructed));
     last_user_location_ = call_site;
-    return functions_[definition] = imported;
+    return functions_[{definition, in_place}] = imported;
 }
 
-void Importer::add_parameters(const clang::FunctionDecl& definition) {
+void Importer::add_parameters(const clang::FunctionDecl& definition, bool in_place) {
     const auto* method = dyn_cast<clang::CXXMethodDecl>(&definition);
-    if (method && isa<clang::CXXConstructorDecl>(method)) {
+    if (method && isa<clang::CXXConstructorDecl>(method) && !in_place) {
         scope_.constructed = ir::reference(module_.add_variable("self", scope_.function->result));
         scope_.this_pointer = ir::address_of(*scope_.constructed);
     } else if (method && method->isInstance()) {
@@ -181,46 +180,20 @@ void Importer::add_parameters(const clang::FunctionDecl& definition) {
         }
     }
     for (const clang::ParmVarDecl* parameter : definition.parameters()) {
-        scope_.function->parameters.push_back(variable(*parameter, ir::Storage::Automatic));
+        ir::Variable* own = scope_.function->parameters.emplace_back(variable(*parameter, ir::Storage::Automatic));
+        if (is_kernel(definition) || !needs_destruction(parameter->getType())) continue;
+        own->type = ir::pointer_to(own->type);
+        scope_.places.insert_or_assign(parameter, ir::deref(ir::reference(own)));
     }
-}
-
-ir::Block Importer::member_initializers(const clang::CXXConstructorDecl& constructor) {
-    const ir::Expr self = *scope_.constructed;
-    const clang::SourceLocation where = constructor.getLocation();
-    ir::Block out{ir::declare(self.variable)};
-    for (const clang::CXXCtorInitializer* initializer : constructor.inits()) {
-        const clang::Expr& written = *initializer->getInit();
-        const clang::FieldDecl* field = initializer->getAnyMember();
-        if (field && field->isBitField()) refuse(where, "a bit-field in a constructor's initialisers is not supported");
-        const bool is_reference = field && field->getType()->isReferenceType();
-        std::optional<ir::Expr> initial = is_reference ? bound_to(field->getType(), written) : initial_value(written);
-        if (!initial) continue;
-
-        std::optional<ir::Expr> target = self;
-        if (const clang::IndirectFieldDecl* nested = initializer->getIndirectMember()) {
-            for (const clang::NamedDecl* link : nested->chain()) {
-                target = ir::member(*target, fields_.at(llvm::cast<clang::FieldDecl>(link)));
-            }
-        } else if (field) {
-            target = fields_.contains(field) ? std::optional(ir::member(self, fields_.at(field))) : std::nullopt;
-        } else if (initializer->isBaseInitializer()) {
-            const auto base = bases_.find({self.type->record, initializer->getBaseClass()->getAsCXXRecordDecl()});
-            target = base != bases_.end() ? std::optional(ir::member(self, base->second)) : std::nullopt;
-        }
-        ir::Block stores = target ? ir::store(module_, *target, *std::move(initial)) : ir::Block{};
-        if (!target && ir::has_side_effects(*initial)) stores.push_back(ir::statement(*initial));
-        for (ir::Block* part : {&scope_.temporaries, &stores}) {
-            for (ir::Stmt& stmt : std::exchange(*part, {})) out.push_back(std::move(stmt));
-        }
-    }
-    return out;
 }
 
 ir::Variable* Importer::variable(const clang::VarDecl& declaration, ir::Storage storage) {
     std::string name = name_of(declaration);
     if (declaration.isImplicit()) name = llvm::StringRef(name).trim("_0123456789").str();
-    if (name.empty()) name = isa<clang::ParmVarDecl>(declaration) ? "unused" : "parts";
+    if (name.empty())
+        name = !isa<clang::ParmVarDecl>(declaration)              ? "parts"
+               : declaration.isUsed() || declaration.isImplicit() ? "other"
+                                                                  : "unused";
     ir::Variable* result = module_.add_variable(name, declared_type(declaration), storage);
     result->where = locate(declaration.getLocation());
     if (declaration.getMaxAlignment() / 8 > ir::alignment_of(*result->type)) {
@@ -241,6 +214,7 @@ ir::Variable* Importer::symbol(const clang::VarDecl& declaration) {
     const bool is_constant = constant && !constant->isImplicit();
     ir::Variable* result = variable(declaration, is_constant ? ir::Storage::ConstantSymbol : ir::Storage::DeviceSymbol);
     result->host_name = host_name_of(declaration);
+    result->is_managed = is_managed(declaration);
     module_.symbols.push_back(result);
     return symbols_[&declaration] = result;
 }
@@ -299,31 +273,45 @@ ir::Expr Importer::static_variable(const clang::VarDecl& declaration, clang::Sou
     return statics_.emplace(key, *std::move(result)).first->second;
 }
 
-void Importer::declare_local(const clang::VarDecl& declaration, ir::Stmt& into) {
+void Importer::declare_local(const clang::VarDecl& declaration, ir::Block& into) {
+    const auto declare = [&](ir::Declarator declarator) {
+        if (into.empty() || !into.back().is(ir::Stmt::Kind::Declaration))
+            into.push_back(ir::make(ir::Stmt::Kind::Declaration));
+        into.back().declarators.push_back(std::move(declarator));
+    };
     if (!declaration.hasLocalStorage()) {
         if (!declaration.hasAttr<clang::CUDASharedAttr>() || declaration.hasExternalStorage()) return;
-        into.declarators.push_back({static_variable(declaration, declaration.getLocation(), false).variable, {}});
-        return;
+        return declare({static_variable(declaration, declaration.getLocation(), false).variable, {}});
     }
-    if (!declaration.getType()->isReferenceType())
-        require_no_destructor(declaration.getType(), declaration.getLocation());
+    const clang::QualType written = declaration.getType();
+    const clang::Expr* initializer = declaration.getInit();
+    if (const auto* lambda = initializer ? dyn_cast<clang::LambdaExpr>(initializer->IgnoreImplicit()) : nullptr) {
+        closure_names_.emplace(lambda->getLambdaClass(), declaration.getName());
+    }
     ir::Declarator declarator{variable(declaration, ir::Storage::Automatic), {}};
-    if (const clang::Expr* initializer = declaration.getInit()) {
-        if (declaration.getType()->isReferenceType()) {
-            declarator.initializer = bound_to(declaration.getType(), *initializer);
-        } else {
-            declarator.initializer = initial_value(*initializer);
-        }
+    ir::TypeRef& own_type = declarator.variable->type;
+    const bool in_place = initializer && !written->isReferenceType() && needs_its_place(*initializer);
+    if (in_place || needs_destruction(written)) {
+        own_type = ir::unqualified(own_type);
+        scope_.places.insert_or_assign(&declaration, ir::reference(declarator.variable));
+    }
+    const ir::Expr object = ir::reference(declarator.variable);
+    if (initializer && !in_place) {
+        declarator.initializer =
+            written->isReferenceType() ? bound_to(written, *initializer) : initial_value(*initializer);
     }
     // A const without an initialiser is an object that has no state.
-    if (!declarator.initializer && ir::innermost(declarator.variable->type)->is_const) {
-        declarator.initializer = ir::zero(declarator.variable->type);
-    }
+    if (!declarator.initializer && ir::innermost(own_type)->is_const) declarator.initializer = ir::zero(own_type);
     if (declarator.initializer && declarator.initializer->type->is_array() && ir::is_place(*declarator.initializer) &&
         !declarator.initializer->is(ir::Expr::Kind::String)) {
-        refuse(declaration.getLocation(), "a copy of a whole array is not supported", "bind a reference to it");
+        refuse(declaration.getLocation(), "a copy of so large an array is not supported", "bind a reference to it");
     }
-    into.declarators.push_back(std::move(declarator));
+    declare(std::move(declarator));
+    if (in_place) ir::append(into, initialization(object, *initializer, true));
+    ir::append(into, take_expiring());
+    if (!needs_destruction(written)) return;
+    ir::Block ending = destruction(object, written, declaration.getLocation());
+    scope_.frames.back().objects.push_back({&declaration, std::move(ending)});
 }
 
 }  // namespace cu2cl::frontend

@@ -50,7 +50,8 @@ const clang::Expr* wrapped_by(const clang::Expr& expr) {
     if (const auto* property = dyn_cast<clang::PseudoObjectExpr>(&expr)) return property->getResultExpr();
     if (const auto* literal = dyn_cast<clang::CompoundLiteralExpr>(&expr)) return literal->getInitializer();
     if (const auto* name = dyn_cast<clang::PredefinedExpr>(&expr)) return name->getFunctionName();
-    if (const auto* copy = dyn_cast<clang::ArrayInitLoopExpr>(&expr)) return copy->getCommonExpr()->getSourceExpr();
+    if (const auto* bound = dyn_cast<clang::CXXBindTemporaryExpr>(&expr)) return bound->getSubExpr();
+    if (const auto* rewritten = dyn_cast<clang::CXXRewrittenBinaryOperator>(&expr)) return rewritten->getSemanticForm();
     const auto* unary = dyn_cast<clang::UnaryOperator>(&expr);
     if (unary && unary->getOpcode() == clang::UO_Extension) return unary->getSubExpr();
     const auto* list = dyn_cast<clang::InitListExpr>(&expr);
@@ -63,10 +64,14 @@ const clang::Expr* wrapped_by(const clang::Expr& expr) {
 std::optional<ir::Expr> as_c_place(ir::Expr expr) {
     if (ir::is_place(expr)) return expr;
     if (expr.is(Kind::Paren)) return as_c_place(std::move(expr[0]));
+    if (expr.is(Op::Comma)) {
+        std::optional<ir::Expr> last = as_c_place(std::move(expr[1]));
+        return last ? std::optional(ir::sequence(std::move(expr[0]), *std::move(last), true)) : std::nullopt;
+    }
     const bool yields_target = expr.is(Kind::Assign) || expr.is(Op::PreIncrement) || expr.is(Op::PreDecrement);
     if (!yields_target || ir::has_side_effects(expr[0])) return {};
-    ir::Expr address = ir::address_of(expr[0]);
-    return ir::deref(ir::binary(Op::Comma, std::move(expr), std::move(address)));
+    ir::Expr target = expr[0];
+    return ir::sequence(std::move(expr), std::move(target), true);
 }
 
 }  // namespace
@@ -94,7 +99,20 @@ ir::Expr Importer::bare_value(const clang::Expr& expr) {
     if (const auto* node = dyn_cast<clang::MemberExpr>(&expr)) return member(*node, false);
     if (const auto* node = dyn_cast<clang::InitListExpr>(&expr)) return aggregate(*node);
     if (const auto* node = dyn_cast<clang::UnaryExprOrTypeTraitExpr>(&expr)) return size_of(*node);
-    if (const auto* node = dyn_cast<clang::MaterializeTemporaryExpr>(&expr)) return value(*node->getSubExpr());
+    if (const auto* node = dyn_cast<clang::MaterializeTemporaryExpr>(&expr)) {
+        const bool needs_storage = needs_destruction(node->getType()) || needs_its_place(*node->getSubExpr());
+        return needs_storage ? place(expr) : value(*node->getSubExpr());
+    }
+    if (const auto* node = dyn_cast<clang::OpaqueValueExpr>(&expr); node && scope_.shared_operands.contains(node))
+        return scope_.shared_operands.at(node);
+    if (const auto* node = dyn_cast<clang::ArrayInitLoopExpr>(&expr)) return array_copy(*node);
+    if (isa<clang::ArrayInitIndexExpr>(expr)) return ir::integer(scope_.copied_elements.back());
+    if (const auto* node = dyn_cast<clang::CXXStdInitializerListExpr>(&expr)) {
+        ir::Expr elements = place(*node->getSubExpr());
+        const ir::Expr count = ir::integer(static_cast<std::int64_t>(elements.type->count), ir::Scalar::ULong);
+        return record_value(*node->getType()->getAsRecordDecl(), {ir::decay(std::move(elements)), count},
+                            expr.getExprLoc());
+    }
     if (const auto* node = dyn_cast<clang::ArraySubscriptExpr>(&expr)) {
         return ir::index(value(*node->getBase()), value(*node->getIdx()));
     }
@@ -109,34 +127,13 @@ ir::Expr Importer::bare_value(const clang::Expr& expr) {
         operands.push_back(std::move(inner));
         return ir::make(Kind::Paren, result, std::move(operands));
     }
-    if (const auto* node = dyn_cast<clang::ConditionalOperator>(&expr)) {
-        ir::Expr result =
-            ir::conditional(value(*node->getCond()), value(*node->getTrueExpr()), value(*node->getFalseExpr()));
-        if (result.type->is_array()) return place(expr);
-        result.type = ir::unqualified(type(expr));
-        return result;
-    }
+    if (const auto* node = dyn_cast<clang::AbstractConditionalOperator>(&expr)) return choice(*node);
     if (const auto* node = dyn_cast<clang::StringLiteral>(&expr); node && node->getCharByteWidth() == 1) {
         return ir::string(node->getString().str());
     }
-    if (const auto* node = dyn_cast<clang::CXXBindTemporaryExpr>(&expr)) {
-        require_no_destructor(node->getType(), node->getExprLoc());
-        return value(*node->getSubExpr());
-    }
-    if (const auto* node = dyn_cast<clang::CXXConstructExpr>(&expr)) {
-        return construction(*node, node->getType()).value_or(ir::zero(type(expr)));
-    }
-    if (const auto* node = dyn_cast<clang::LambdaExpr>(&expr)) {
-        std::vector<ir::Expr> captures;
-        for (const auto [field, capture] : llvm::zip(node->getLambdaClass()->fields(), node->capture_inits())) {
-            if (field->getType()->isArrayType())
-                refuse(expr.getExprLoc(), "an array captured by copy is not supported");
-            captures.push_back(bound_to(field->getType(), *capture));
-        }
-        // The lambda's function takes the comments in its body.
-        take_comments_before(node->getEndLoc());
-        return record_value(*node->getLambdaClass(), std::move(captures), expr.getExprLoc());
-    }
+    if (isa<clang::CXXConstructExpr>(expr)) return construction(expr, expr.getType()).value_or(ir::zero(type(expr)));
+    if (const auto* node = dyn_cast<clang::CXXNewExpr>(&expr)) return placement(*node);
+    if (const auto* node = dyn_cast<clang::LambdaExpr>(&expr)) return closure(*node);
     if (const auto* node = dyn_cast<clang::StmtExpr>(&expr)) return statement_expression(*node);
     if (isa<clang::CXXThisExpr>(expr) && scope_.this_pointer) return *scope_.this_pointer;
     if (isa<clang::ImplicitValueInitExpr, clang::CXXScalarValueInitExpr, clang::CXXNullPtrLiteralExpr>(expr)) {
@@ -145,7 +142,7 @@ ir::Expr Importer::bare_value(const clang::Expr& expr) {
     if (isa<clang::IntegerLiteral, clang::FloatingLiteral, clang::CharacterLiteral, clang::CXXBoolLiteralExpr>(expr)) {
         return literal(expr);
     }
-    if (isa<clang::CXXNewExpr, clang::CXXDeleteExpr>(expr)) {
+    if (isa<clang::CXXDeleteExpr>(expr)) {
         refuse(expr.getExprLoc(), "OpenCL kernels cannot allocate memory",
                "allocate it on the host, and pass a pointer");
     }
@@ -154,10 +151,11 @@ ir::Expr Importer::bare_value(const clang::Expr& expr) {
 }
 
 ir::Expr Importer::place(const clang::Expr& expr) {
-    if (isa<clang::CompoundLiteralExpr>(expr) || expr.isPRValue()) return materialized(value(expr));
+    if (isa<clang::CompoundLiteralExpr>(expr) || expr.isPRValue()) return temporary(expr);
     if (const clang::Expr* inner = wrapped_by(expr)) return place(*inner);
     if (const auto* node = dyn_cast<clang::ParenExpr>(&expr)) return place(*node->getSubExpr());
-    if (const auto* node = dyn_cast<clang::MaterializeTemporaryExpr>(&expr)) return materialized(value(*node));
+    if (const auto* node = dyn_cast<clang::MaterializeTemporaryExpr>(&expr))
+        return temporary(*node->getSubExpr(), node->getExtendingDecl());
     if (const auto* node = dyn_cast<clang::MemberExpr>(&expr)) {
         ir::Expr part = member(*node, true);
         return ir::is_place(part) ? part : materialized(std::move(part));
@@ -177,11 +175,16 @@ ir::Expr Importer::place(const clang::Expr& expr) {
         }
     }
     if (const auto* node = dyn_cast<clang::ConditionalOperator>(&expr)) {
-        return ir::deref(ir::conditional(value(*node->getCond()), ir::address_of(place(*node->getTrueExpr())),
-                                         ir::address_of(place(*node->getFalseExpr()))));
+        const auto branch = [&](const clang::Expr* part) {
+            return conditionally([&] { return ir::address_of(place(*part)); });
+        };
+        ir::Expr condition = value(*node->getCond());
+        ir::Expr then = branch(node->getTrueExpr());
+        return ir::deref(ir::conditional(std::move(condition), std::move(then), branch(node->getFalseExpr())));
     }
     if (const auto* node = dyn_cast<clang::BinaryOperator>(&expr); node && node->isCommaOp()) {
-        return ir::deref(ir::binary(Op::Comma, value(*node->getLHS()), ir::address_of(place(*node->getRHS()))));
+        ir::Expr first = discarded(*node->getLHS());
+        return ir::sequence(std::move(first), place(*node->getRHS()), true);
     }
     ir::Expr result = value(expr);
     if (ir::is_constant_expression(result)) return materialized(std::move(result));
@@ -190,18 +193,67 @@ ir::Expr Importer::place(const clang::Expr& expr) {
     return *std::move(found);
 }
 
-ir::Expr Importer::materialized(ir::Expr temporary) {
-    if (!scope_.function) throw Refusal(temporary.where, "a temporary outside a function is not supported");
-    ir::Variable* holder = module_.add_variable("temporary", ir::unqualified(temporary.type));
-    holder->where = temporary.where;
-    if (temporary.type->is_array()) {
-        if (!ir::is_constant_expression(temporary))
-            throw Refusal(temporary.where, "a temporary array is not supported");
-        scope_.temporaries.push_back(ir::declare(holder, std::move(temporary)));
-        return ir::reference(holder);
-    }
+ir::Variable* Importer::new_temporary(const ir::TypeRef& type, const Location& where) {
+    if (!scope_.function) throw Refusal(where, "a temporary outside a function is not supported");
+    ir::Variable* holder = module_.add_variable("temporary", ir::unqualified(type));
+    holder->where = where;
+    holder->is_temporary = true;
     scope_.temporaries.push_back(ir::declare(holder));
-    return *as_c_place(ir::assign(ir::reference(holder), std::move(temporary)));
+    return holder;
+}
+
+ir::Expr Importer::materialized(ir::Expr temporary) {
+    const ir::Expr holder = ir::reference(new_temporary(temporary.type, temporary.where));
+    if (!temporary.type->is_array()) return ir::sequence(ir::assign(holder, std::move(temporary)), holder, true);
+    holder.variable->is_temporary = false;
+    if (!ir::is_constant_expression(temporary))
+        return joined(ir::store(module_, holder, std::move(temporary)), holder, true, {});
+    scope_.temporaries.back().declarators[0].initializer = std::move(temporary);
+    return holder;
+}
+
+ir::Expr Importer::choice(const clang::AbstractConditionalOperator& expr) {
+    if (expr.getType()->isArrayType()) return place(expr);
+    std::optional<ir::Expr> first;
+    if (const auto* shortened = dyn_cast<clang::BinaryConditionalOperator>(&expr)) {
+        const ir::Expr holder = ir::reference(new_temporary(type(*shortened->getCommon()), locate(expr.getExprLoc())));
+        first = ir::assign(holder, value(*shortened->getCommon()));
+        scope_.shared_operands.insert_or_assign(shortened->getOpaqueValue(), holder);
+    }
+    ir::Expr condition = value(*expr.getCond());
+    ir::Expr then = conditionally([&] { return value(*expr.getTrueExpr()); });
+    ir::Expr result = ir::conditional(std::move(condition), std::move(then),
+                                      conditionally([&] { return value(*expr.getFalseExpr()); }));
+    result.type = ir::unqualified(type(expr));
+    return first ? ir::sequence(*std::move(first), std::move(result)) : result;
+}
+
+ir::Expr Importer::closure(const clang::LambdaExpr& expr) {
+    std::vector<ir::Expr> captures;
+    for (const auto [field, capture] : llvm::zip(expr.getLambdaClass()->fields(), expr.capture_inits())) {
+        captures.push_back(bound_to(field->getType(), *capture));
+        if (captures.back().type->is_array() && !captures.back().is(Kind::Aggregate)) {
+            refuse(expr.getExprLoc(), "so large an array cannot be captured by copy", "capture it by reference");
+        }
+    }
+    // The lambda's function takes the comments in its body.
+    take_comments_before(expr.getEndLoc());
+    return record_value(*expr.getLambdaClass(), std::move(captures), expr.getExprLoc());
+}
+
+/// The copies of its elements, or for a large array of plain ones the array itself.
+ir::Expr Importer::array_copy(const clang::ArrayInitLoopExpr& expr) {
+    constexpr std::uint64_t max_elements = 64;
+    ir::Expr source = place(*expr.getCommonExpr()->getSourceExpr());
+    if (source.type->count > max_elements && expr.getType().isTriviallyCopyableType(context_)) return source;
+    if (ir::has_side_effects(source))
+        refuse(expr.getExprLoc(), "a copy of this array is not supported", "bind a reference to it first");
+    scope_.shared_operands.insert_or_assign(expr.getCommonExpr(), source);
+    std::vector<ir::Expr> elements;
+    for (scope_.copied_elements.push_back(0); elements.size() < source.type->count; ++scope_.copied_elements.back())
+        elements.push_back(value(*expr.getSubExpr()));
+    scope_.copied_elements.pop_back();
+    return ir::make(Kind::Aggregate, ir::unqualified(source.type), std::move(elements));
 }
 
 ir::Expr Importer::bound_to(clang::QualType target, const clang::Expr& expr) {
@@ -254,6 +306,13 @@ ir::Expr Importer::unary(const clang::UnaryOperator& expr) {
     const clang::Expr& operand = *expr.getSubExpr();
     if (expr.getOpcode() == clang::UO_AddrOf) return ir::address_of(place(operand));
     if (expr.getOpcode() == clang::UO_Deref) return ir::deref(value(operand));
+    if (operand.getType()->isAnyComplexType()) {
+        if (expr.getOpcode() != clang::UO_Real && expr.getOpcode() != clang::UO_Imag)
+            refuse(expr.getExprLoc(), "this operation on _Complex numbers is not supported", "use std::complex");
+        ir::Expr number = value(operand);
+        ir::Field* part = number.type->record->fields[expr.getOpcode() == clang::UO_Imag ? 1 : 0].get();
+        return ir::member(std::move(number), part);
+    }
     const Op op = operator_for(expr.getOpcode());
     if (op == Op::None) refuse(expr.getExprLoc(), "this operator is not supported");
     if (!expr.isIncrementDecrementOp()) return ir::unary(op, value(operand));
@@ -266,31 +325,38 @@ ir::Expr Importer::unary(const clang::UnaryOperator& expr) {
 
 ir::Expr Importer::binary(const clang::BinaryOperator& expr) {
     const Op op = operator_for(expr.getOpcode());
+    const bool has_complex =
+        expr.getLHS()->getType()->isAnyComplexType() || expr.getRHS()->getType()->isAnyComplexType();
+    if (has_complex && op != Op::None && op != Op::Comma) return complex_operation(expr, op);
     if (!expr.isAssignmentOp()) {
         if (op == Op::None) refuse(expr.getExprLoc(), "this operator is not supported");
-        ir::Expr left = value(*expr.getLHS());
-        ir::Expr result = ir::binary(op, std::move(left), value(*expr.getRHS()));
+        ir::Expr left = op == Op::Comma ? discarded(*expr.getLHS()) : value(*expr.getLHS());
+        const auto right = [&] { return value(*expr.getRHS()); };
+        ir::Expr result = ir::binary(op, std::move(left), expr.isLogicalOp() ? conditionally(right) : right());
         result.type = ir::unqualified(type(expr));
         return result;
     }
     if (expr.getLHS()->refersToBitField()) return write_bit_field(*expr.getLHS(), op, value(*expr.getRHS()), false);
 
-    ir::Expr target = place(*expr.getLHS());
+    // In C++'s order, which the destruction of temporaries reverses.
     ir::Expr operand = value(*expr.getRHS());
+    ir::Expr target = place(*expr.getLHS());
     const bool truncates = op != Op::None && target.type->is_integer() && operand.type->is_floating();
     if (!truncates) return ir::assign(std::move(target), std::move(operand), op);
 
     // `count *= 0.5f` hides a conversion, which must saturate like any other.
-    std::optional<ir::Expr> first;
-    if (ir::has_side_effects(target)) {
-        const ir::Expr pointer = materialized(ir::address_of(std::move(target)));
-        first = pointer[0][0];
-        target = ir::deref(ir::deref(pointer[0][1]));
-    }
+    ir::Block first;
+    const auto held = [&](ir::Expr part) {
+        const ir::Expr holder = ir::reference(new_temporary(part.type, part.where));
+        first.push_back(ir::statement(ir::assign(holder, std::move(part))));
+        return holder;
+    };
+    if (ir::has_side_effects(operand)) operand = held(std::move(operand));
+    if (ir::has_side_effects(target)) target = ir::deref(held(ir::address_of(std::move(target))));
     const ir::TypeRef working = operand.type;
     ir::Expr result = ir::binary(op, ir::implicit_cast(working, target), std::move(operand));
     result = ir::assign(target, converted(ir::unqualified(target.type), std::move(result)));
-    return first ? ir::binary(Op::Comma, *std::move(first), std::move(result)) : result;
+    return joined(std::move(first), std::move(result), false, expr.getExprLoc());
 }
 
 ir::Expr Importer::size_of(const clang::UnaryExprOrTypeTraitExpr& expr) {
@@ -311,6 +377,8 @@ ir::Expr Importer::size_of(const clang::UnaryExprOrTypeTraitExpr& expr) {
 ir::Expr Importer::aggregate(const clang::InitListExpr& list) {
     const ir::TypeRef result = ir::unqualified(type(list));
     const clang::RecordDecl* declaration = list.getType()->getAsRecordDecl();
+    if (list.getType()->isAnyComplexType() && list.getNumInits() == 2)
+        return ir::make(Kind::Aggregate, result, {value(*list.getInit(0)), value(*list.getInit(1))});
     if (!declaration && !result->is_array())
         return list.getNumInits() == 0 ? ir::zero(result) : value(*list.getInit(0));
 
@@ -352,6 +420,9 @@ ir::Expr Importer::record_value(const clang::RecordDecl& declaration, std::vecto
     auto part = parts.begin();
     for (const auto& base : llvm::cast<clang::CXXRecordDecl>(declaration).bases()) {
         const auto field = bases_.find({result, base.getType()->getAsCXXRecordDecl()});
+        if (field != bases_.end() && !field->second->type->is_record())
+            refuse(use, "braces cannot initialise a class whose members lie in the padding of its base",
+                   "give it a constructor");
         if (field != bases_.end()) values.emplace(field->second, std::move(*part));
         ++part;
     }

@@ -12,11 +12,11 @@ std::string Importer::linkage_key(const clang::FunctionDecl& declaration) {
 
 ir::Function* Importer::foreign_function(const clang::FunctionDecl& declaration, clang::SourceLocation use) {
     const std::string name = cuda_name_of(declaration);
-    if (!declaration.isExternallyVisible() || declaration.isInlined() || declaration.isVariadic() ||
-        !index_.is_programs_own(declaration.getLocation())) {
+    if (!index_.is_programs_own(declaration.getLocation())) refuse_missing(declaration, use);
+    if (!declaration.isExternallyVisible() || declaration.isInlined() || declaration.isVariadic()) {
         refuse(use, fmt::format("'{}' has no definition", name));
     }
-    if (const auto known = functions_.find(declaration.getCanonicalDecl()); known != functions_.end())
+    if (const auto known = functions_.find({declaration.getCanonicalDecl(), false}); known != functions_.end())
         return known->second;
 
     const Location call_site = locate(use);
@@ -26,10 +26,10 @@ ir::Function* Importer::foreign_function(const clang::FunctionDecl& declaration,
         constructor ? constructor->getFunctionObjectParameterType() : declaration.getReturnType();
     ir::Function* declared = module_.add_function(name_of(declaration), ir::unqualified(type(result, use)));
     scope_.function = declared;
-    add_parameters(declaration);
+    add_parameters(declaration, false);
     last_user_location_ = call_site;
     linkage.needed_functions[declared] = {linkage_key(declaration), name, call_site};
-    return functions_[declaration.getCanonicalDecl()] = declared;
+    return functions_[{declaration.getCanonicalDecl(), false}] = declared;
 }
 
 ir::Variable* Importer::foreign_symbol(const clang::VarDecl& declaration, clang::SourceLocation use) {

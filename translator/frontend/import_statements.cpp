@@ -22,15 +22,8 @@ bool has_blank_line(llvm::StringRef gap) {
 
 bool is_call_of(const ir::Expr& expr, std::string_view name) { return expr.builtin && expr.builtin->name == name; }
 
-void append(ir::Block& block, ir::Block more) {
-    block.insert(block.end(), std::make_move_iterator(more.begin()), std::make_move_iterator(more.end()));
-}
-
-/// `{ first; rest }`, or `rest` alone.
-void add_scoped(ir::Block first, ir::Stmt rest, ir::Block& into) {
-    if (first.empty()) return into.push_back(std::move(rest));
-    first.push_back(std::move(rest));
-    into.push_back(ir::make(Kind::Block, {}, std::move(first)));
+bool declares(const ir::Block& block) {
+    return std::ranges::any_of(block, [](const ir::Stmt& stmt) { return stmt.is(Kind::Declaration); });
 }
 
 std::string unroll_pragma(const clang::AttributedStmt& stmt, const clang::ASTContext& context) {
@@ -74,6 +67,7 @@ ir::Trivia Importer::take_comments_before(clang::SourceLocation where) {
 ir::Block Importer::body(const clang::Stmt& stmt, ir::Stmt* owner) {
     ir::Block outer_temporaries = std::exchange(scope_.temporaries, {});
     ir::Block block;
+    scope_.frames.push_back({stmt.getEndLoc()});
     const auto* compound = dyn_cast<clang::CompoundStmt>(&stmt);
     if (compound) {
         for (const clang::Stmt* inner : compound->body()) add_statement(*inner, block);
@@ -83,6 +77,7 @@ ir::Block Importer::body(const clang::Stmt& stmt, ir::Stmt* owner) {
     } else {
         add_statement(stmt, block);
     }
+    leave_frame(block);
     if (owner) {
         const auto [file, offset] = index_.manager().getDecomposedExpansionLoc(stmt.getBeginLoc());
         const llvm::StringRef before = index_.manager().getBufferData(file).take_front(offset).rtrim(" \t");
@@ -132,74 +127,40 @@ void Importer::add_statement(const clang::Stmt& stmt, ir::Block& into) {
 }
 
 void Importer::add_bare_statement(const clang::Stmt& stmt, ir::Block& into) {
-    if (const auto* expr = dyn_cast<clang::Expr>(&stmt)) return add_expression_statement(*expr, into);
+    if (const auto* expr = dyn_cast<clang::Expr>(&stmt)) {
+        add_expression_statement(*expr, into);
+        return append(into, take_expiring());
+    }
     if (const auto* branch = dyn_cast<clang::IfStmt>(&stmt)) return add_if(*branch, into);
     if (const auto* choice = dyn_cast<clang::SwitchStmt>(&stmt)) return add_switch(*choice, into);
     if (const auto* range = dyn_cast<clang::CXXForRangeStmt>(&stmt)) return add_range_for(*range, into);
+    if (const auto* counted = dyn_cast<clang::ForStmt>(&stmt)) return add_for(*counted, into);
+    if (const auto* repeated = dyn_cast<clang::DoStmt>(&stmt)) return add_do(*repeated, into);
+    if (const auto* declarations = dyn_cast<clang::DeclStmt>(&stmt)) return add_declarations(*declarations, into);
+    if (const auto* label = dyn_cast<clang::SwitchCase>(&stmt)) return add_case(*label, into);
+    if (const auto* leave = dyn_cast<clang::ReturnStmt>(&stmt)) return add_return(*leave, into);
+    if (const auto* assembly = dyn_cast<clang::GCCAsmStmt>(&stmt)) return add_assembly(*assembly, into);
     if (isa<clang::NullStmt>(stmt)) return;
 
     if (isa<clang::CompoundStmt>(stmt)) {
         into.push_back(ir::make(Kind::Block, {}, body(stmt)));
-    } else if (const auto* declarations = dyn_cast<clang::DeclStmt>(&stmt)) {
-        ir::Stmt result = ir::make(Kind::Declaration);
-        for (const clang::Decl* declaration : declarations->decls()) {
-            if (const auto* local = dyn_cast<clang::VarDecl>(declaration)) declare_local(*local, result);
-            const auto* parts = dyn_cast<clang::DecompositionDecl>(declaration);
-            if (!parts) continue;
-            for (const clang::BindingDecl* binding : parts->bindings()) {
-                if (binding->getHoldingVar()) declare_local(*binding->getHoldingVar(), result);
-                scope_.places.insert_or_assign(binding, place(*binding->getBinding()));
-            }
-        }
-        if (!result.declarators.empty()) into.push_back(std::move(result));
-    } else if (const auto* counted = dyn_cast<clang::ForStmt>(&stmt); counted && !counted->getConditionVariable()) {
-        into.push_back(loop(Kind::For, counted->getInit(), counted->getCond(), counted->getInc(), *counted->getBody()));
-    } else if (const auto* declaring = dyn_cast<clang::WhileStmt>(&stmt);
-               declaring && declaring->getConditionVariable()) {
-        ir::Block pass = body(*declaring->getConditionVariableDeclStmt());
-        pass.push_back(ir::if_then(ir::logical_not(value(*declaring->getCond())), {ir::make(Kind::Break)}));
-        append(pass, body(*declaring->getBody()));
-        into.push_back(ir::make(Kind::While, ir::boolean(true), std::move(pass)));
-    } else if (const auto* tested = dyn_cast<clang::WhileStmt>(&stmt); tested) {
-        into.push_back(loop(Kind::While, nullptr, tested->getCond(), nullptr, *tested->getBody()));
-    } else if (const auto* repeated = dyn_cast<clang::DoStmt>(&stmt)) {
-        ir::Stmt result = loop(Kind::DoWhile, nullptr, repeated->getCond(), nullptr, *repeated->getBody());
-        // `do { ... } while (0)` only makes a macro into one statement.
-        const ir::Expr& condition = ir::as_printed(*result.value);
-        const bool jumps =
-            ir::any_stmt(result.body, [](const ir::Stmt& s) { return s.is(Kind::Break) || s.is(Kind::Continue); });
-        const bool is_wrapper = condition.is(ir::Expr::Kind::Literal) && condition.integer == 0 && !jumps;
-        const bool declares =
-            std::ranges::any_of(result.body, [](const ir::Stmt& s) { return s.is(Kind::Declaration); });
-        if (is_wrapper && !declares) return append(into, std::move(result.body));
-        into.push_back(is_wrapper ? ir::make(Kind::Block, {}, std::move(result.body)) : std::move(result));
-    } else if (const auto* label = dyn_cast<clang::SwitchCase>(&stmt)) {
-        const auto* numbered = dyn_cast<clang::CaseStmt>(label);
-        if (numbered && numbered->caseStmtIsGNURange()) refuse(stmt.getBeginLoc(), "a range of cases is not supported");
-        into.push_back(numbered ? ir::make(Kind::Case, constant_expression(*numbered->getLHS()))
-                                : ir::make(Kind::Default));
-        add_statement(*label->getSubStmt(), into);
+    } else if (const auto* tested = dyn_cast<clang::WhileStmt>(&stmt)) {
+        into.push_back(
+            loop(Kind::While, tested->getConditionVariableDeclStmt(), tested->getCond(), nullptr, *tested->getBody()));
     } else if (const auto* target = dyn_cast<clang::LabelStmt>(&stmt)) {
         into.push_back(ir::make(Kind::Label));
         into.back().text = target->getName();
         add_statement(*target->getSubStmt(), into);
     } else if (const auto* jump = dyn_cast<clang::GotoStmt>(&stmt)) {
+        append(into, destruction_before(jump));
         into.push_back(ir::make(Kind::Goto));
         into.back().text = jump->getLabel()->getName();
     } else if (isa<clang::BreakStmt, clang::ContinueStmt>(stmt)) {
+        append(into, destruction_before(&stmt));
         into.push_back(ir::make(isa<clang::BreakStmt>(stmt) ? Kind::Break : Kind::Continue));
-    } else if (const auto* leave = dyn_cast<clang::ReturnStmt>(&stmt)) {
-        const clang::Expr* result = leave->getRetValue();
-        if (result && result->getType()->isVoidType()) add_expression_statement(*std::exchange(result, nullptr), into);
-        into.push_back(return_statement(result));
     } else if (const auto* hinted = dyn_cast<clang::AttributedStmt>(&stmt)) {
         add_statement(*hinted->getSubStmt(), into);
         if (!into.empty() && into.back().is_loop()) into.back().text = unroll_pragma(*hinted, context_);
-    } else if (isa<clang::AsmStmt>(stmt)) {
-        refuse(stmt.getBeginLoc(), "inline PTX has no counterpart in portable OpenCL C");
-    } else if (isa<clang::ForStmt>(stmt)) {
-        refuse(stmt.getBeginLoc(), "a declaration as a for loop's condition is not supported",
-               "declare it before the loop");
     } else {
         refuse(stmt.getBeginLoc(), fmt::format("this statement ({}) is not supported", stmt.getStmtClassName()));
     }
@@ -208,10 +169,11 @@ void Importer::add_bare_statement(const clang::Stmt& stmt, ir::Block& into) {
 ir::Expr Importer::statement_expression(const clang::StmtExpr& expr) {
     std::optional<ir::Expr> result;
     const auto then = [&](ir::Expr next) {
-        result = result ? ir::binary(ir::Op::Comma, *std::move(result), std::move(next)) : std::move(next);
+        result = result ? ir::sequence(*std::move(result), std::move(next)) : std::move(next);
     };
     for (const clang::Stmt* stmt : expr.getSubStmt()->body()) {
         if (const auto* inner = dyn_cast<clang::Expr>(stmt)) {
+            if (isa<clang::ExprWithCleanups>(inner) && llvm::cast<clang::ExprWithCleanups>(inner)->cleanupsHaveSideEffects()) refuse(inner->getExprLoc(), "a temporary with a destructor is not supported inside ({ })", "use a function");
             then(value(*inner));
         } else if (const auto* group = dyn_cast<clang::DeclStmt>(stmt); group && scope_.function) {
             for (const clang::Decl* declaration : group->decls()) {
@@ -220,9 +182,10 @@ ir::Expr Importer::statement_expression(const clang::StmtExpr& expr) {
                 if (!local->hasLocalStorage() || local->getType()->isArrayType() || local->getType().isDestructedType())
                     refuse(local->getLocation(), "this kind of variable is not supported inside ({ })",
                            "use a function");
-                ir::Stmt declared = ir::make(Kind::Declaration);
+                ir::Block declared;
                 declare_local(*local, declared);
-                auto& [variable, initializer] = declared.declarators.at(0);
+                if (declared.size() != 1) refuse(local->getLocation(), "this initialiser is not supported inside ({ })", "use a function");
+                auto& [variable, initializer] = declared[0].declarators.at(0);
                 variable->type = ir::modified(variable->type, [](ir::Type& type) { type.is_const = false; });
                 scope_.temporaries.push_back(ir::declare(variable));
                 if (initializer) then(ir::assign(ir::reference(variable), *std::move(initializer)));
@@ -235,8 +198,56 @@ ir::Expr Importer::statement_expression(const clang::StmtExpr& expr) {
     return result ? *std::move(result) : ir::integer(0);
 }
 
+void Importer::add_declarations(const clang::DeclStmt& stmt, ir::Block& into) {
+    for (const clang::Decl* declaration : stmt.decls()) {
+        if (const auto* local = dyn_cast<clang::VarDecl>(declaration)) declare_local(*local, into);
+        const auto* parts = dyn_cast<clang::DecompositionDecl>(declaration);
+        if (!parts) continue;
+        for (const clang::BindingDecl* binding : parts->bindings()) {
+            if (binding->getHoldingVar()) declare_local(*binding->getHoldingVar(), into);
+            scope_.places.insert_or_assign(binding, place(*binding->getBinding()));
+        }
+    }
+}
+
+void Importer::add_case(const clang::SwitchCase& label, ir::Block& into) {
+    const auto* numbered = dyn_cast<clang::CaseStmt>(&label);
+    into.push_back(numbered ? ir::make(Kind::Case, constant_expression(*numbered->getLHS())) : ir::make(Kind::Default));
+    if (numbered && numbered->caseStmtIsGNURange()) {
+        refuse(label.getBeginLoc(), "a range of cases is not supported; nvcc does not match all of it in device code", "list the cases");
+    }
+    add_statement(*label.getSubStmt(), into);
+}
+
+void Importer::add_return(const clang::ReturnStmt& stmt, ir::Block& into) {
+    const clang::Expr* written = stmt.getRetValue();
+    const clang::VarDecl* named = stmt.getNRVOCandidate();
+    std::optional<ir::Expr> result = scope_.constructed;
+    if (written && written->getType()->isVoidType()) {
+        add_expression_statement(*written, into);
+    } else if (named && named->isNRVOVariable()) {
+        // The variable is the result itself, so it is neither copied nor destroyed.
+        result = scope_.places.at(named);
+        if (pinned_records_.contains(result->type->record) && !named->getType().isTriviallyCopyableType(context_)) {
+            refuse(stmt.getBeginLoc(), "an object that may keep its own address cannot be returned",
+                   "pass it by reference");
+        }
+    } else if (written) {
+        result = scope_.returns_reference ? ir::address_of(place(*written)) : value(*written);
+    }
+    ir::Block endings = take_expiring();
+    append(endings, destruction_before(&stmt));
+    if (!endings.empty() && result && !ir::is_constant_expression(*result) && !scope_.constructed &&
+        !(named && named->isNRVOVariable())) {
+        ir::Variable* holder = module_.add_variable("result", scope_.function->result);
+        into.push_back(ir::declare(holder, std::exchange(result, ir::reference(holder))));
+    }
+    append(into, std::move(endings));
+    into.push_back(ir::make(Kind::Return, std::move(result)));
+}
+
 void Importer::add_expression_statement(const clang::Expr& expr, ir::Block& into) {
-    ir::Expr effect = value(expr);
+    ir::Expr effect = discarded(expr);
     while (effect.is(ir::Expr::Kind::Paren) || effect.is(ir::Expr::Kind::Cast) ||
            (effect.is(ir::Expr::Kind::Deref) && effect[0].is(ir::Expr::Kind::Call))) {
         effect = ir::Expr(std::move(effect[0]));
@@ -259,7 +270,15 @@ void Importer::add_expression_statement(const clang::Expr& expr, ir::Block& into
     into.push_back(ir::if_then(ir::logical_not(std::move(condition)), std::move(failure)));
 }
 
+void Importer::add_scoped(ir::Block first, ir::Block rest, ir::Block& into) {
+    append(first, std::move(rest));
+    leave_frame(first);
+    if (!declares(first)) return append(into, std::move(first));
+    into.push_back(ir::make(Kind::Block, {}, std::move(first)));
+}
+
 void Importer::add_if(const clang::IfStmt& stmt, ir::Block& into) {
+    scope_.frames.push_back({stmt.getEndLoc()});
     ir::Block first;
     if (stmt.getInit()) add_statement(*stmt.getInit(), first);
     if (stmt.getConditionVariable()) add_statement(*stmt.getConditionVariableDeclStmt(), first);
@@ -271,58 +290,23 @@ void Importer::add_if(const clang::IfStmt& stmt, ir::Block& into) {
         skip(stmt.getThen());
         if (taken) append(first, body(*taken));
         skip(stmt.getElse());
-        const bool declares = std::ranges::any_of(first, [](const ir::Stmt& s) { return s.is(Kind::Declaration); });
-        return declares ? into.push_back(ir::make(Kind::Block, {}, std::move(first))) : append(into, std::move(first));
+        return add_scoped(std::move(first), {}, into);
     }
-    ir::Stmt result = ir::make(Kind::If, value(*stmt.getCond()));
+    ir::Block rest(1);
+    ir::Stmt& result = rest[0] = ir::make(Kind::If, finished(value(*stmt.getCond())));
     result.body = body(*stmt.getThen(), &result);
     if (stmt.getElse()) result.otherwise = body(*stmt.getElse());
-    add_scoped(std::move(first), std::move(result), into);
+    add_scoped(std::move(first), std::move(rest), into);
 }
 
 void Importer::add_switch(const clang::SwitchStmt& stmt, ir::Block& into) {
+    scope_.frames.push_back({stmt.getEndLoc(), true});
     ir::Block first;
     if (stmt.getInit()) add_statement(*stmt.getInit(), first);
     if (stmt.getConditionVariable()) add_statement(*stmt.getConditionVariableDeclStmt(), first);
-    ir::Stmt result = ir::make(Kind::Switch, value(*stmt.getCond()));
-    result.body = body(*stmt.getBody());
-    add_scoped(std::move(first), std::move(result), into);
-}
-
-void Importer::add_range_for(const clang::CXXForRangeStmt& stmt, ir::Block& into) {
-    const auto add_unspelt = [&](const clang::Stmt* part, ir::Block& block) {
-        if (!part) return;
-        ir::Block added;
-        add_bare_statement(*part, added);
-        append(block, std::exchange(scope_.temporaries, {}));
-        append(block, std::move(added));
-    };
-    ir::Block first;
-    for (const clang::Stmt* part : std::array<const clang::Stmt*, 4>{stmt.getInit(), stmt.getRangeStmt(),
-                                                                     stmt.getBeginStmt(), stmt.getEndStmt()}) {
-        add_unspelt(part, first);
-    }
-    ir::Stmt result = ir::make(Kind::For);
-    add_unspelt(stmt.getLoopVarStmt(), result.body);
-    append(result.body, body(*stmt.getBody()));
-    result.value = value(*stmt.getCond());
-    result.step = value(*stmt.getInc());
-    add_scoped(std::move(first), std::move(result), into);
-}
-
-ir::Stmt Importer::loop(Kind kind, const clang::Stmt* init, const clang::Expr* condition, const clang::Expr* step,
-                        const clang::Stmt& inner) {
-    ir::Stmt result = ir::make(kind);
-    if (init) add_bare_statement(*init, result.init);
-    if (condition) result.value = value(*condition);
-    if (step) result.step = value(*step);
-    result.body = body(inner, &result);
-    return result;
-}
-
-ir::Stmt Importer::return_statement(const clang::Expr* result) {
-    if (!result) return ir::make(Kind::Return, scope_.constructed);
-    return ir::make(Kind::Return, scope_.returns_reference ? ir::address_of(place(*result)) : value(*result));
+    ir::Block rest{ir::make(Kind::Switch, finished(value(*stmt.getCond())))};
+    rest[0].body = body(*stmt.getBody());
+    add_scoped(std::move(first), std::move(rest), into);
 }
 
 }  // namespace cu2cl::frontend

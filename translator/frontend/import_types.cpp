@@ -6,7 +6,9 @@
 #include <algorithm>
 #include <cctype>
 
+#include "frontend/host_names.hpp"
 #include "frontend/importer.hpp"
+#include "ir/walk.hpp"
 
 namespace cu2cl::frontend {
 namespace {
@@ -60,18 +62,6 @@ bool match_layout(ir::Record& record) {
     return end <= record.size;
 }
 
-bool does_nothing_on_destruction(const clang::CXXRecordDecl* record) {
-    if (!record || record->hasTrivialDestructor()) return true;
-    const clang::CXXDestructorDecl* destructor = record->getDestructor();
-    const clang::Stmt* body = destructor ? destructor->getBody() : nullptr;
-    if (!body || !body->children().empty()) return false;
-    const auto is_quiet = [](clang::QualType part) {
-        return does_nothing_on_destruction(part->getBaseElementTypeUnsafe()->getAsCXXRecordDecl());
-    };
-    return llvm::all_of(record->fields(), [&](const clang::FieldDecl* field) { return is_quiet(field->getType()); }) &&
-           llvm::all_of(record->bases(), [&](const clang::CXXBaseSpecifier& base) { return is_quiet(base.getType()); });
-}
-
 }  // namespace
 
 ir::TypeRef Importer::type(clang::QualType written, clang::SourceLocation use) {
@@ -94,6 +84,7 @@ ir::TypeRef Importer::bare_type(clang::QualType written, clang::SourceLocation u
     if (written->isVoidType()) return ir::void_type();
     if (written->isNullPtrType()) return ir::pointer_to(ir::void_type());
     if (const auto scalar = scalar_for(written, context_)) return ir::scalar_type(*scalar);
+    if (written->isAnyComplexType()) return complex_type(written, use);
     if (written->isFunctionPointerType() || written->isFunctionType() || written->isMemberPointerType()) {
         refuse(use, "OpenCL C has no pointers to functions or members", "choose the function with a switch");
     }
@@ -170,6 +161,7 @@ ir::Record* Importer::record(const clang::RecordDecl& declaration, clang::Source
     if (const auto known = records_.find(definition); known != records_.end()) return known->second;
 
     const bool is_cudas = index_.owner(definition->getLocation()) == Owner::Cuda;
+    if (is_cudas && cuda_name_of(*definition).starts_with("nvcuda::")) refuse_missing(*definition, use);
     if (is_cudas && definition->getNameAsString().starts_with("__")) {
         refuse(use, fmt::format("CUDA's type '{}' is not supported in device code", definition->getNameAsString()));
     }
@@ -194,8 +186,8 @@ ir::Record* Importer::record(const clang::RecordDecl& declaration, clang::Source
     try {
         add_fields(result, *definition, use);
         if (!match_layout(result)) {
-            refuse(use, fmt::format("members of '{}' overlap the padding of its base", result.name),
-                   "make the base a member, or pad it to its full size");
+            refuse(use, fmt::format("members of '{}' overlap each other's padding", result.name),
+                   "pad them to their full size");
         }
     } catch (const Refusal&) {
         records_.erase(definition);
@@ -214,7 +206,27 @@ void Importer::add_fields(ir::Record& record, const clang::RecordDecl& declarati
         const clang::CXXRecordDecl* base = specifier.getType()->getAsCXXRecordDecl();
         if (base->isEmpty()) continue;
         const auto offset = static_cast<std::uint64_t>(layout.getBaseClassOffset(base).getQuantity());
-        bases_[{&record, base}] = add({"base", type(specifier.getType(), use), offset, {}});
+        ir::TypeRef part = type(specifier.getType(), use);
+        // C++ puts what follows into the padding at the end of a base that is no plain C struct.
+        const auto lies_inside = [&](std::uint64_t start) {
+            return start > offset && start < offset + ir::size_of(*part);
+        };
+        const bool is_overlapped =
+            llvm::any_of(declaration.fields(),
+                         [&](const clang::FieldDecl* field) {
+                             return lies_inside(layout.getFieldOffset(field->getFieldIndex()) / 8);
+                         }) ||
+            llvm::any_of(object->bases(), [&](const clang::CXXBaseSpecifier& other) {
+                return lies_inside(layout.getBaseClassOffset(other.getType()->getAsCXXRecordDecl()).getQuantity());
+            });
+        if (is_overlapped) {
+            overlapped_records_.insert(part->record);
+            base->forallBases([&](const clang::CXXRecordDecl* further) {
+                return overlapped_records_.insert(this->record(*further, use)), true;
+            });
+            part = byte_field("base", 0, context_.getASTRecordLayout(base).getDataSize().getQuantity())->type;
+        }
+        bases_[{&record, base}] = add({"base", part, offset, {}});
     }
 
     std::map<const clang::FieldDecl*, std::string> capture_names;
@@ -240,16 +252,53 @@ void Importer::add_fields(ir::Record& record, const clang::RecordDecl& declarati
             // Constructors assign to members, so none is const.
             ir::TypeRef member = declared_type(*field);
             if (!ir::innermost(member)->is_volatile) member = ir::unqualified(member);
-            const std::string name = field->getIdentifier() ? field->getName().str() : capture_names[field];
+            const std::string name = field->getIdentifier() ? name_of(*field) : capture_names[field];
             fields_[field] = add({name.empty() ? "inner" : name, member, first_bit / 8,
                                   object->isLambda() ? ir::Trivia{} : index_.trivia_around(field->getSourceRange())});
         }
     }
 }
 
-void Importer::require_no_destructor(clang::QualType object, clang::SourceLocation use) {
-    if (does_nothing_on_destruction(object->getBaseElementTypeUnsafe()->getAsCXXRecordDecl())) return;
-    refuse(use, fmt::format("'{}' has a destructor, which is not supported in device code", object.getAsString()));
+ir::Expr Importer::base_part(ir::Expr object, clang::QualType base, clang::SourceLocation use) {
+    const auto field = bases_.find({object.type->record, base->getAsCXXRecordDecl()});
+    if (field != bases_.end() && field->second->type->is_record()) return ir::member(std::move(object), field->second);
+
+    // An empty base has no field, and any address will do. One that is overlapped is kept as bytes.
+    if (!ir::is_place(object)) object = materialized(std::move(object));
+    const ir::TypeRef pointer = ir::pointer_to(type(object.type->is_const ? base.withConst() : base, use));
+    return ir::deref(ir::cast(pointer, field == bases_.end()
+                                           ? ir::address_of(std::move(object))
+                                           : ir::decay(ir::member(std::move(object), field->second))));
+}
+
+/// Makes an assignment to what may be an overlapped base leave its padding alone.
+void Importer::finish() {
+    std::map<const ir::Record*, ir::Function*> assignments;
+    const auto assignment_of = [&](const ir::TypeRef& whole) {
+        ir::Function*& function = assignments[whole->record];
+        if (function) return function;
+        function = module_.add_function(whole->record->name + "_assign", whole);
+        function->parameters = {module_.add_variable("self", ir::pointer_to(whole)),
+                                module_.add_variable("other", whole)};
+        const ir::Expr other = ir::reference(function->parameters[1]);
+        for (const auto& field : whole->record->fields) {
+            if (field->is_padding) continue;
+            ir::append(function->body,
+                       ir::store(module_, ir::member(ir::deref(ir::reference(function->parameters[0])), field.get()),
+                                 ir::member(other, field.get())));
+        }
+        function->body.push_back(ir::make(ir::Stmt::Kind::Return, other));
+        return function;
+    };
+    // The list grows meanwhile.
+    for (std::size_t i = 0; !overlapped_records_.empty() && i < module_.functions.size(); ++i) {
+        ir::for_each_expr(module_.functions[i].body, [&](ir::Expr& expr) {
+            if (!expr.is(ir::Expr::Kind::Assign) || !expr.type->is_record() || ir::root_variable(expr[0])) return;
+            if (!overlapped_records_.contains(expr.type->record)) return;
+            expr = ir::call(assignment_of(expr.type), {ir::address_of(std::move(expr[0])), std::move(expr[1])});
+            expr.right_to_left = true;
+        });
+    }
 }
 
 }  // namespace cu2cl::frontend

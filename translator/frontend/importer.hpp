@@ -29,6 +29,8 @@ public:
     // import_declarations.cpp
     ir::Function* function(const clang::FunctionDecl& declaration, clang::SourceLocation use);
     ir::Variable* symbol(const clang::VarDecl& declaration);
+    /// Call after the last import.
+    void finish();
     /// An identifier, with words for any template arguments.
     std::string name_of(const clang::NamedDecl& declaration);
 
@@ -37,6 +39,25 @@ public:
     Linkage linkage;
 
 private:
+    /// An object whose destructor runs when its block is left.
+    struct Living {
+        const clang::VarDecl* declaration = nullptr;
+        ir::Block destruction;
+    };
+    /// A block, or a statement that jumps may leave.
+    struct Frame {
+        clang::SourceLocation end;
+        bool takes_break = false;
+        bool takes_continue = false;
+        std::vector<Living> objects = {};
+    };
+    /// A temporary whose destructor runs at the end of the full expression.
+    struct Expiring {
+        ir::Expr destruction;
+        /// Whether it was made, where that depends on a condition.
+        ir::Variable* is_made = nullptr;
+    };
+
     ir::Function* foreign_function(const clang::FunctionDecl& declaration, clang::SourceLocation use);
     ir::Variable* foreign_symbol(const clang::VarDecl& declaration, clang::SourceLocation use);
 
@@ -49,6 +70,12 @@ private:
         /// What a constructor returns.
         std::optional<ir::Expr> constructed;
         bool returns_reference = false;
+        std::vector<Frame> frames;
+        std::vector<Expiring> expiring;
+        /// How many `&&`, `||` and `?:` decide whether the expression being read is evaluated.
+        int conditions = 0;
+        std::map<const clang::OpaqueValueExpr*, ir::Expr> shared_operands;
+        std::vector<std::int64_t> copied_elements;
         /// Declarations that the statement being read needs before it.
         ir::Block temporaries;
         /// Comments before this offset have been given to a statement.
@@ -84,7 +111,51 @@ private:
     ir::TypeRef cuda_vector(const clang::RecordDecl& declaration);
     ir::Record* record(const clang::RecordDecl& declaration, clang::SourceLocation use);
     void add_fields(ir::Record& record, const clang::RecordDecl& declaration, clang::SourceLocation use);
-    void require_no_destructor(clang::QualType object, clang::SourceLocation use);
+    /// The part of `object` that is its direct base.
+    ir::Expr base_part(ir::Expr object, clang::QualType base, clang::SourceLocation use);
+
+    // import_lifetimes.cpp
+    static bool needs_destruction(clang::QualType object);
+    /// A reference, or an object whose destructor the caller runs.
+    static bool is_passed_by_address(clang::QualType parameter);
+    ir::Block destruction(const ir::Expr& object, clang::QualType written, clang::SourceLocation use);
+    /// What a destructor does after its body.
+    ir::Block destruction_of_parts(const clang::CXXDestructorDecl& destructor);
+    /// Stores the value, and has it destroyed in time. `owner` is the reference that extends its life, if any.
+    ir::Expr temporary(const clang::Expr& initializer, const clang::ValueDecl* owner = nullptr);
+    ir::Expr discarded(const clang::Expr& expr);
+    ir::Expr conditionally(const std::function<ir::Expr()>& import);
+    /// A full expression, with the destruction of its temporaries inside it or as statements after it.
+    ir::Expr finished(ir::Expr expr);
+    ir::Block take_expiring();
+    /// Ends the innermost frame, at the end of `block`.
+    void leave_frame(ir::Block& block);
+    /// The destructors that a break, continue, goto or return runs; for a null `jump`, a return.
+    ir::Block destruction_before(const clang::Stmt* jump);
+
+    // import_constructors.cpp
+    /// Null unless `in_place`, for one that may keep its object's address.
+    ir::Function* constructor(const clang::CXXConstructorDecl& declaration, bool in_place, clang::SourceLocation use);
+    ir::Block member_initializers(const clang::CXXConstructorDecl& constructor, bool in_place);
+    /// Unset where the object is left uninitialised.
+    std::optional<ir::Expr> initial_value(const clang::Expr& expr);
+    std::optional<ir::Expr> construction(const clang::Expr& expr, clang::QualType object);
+    /// Whether the object cannot well be built as a value and then copied to its place.
+    bool needs_its_place(const clang::Expr& initializer);
+    ir::Block initialization(const ir::Expr& target, const clang::Expr& initializer, bool in_place);
+    ir::Block construction_at(const ir::Expr& target, const clang::Expr& expr);
+    std::vector<ir::Expr> constructor_arguments(const clang::Expr& expr);
+    ir::Expr placement(const clang::CXXNewExpr& expr);
+    /// Statements without loops as one expression that ends in `last`.
+    ir::Expr joined(ir::Block first, ir::Expr last, bool as_place, clang::SourceLocation use);
+
+    // import_complex.cpp
+    ir::TypeRef complex_type(clang::QualType written, clang::SourceLocation use);
+    ir::Expr as_complex(const ir::TypeRef& wanted, ir::Expr number);
+    ir::Expr complex_operation(const clang::BinaryOperator& expr, ir::Op op);
+
+    // import_assembly.cpp
+    void add_assembly(const clang::GCCAsmStmt& stmt, ir::Block& into);
 
     // import_constants.cpp
     std::optional<ir::Expr> evaluated(const clang::Expr& expr);
@@ -99,12 +170,13 @@ private:
     ir::Expr enumerator(const clang::EnumConstantDecl& declaration, clang::SourceLocation use);
 
     // import_declarations.cpp
-    void add_parameters(const clang::FunctionDecl& definition);
-    ir::Block member_initializers(const clang::CXXConstructorDecl& constructor);
+    ir::Function* definition_of(const clang::FunctionDecl& declaration, bool in_place, clang::SourceLocation use);
+    void add_parameters(const clang::FunctionDecl& definition, bool in_place);
     ir::Variable* variable(const clang::VarDecl& declaration, ir::Storage storage);
     /// The lvalue or value that a variable outside any function's frame stands for.
     ir::Expr static_variable(const clang::VarDecl& declaration, clang::SourceLocation use, bool is_folded);
-    void declare_local(const clang::VarDecl& declaration, ir::Stmt& into);
+    /// It joins a declaration at the end of `into`, if there is one.
+    void declare_local(const clang::VarDecl& declaration, ir::Block& into);
 
     // import_statements.cpp
     ir::Block body(const clang::Stmt& stmt, ir::Stmt* owner = nullptr);
@@ -114,11 +186,18 @@ private:
     void add_if(const clang::IfStmt& stmt, ir::Block& into);
     void add_switch(const clang::SwitchStmt& stmt, ir::Block& into);
     void add_range_for(const clang::CXXForRangeStmt& stmt, ir::Block& into);
-    ir::Stmt loop(ir::Stmt::Kind kind, const clang::Stmt* init, const clang::Expr* condition, const clang::Expr* step,
+    void add_declarations(const clang::DeclStmt& stmt, ir::Block& into);
+    void add_case(const clang::SwitchCase& label, ir::Block& into);
+    void add_return(const clang::ReturnStmt& stmt, ir::Block& into);
+    void add_for(const clang::ForStmt& stmt, ir::Block& into);
+    void add_do(const clang::DoStmt& stmt, ir::Block& into);
+    /// `test` declares the variable that is the condition, if there is one.
+    ir::Stmt loop(ir::Stmt::Kind kind, const clang::Stmt* test, const clang::Expr* condition, const clang::Expr* step,
                   const clang::Stmt& inner);
+    /// Ends the frame of a statement that declares `first` for `rest`.
+    void add_scoped(ir::Block first, ir::Block rest, ir::Block& into);
     /// GNU's `({ ... })`, as far as commas can say it.
     ir::Expr statement_expression(const clang::StmtExpr& expr);
-    ir::Stmt return_statement(const clang::Expr* result);
     ir::Trivia take_comments_before(clang::SourceLocation where);
 
     // import_expressions.cpp
@@ -127,7 +206,11 @@ private:
     ir::Expr bare_value(const clang::Expr& expr);
     /// Always an lvalue; a temporary is stored for that.
     ir::Expr place(const clang::Expr& expr);
+    ir::Variable* new_temporary(const ir::TypeRef& type, const Location& where);
     ir::Expr materialized(ir::Expr temporary);
+    ir::Expr array_copy(const clang::ArrayInitLoopExpr& expr);
+    ir::Expr choice(const clang::AbstractConditionalOperator& expr);
+    ir::Expr closure(const clang::LambdaExpr& expr);
     /// An address where `target` is a reference, else a value.
     ir::Expr bound_to(clang::QualType target, const clang::Expr& expr);
     ir::Expr name(const clang::DeclRefExpr& expr);
@@ -151,6 +234,7 @@ private:
     ir::Expr read_bit_field(const clang::Expr& access);
     /// `op` is None or that of a compound assignment.
     ir::Expr write_bit_field(const clang::Expr& access, ir::Op op, ir::Expr operand, bool yields_old_value);
+    static ir::Expr write_bits(ir::Expr bytes, const clang::FieldDecl& declaration, ir::Expr bits);
     void add_bits(ir::Expr& bytes, const clang::FieldDecl& declaration, const ir::Expr& bits);
 
     // import_calls.cpp
@@ -159,9 +243,7 @@ private:
     std::optional<ir::Expr> table_call(const clang::CallExpr& expr, const std::string& function_name);
     std::optional<ir::Expr> work_item_call(const clang::CallExpr& expr, const clang::CXXMethodDecl& callee);
     ir::Expr print(const clang::CallExpr& expr);
-    /// Unset where the object is left uninitialised.
-    std::optional<ir::Expr> initial_value(const clang::Expr& expr);
-    std::optional<ir::Expr> construction(const clang::CXXConstructExpr& expr, clang::QualType object);
+    [[noreturn]] void refuse_missing(const clang::NamedDecl& declaration, clang::SourceLocation use);
     std::vector<ir::Expr> arguments(const clang::FunctionDecl& callee, llvm::ArrayRef<const clang::Expr*> written);
 
     clang::ASTContext& context_;
@@ -172,7 +254,14 @@ private:
     Location last_user_location_;
     unsigned depth_ = 0;
 
-    std::map<const clang::Decl*, ir::Function*> functions_;
+    /// By definition, and whether it is a constructor that works in place.
+    std::map<std::pair<const clang::Decl*, bool>, ir::Function*> functions_;
+    /// Records with a constructor that may keep the object's address.
+    std::set<const ir::Record*> pinned_records_;
+    /// Bases whose padding holds members of a derived class.
+    std::set<const ir::Record*> overlapped_records_;
+    std::map<ir::Scalar, ir::Record*> complex_records_;
+    std::map<const clang::Decl*, std::string> closure_names_;
     std::set<const clang::Decl*> unfinished_functions_;
     std::map<const clang::Decl*, ir::Expr> statics_;
     std::map<const clang::Decl*, ir::Variable*> symbols_;

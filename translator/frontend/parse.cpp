@@ -22,7 +22,8 @@ namespace {
 
 class DialectFile : public llvm::vfs::File {
 public:
-    DialectFile(llvm::vfs::Status status, std::string text) : status_(std::move(status)), text_(std::move(text)) {}
+    DialectFile(const llvm::vfs::Status& status, std::string text)
+        : status_(llvm::vfs::Status::copyWithNewSize(status, text.size())), text_(std::move(text)) {}
 
     llvm::ErrorOr<llvm::vfs::Status> status() override { return status_; }
     llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> getBuffer(const llvm::Twine& name, int64_t /*size*/,

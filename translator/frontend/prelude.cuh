@@ -1,6 +1,15 @@
 // What nvcc declares without an include, and Clang does not. It is only ever parsed.
 #pragma clang system_header
 
+// See with_device_utilities in dialect.cpp.
+#if __cplusplus < 202002L
+#define CU2CL_ALSO_ON_DEVICE __attribute__((host, device))
+#else
+#define CU2CL_ALSO_ON_DEVICE constexpr
+#endif
+
+#include <__clang_cuda_runtime_wrapper.h>
+
 #include <ctype.h>
 #include <math.h>
 #include <time.h>
@@ -34,7 +43,11 @@ __host__ long long llmax(long long, long long);
 __host__ unsigned long long ullmin(unsigned long long, unsigned long long);
 __host__ unsigned long long ullmax(unsigned long long, unsigned long long);
 
+#undef __managed__
+#define __managed__ __attribute__((device, annotate("managed")))
+
 __device__ float __tanhf(float);
+__device__ int __signbit(double);
 #define CU2CL_LOAD(name) template <class T> __device__ T name(const T*);
 #define CU2CL_STORE(name) template <class T> __device__ void name(T*, __remove_cv(T));
 CU2CL_LOAD(__ldca)

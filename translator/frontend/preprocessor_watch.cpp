@@ -65,9 +65,7 @@ public:
         if (!is_cudas_in_users_code(name, macro)) return;
         const std::string word = name.getIdentifierInfo()->getName().str();
         const Location use = index_.locate(name.getLocation());
-        if (word == "__managed__") {
-            refusals_.push_back({use, "__managed__ variables are not supported", "allocate it with cudaMallocManaged"});
-        } else if (preprocessor_.isParsingIfOrElifDirective() || word.find("VER") != std::string::npos) {
+        if (preprocessor_.isParsingIfOrElifDirective() || word.find("VER") != std::string::npos) {
             note_test(name, macro);
         } else {
             sites_.api_uses.push_back({word, index_.spelling(name.getLocation()), use});

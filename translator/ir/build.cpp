@@ -162,6 +162,12 @@ Expr logical_not(Expr condition) {
     return unary(Op::Not, std::move(condition));
 }
 
+Expr sequence(Expr first, Expr then, bool as_place) {
+    Expr both = binary(Op::Comma, std::move(first), as_place ? address_of(std::move(then)) : std::move(then));
+    both.implicit = true;
+    return as_place ? deref(std::move(both)) : both;
+}
+
 Expr cast(const TypeRef& type, Expr operand) { return node(Kind::Cast, unqualified(type), std::move(operand)); }
 
 Expr implicit_cast(const TypeRef& type, Expr operand) {
@@ -246,6 +252,10 @@ Stmt make(Stmt::Kind kind, std::optional<Expr> value, Block body) {
     stmt.value = std::move(value);
     stmt.body = std::move(body);
     return stmt;
+}
+
+void append(Block& block, Block more) {
+    block.insert(block.end(), std::make_move_iterator(more.begin()), std::make_move_iterator(more.end()));
 }
 
 Stmt statement(Expr expr) { return make(Stmt::Kind::Expression, std::move(expr)); }

@@ -25,6 +25,8 @@ Expr binary(Op op, Expr left, Expr right);
 Expr assign(Expr target, Expr value, Op op = Op::None);
 Expr conditional(Expr condition, Expr then, Expr otherwise);
 Expr logical_not(Expr condition);
+/// `first, then`; a place if `then` is one and `as_place`.
+Expr sequence(Expr first, Expr then, bool as_place = false);
 
 /// A cast that is always printed.
 Expr cast(const TypeRef& type, Expr operand);
@@ -44,6 +46,7 @@ Expr call(Function* callee, std::vector<Expr> arguments);
 Expr call_builtin(std::string_view name, TypeRef result, std::vector<Expr> arguments);
 
 Stmt make(Stmt::Kind kind, std::optional<Expr> value = {}, Block body = {});
+void append(Block& block, Block more);
 Stmt statement(Expr expr);
 Stmt declare(Variable* variable, std::optional<Expr> initializer = {});
 /// Assigns, also where the place is an array.

@@ -41,6 +41,7 @@ Copier::Copier(const Module& from, Module& to, Substitute substitute) : to_(to),
     for (const Record& record : from.records) {
         for (const auto& field : record.fields) owners_[field.get()] = &record;
     }
+    to.assembly.insert(to.assembly.end(), from.assembly.begin(), from.assembly.end());
     for (const Snippet& snippet : from.snippets) {
         if (std::ranges::count(to.snippets, snippet.name, &Snippet::name) == 0) to.snippets.push_back(snippet);
     }

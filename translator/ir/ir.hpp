@@ -88,7 +88,10 @@ struct Expr {
     std::string text;
     std::int64_t integer = 0;
     /// A Cast that C makes by itself, or a WorkItem that need not be cast from size_t: the printer leaves it out.
+    /// Also a comma that the user did not write.
     bool implicit = false;
+    /// A Call of an assignment operator, whose right operand C++ evaluates first.
+    bool right_to_left = false;
     TypeRef subject;
     Variable* variable = nullptr;
     Constant* constant = nullptr;
@@ -143,6 +146,10 @@ struct Variable {
     Variable* stands_for = nullptr;
     /// A static __shared__ variable that a target has made DynamicShared, with an argument of its own.
     bool is_local_argument = false;
+    /// A DeviceSymbol that host code reads and writes in place.
+    bool is_managed = false;
+    /// It holds one value on the way through an expression, and is declared without one.
+    bool is_temporary = false;
 };
 
 struct Declarator {
@@ -271,6 +278,8 @@ struct Kernel {
     std::vector<Argument> arguments;
     std::uint64_t static_shared_bytes = 0;
     bool has_plain_barriers = true;
+    /// It has inline PTX, and no body in this form.
+    bool needs_nvidia = false;
 
     /// Set by a target, for add_entries and the manifest.
     struct Form {
@@ -302,6 +311,9 @@ struct Module {
     /// Every symbol that the file defines, used or not: the host may still copy to it.
     std::vector<Variable*> symbols;
     std::vector<Snippet> snippets;
+    /// A row for each asm statement that only NVIDIA's compiler can take, and whether there is a form for that.
+    std::vector<std::shared_ptr<const builtins::Builtin>> assembly;
+    bool has_nvidia_form = false;
     std::deque<Function> functions;
     std::deque<Variable> variables;
     std::deque<Constant> constants;

@@ -263,6 +263,12 @@ private:
     }
 
     static void check_spaces(const Expr& call) {
+        for (const Expr& operand : call.operands) {
+            const bool is_input = call.builtin->name == builtins::inline_ptx && operand.type->is_pointer() &&
+                                  operand.type->element->is_void();
+            if (is_input && operand.type->space != Space::Global)
+                throw Refusal(call.where, "inline PTX can only be given pointers to global memory", leave_in_cuda);
+        }
         if (call.builtin->effect != builtins::Effect::Atomic) return;
         const Space space = call[0].type->space;
         if (space != Space::Private && space != Space::Constant) return;

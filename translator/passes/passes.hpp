@@ -7,8 +7,23 @@
 namespace cu2cl::passes {
 
 /// Runs all of the passes below, in order. If `dump_after_each`, the IR goes to standard error.
-/// `branch` sees the module before the last three, which is where a target's form parts from the portable one.
+/// `branch` sees the module where a target's form parts from the portable one, which is before lower_operations.
 void lower_to_opencl(ir::Module& module, bool dump_after_each = false, const std::function<void()>& branch = {});
+
+/// The passes that every form needs, for a device with NVIDIA's warps or for any other.
+void lower_operations(ir::Module& module, bool has_warps, bool dump_after_each = false);
+
+/// Keeps C++'s order of evaluation where C has none.
+void sequence_operands(ir::Module& module);
+
+/// Moves the making of temporaries out of expressions, into statements before them.
+void hoist_temporaries(ir::Module& module);
+
+/// Does warp operations and votes with PTX instructions.
+void use_native_warps(ir::Module& module);
+
+/// Empties the kernels that have inline PTX, or refuses them if no other form has them.
+void drop_inline_ptx(ir::Module& module);
 
 /// Spells CUDA's idioms as OpenCL's: global ids, bit casts, and no casts of work-item ids that change nothing.
 void simplify(ir::Module& module);

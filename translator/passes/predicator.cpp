@@ -7,6 +7,8 @@
 
 #include "ir/build.hpp"
 #include "ir/query.hpp"
+#include "passes/pair_branches.hpp"
+#include "passes/split_choices.hpp"
 
 namespace cu2cl::passes {
 namespace {
@@ -18,10 +20,6 @@ using ir::Stmt;
 using Kind = Stmt::Kind;
 
 ir::TypeRef bool_type() { return ir::scalar_type(ir::Scalar::Bool); }
-
-void append(Block& block, Block more) {
-    block.insert(block.end(), std::make_move_iterator(more.begin()), std::make_move_iterator(more.end()));
-}
 
 bool is_barrier(const Stmt& stmt) {
     return stmt.is(Kind::Expression) && stmt.value->builtin && stmt.value->builtin->effect == Effect::Barrier;
@@ -83,6 +81,7 @@ Expr Predicator::masked(Expr condition) const {
 ir::Variable* Predicator::new_variable(const std::string& name, const ir::TypeRef& type) {
     ir::Variable* variable = module_.add_variable(name, ir::unqualified(type));
     stale_.insert(variable);
+    uniformity_.mark_varying(variable);
     return variable;
 }
 
@@ -173,12 +172,11 @@ void Predicator::add(Stmt stmt, Block& out) {
         add_if(std::move(stmt), out);
     } else if (stmt.is_loop()) {
         add_loop(std::move(stmt), out);
+    } else if (stmt.is(Kind::Switch) && (mask() || uniformity_.diverges(stmt))) {
+        ir::Variable* selector = new_variable("selector", stmt.value->type);
+        out.push_back(ir::make(Kind::Block, {},
+                               block(split_switch(std::move(stmt), selector, new_variable("in_case", bool_type())))));
     } else if (stmt.is(Kind::Block) || stmt.is(Kind::Switch)) {
-        if (stmt.is(Kind::Switch) && (mask() || uniformity_.diverges(stmt))) {
-            throw Refusal(stmt.where,
-                          "this switch holds a barrier, and not all threads of the block may take the same case",
-                          "write it as if statements");
-        }
         if (stmt.value) extract_barriers(*stmt.value, out);
         stmt.body = block(std::move(stmt.body));
         out.push_back(std::move(stmt));
@@ -253,6 +251,13 @@ void Predicator::replace_jumps(Block& block, Jumps escaping, bool is_last, std::
 void Predicator::add_declaration(Stmt stmt, Block& out) {
     const bool runs_anywhere = std::ranges::all_of(
         stmt.declarators, [&](const ir::Declarator& one) { return !one.initializer || is_harmless(*one.initializer); });
+    const auto is_split = [&](const ir::Declarator& one) { return one.initializer && must_split(*one.initializer); };
+    if (!mask() && stmt.declarators.size() > 1 && std::ranges::any_of(stmt.declarators, is_split)) {
+        // What is split off one initialiser may need the variables before it.
+        for (auto& [variable, initializer] : stmt.declarators)
+            add_declaration(ir::declare(variable, std::move(initializer)), out);
+        return;
+    }
     if (!mask() || runs_anywhere) {
         for (auto& [variable, initializer] : stmt.declarators) {
             if (initializer) extract_barriers(*initializer, out);
@@ -298,8 +303,11 @@ void Predicator::add_if(Stmt stmt, Block& out) {
         synchronization_.is_in(stmt.otherwise, true)) {
         add_paired_branches(stmt, taken, skipped, scope);
     } else {
-        add_under({taken, Role::Branch}, std::move(stmt.body), scope);
-        if (skipped) add_under({skipped, Role::Branch}, std::move(stmt.otherwise), scope);
+        Block first;
+        Block second;
+        add_under({taken, Role::Branch}, std::move(stmt.body), first);
+        if (skipped) add_under({skipped, Role::Branch}, std::move(stmt.otherwise), second);
+        append(scope, pair_warp_operations(std::move(first), std::move(second), skipped));
     }
     out.push_back(ir::make(Kind::Block, {}, std::move(scope)));
 }
@@ -326,7 +334,9 @@ void Predicator::add_paired_branches(Stmt& stmt, ir::Variable* taken, ir::Variab
 }
 
 void Predicator::add_loop(Stmt stmt, Block& out) {
-    if (mask() ? is_counted_loop(stmt) : !uniformity_.diverges(stmt)) {
+    bool splits_head = false;
+    ir::for_each_own_expr(stmt, [&](const Expr& full) { splits_head = splits_head || must_split(full); });
+    if (!splits_head && (mask() ? is_counted_loop(stmt) : !uniformity_.diverges(stmt))) {
         if (!mask()) stmt.init = block(std::move(stmt.init));
         ir::for_each_own_expr(stmt, [&](Expr& full) { extract_barriers(full, out); });
         const auto is_bound = [&](const Expr& part) {
@@ -367,18 +377,24 @@ void Predicator::add_loop(Stmt stmt, Block& out) {
     out.push_back(ir::make(Kind::Block, {}, std::move(scope)));
 }
 
+bool Predicator::must_split(const Expr& expr) {
+    return ir::any_expr(expr, [&](const Expr& part) {
+        if (!is_sequenced(part) || !(mask() || (!part.is(ir::Op::Comma) && uniformity_.is_varying(part[0]))))
+            return false;
+        return std::any_of(part.operands.begin() + 1, part.operands.end(),
+                           [&](const Expr& later) { return synchronization_.is_in(later); });
+    });
+}
+
 void Predicator::extract_barriers(Expr& expr, Block& out) {
     if (!synchronization_.is_in(expr)) return;
-    const bool short_circuits = expr.is(ir::Op::And) || expr.is(ir::Op::Or) || expr.is(Expr::Kind::Conditional);
-    for (std::size_t i = 0; i < expr.operands.size(); ++i) {
-        const bool is_sequenced = i > 0 && (short_circuits || expr.is(ir::Op::Comma));
-        if (is_sequenced && synchronization_.is_in(expr[i]) &&
-            (mask() || (short_circuits && uniformity_.is_varying(expr[0])))) {
-            throw Refusal(expr[i].where, "not all threads of the block may reach this barrier inside an expression",
-                          "give it a statement of its own");
-        }
-        extract_barriers(expr[i], out);
+    if (is_sequenced(expr) && must_split(expr)) {
+        ir::Variable* result =
+            expr.is(ir::Op::Comma) || expr.type->is_void() ? nullptr : new_variable("chosen", expr.type);
+        for (Stmt& stmt : split_expression(expr, result)) add(std::move(stmt), out);
+        return extract_barriers(expr, out);
     }
+    for (Expr& operand : expr.operands) extract_barriers(operand, out);
     if (expr.is(ir::Op::Comma) && !ir::has_side_effects(expr[0])) {
         expr = Expr(std::move(expr[1]));
         return;

@@ -53,6 +53,8 @@ private:
     void add_paired_branches(ir::Stmt& stmt, ir::Variable* taken, ir::Variable* skipped, ir::Block& out);
     void add_loop(ir::Stmt stmt, ir::Block& out);
     void add_under(Frame frame, ir::Block in, ir::Block& out);
+    /// Whether a barrier in it is reached only after something else that masked threads skip.
+    bool must_split(const ir::Expr& expr);
     /// Moves the barriers out of `expr` into statements before it, or completes them in place where there is no mask.
     void extract_barriers(ir::Expr& expr, ir::Block& out);
     void replace_jumps(ir::Block& block, Jumps escaping, bool is_last, std::string& label);

@@ -9,7 +9,9 @@
 namespace cu2cl::targets {
 namespace {
 
+// nvidia comes first, since the others ask whether it is there.
 constexpr Target table[] = {
+    {.name = "nvidia", .has_warps = true},
     {.name = "intel-fpga", .is_fpga = true, .argument_bytes = 256},
     {.name = "ti-c66x",
      .passes_local_memory = true,
@@ -69,6 +71,7 @@ std::span<const Target> all_targets() { return table; }
 
 Form::Form(ir::Module& module, const Target& target, const FpgaChoices& choices)
     : module_(module), target_(target), kernels_(copy_kernels(module)), snippets_(module.snippets) {
+    module.has_nvidia_form |= target.has_warps;
     visit([&] { lower(choices); });
 }
 
@@ -87,6 +90,9 @@ void Form::visit(const std::function<void()>& action) {
 }
 
 void Form::lower(const FpgaChoices& choices) {
+    passes::lower_operations(module_, target_.has_warps);
+    // That adds scratch memory, which all forms would share.
+    module_.kernels = copy_kernels(module_);
     if (!target_.has_popcount) module_.snippets.push_back({"popcount", popcount});
     for (ir::Kernel& kernel : module_.kernels) kernel.form.argument_bytes = target_.argument_bytes;
     // Before variables are passed down, which then treats them like dynamic shared memory.

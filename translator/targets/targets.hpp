@@ -15,6 +15,7 @@ namespace cu2cl::targets {
 
 struct Target {
     std::string_view name;
+    bool has_warps = false;
     bool is_fpga = false;
     bool passes_local_memory = false;
     bool has_int64_atomics = true;

@@ -22,6 +22,9 @@
 #endif
 // NOLINTEND(bugprone-reserved-identifier)
 
+/// What __managed__ becomes: kernels use such a variable where it is, so it is aligned like an allocation.
+#define CU2CL_MANAGED __attribute__((aligned(256)))
+
 /// The version of CUDA's runtime that the API follows.
 #ifndef CUDART_VERSION
 #define CUDART_VERSION 13000

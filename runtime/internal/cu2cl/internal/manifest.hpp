@@ -38,6 +38,8 @@ struct VariableInfo {
     std::string type;
     std::vector<std::size_t> pointer_offsets;
     std::string points_to{};
+    /// Whether its host object is the memory itself.
+    bool managed = false;
 };
 
 struct ParameterInfo {

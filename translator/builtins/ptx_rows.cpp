@@ -1,0 +1,103 @@
+// PTX: the instructions of inline assembly that have portable forms, as `ptx.` and the opcode without its type, and the
+// operations that the nvidia form does with PTX, as `nvidia.` and the name of the row that they replace.
+#include <fmt/core.h>
+
+#include "builtins/table.hpp"
+
+namespace cu2cl::builtins {
+namespace {
+
+void add_instructions(Rows& rows) {
+    rows.topic("Inline PTX");
+    const std::string integers = "int uint long ulong";
+    const std::string words = "int uint";
+    rows.add("ptx.%laneid", "", "cu2cl_thread_rank() % 32");
+    rows.add("ptx.%warpid", "", "cu2cl_thread_rank() / 32");
+    rows.add("ptx.%lanemask_eq", "", "1u << cu2cl_thread_rank() % 32");
+    rows.add("ptx.%lanemask_lt", "", "(1u << cu2cl_thread_rank() % 32) - 1");
+    rows.add("ptx.%lanemask_le", "", "(2u << cu2cl_thread_rank() % 32) - 1");
+    rows.add("ptx.%lanemask_ge", "", "~0u << cu2cl_thread_rank() % 32");
+    rows.add("ptx.%lanemask_gt", "", "~1u << cu2cl_thread_rank() % 32");
+    for (const auto& [name, symbol] :
+         {std::pair{"add", "+"}, {"sub", "-"}, {"mul.lo", "*"}, {"and", "&"}, {"or", "|"}, {"xor", "^"}}) {
+        rows.add(fmt::format("ptx.{}", name), integers, fmt::format("as_$T(as_$U($0) {} as_$U($1))", symbol));
+    }
+    rows.add("ptx.not", integers, "~$0");
+    rows.add("ptx.mad.lo", integers, "as_$T(as_$U($0) * as_$U($1) + as_$U($2))");
+    rows.add("ptx.mul.hi", integers, "mul_hi($0, $1)");
+    rows.add("ptx.mad.hi", integers, "mad_hi($0, $1, $2)");
+    rows.add("ptx.min", integers, "min($0, $1)");
+    rows.add("ptx.max", integers, "max($0, $1)");
+    rows.add("ptx.shl", integers, "cu2cl_shift_left_$T($0, $1)");
+    rows.add("ptx.shr", integers, "cu2cl_shift_right_$T($0, $1)");
+    rows.add("ptx.bfe", integers, "cu2cl_extract_bits_$T($0, $1, $2)");
+    rows.add("ptx.bfi", "uint ulong", "cu2cl_insert_bits_$T($0, $1, $2, $3)");
+    rows.add("ptx.bfind", words, "cu2cl_top_bit_$T($0)");
+    rows.add("ptx.popc", "uint", "popcount($0)");
+    rows.add("ptx.clz", "uint", "clz($0)");
+    rows.add("ptx.brev", "uint ulong", "cu2cl_reverse_bits_$T($0)");
+    rows.add("ptx.prmt", "uint", "cu2cl_permute($0, $1, $2)");
+    rows.add("ptx.lop3", "uint", "cu2cl_truth_table($0, $1, $2, $3)");
+    rows.add("ptx.shf.l.wrap", "uint", "(uint)(upsample($1, $0) << ($2 & 31) >> 32)");
+    rows.add("ptx.shf.l.clamp", "uint", "(uint)(upsample($1, $0) << min($2, 32u) >> 32)");
+    rows.add("ptx.shf.r.wrap", "uint", "(uint)(upsample($1, $0) >> ($2 & 31))");
+    rows.add("ptx.shf.r.clamp", "uint", "(uint)(upsample($1, $0) >> min($2, 32u))");
+
+    const std::string reals = "float double";
+    rows.add("ptx.fma.rn", reals, "fma($0, $1, $2)");
+    rows.add("ptx.add", reals, "$0 + $1");
+    rows.add("ptx.sub", reals, "$0 - $1");
+    rows.add("ptx.mul", reals, "$0 * $1");
+    rows.add("ptx.min", reals, "fmin($0, $1)");
+    rows.add("ptx.max", reals, "fmax($0, $1)");
+    rows.add("ptx.abs", reals, "fabs($0)");
+    for (const auto& [name, pattern] : {std::pair{"ex2", "exp2($0)"},
+                                        {"lg2", "log2($0)"},
+                                        {"rcp", "1 / $0"},
+                                        {"sqrt", "sqrt($0)"},
+                                        {"rsqrt", "rsqrt($0)"},
+                                        {"sin", "sin($0)"},
+                                        {"cos", "cos($0)"},
+                                        {"tanh", "tanh($0)"}}) {
+        rows.add(fmt::format("ptx.{}.approx", name), "float", pattern);
+    }
+    rows.add("ptx.membar.cta ptx.membar.gl ptx.membar.sys", "", "mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)",
+             Effect::Ordered);
+}
+
+void add_native_warps(Rows& rows) {
+    rows.topic("");
+    const auto add = [&](const std::string& name, const std::string& pattern) {
+        rows.add("nvidia." + name, "", pattern, Effect::Ordered);
+    };
+    add("__syncwarp", "cu2cl_ptx_sync_warp($0)");
+    add("__syncthreads_count", "cu2cl_ptx_count($0)");
+    add("__syncthreads_or", "cu2cl_ptx_count($0) != 0");
+    add("__syncthreads_and", "cu2cl_ptx_count(!$0) == 0");
+    // The forms without a mask work on the threads that are together, as on the GPUs that had them.
+    for (const auto& [suffix, mode] : {std::pair{"", "idx"}, {"_up", "up"}, {"_down", "down"}, {"_xor", "bfly"}}) {
+        add(fmt::format("__shfl{}_sync", suffix), fmt::format("cu2cl_ptx_shuffle_{}_$T($0, $1, $2, $3)", mode));
+        add(fmt::format("__shfl{}", suffix),
+            fmt::format("cu2cl_ptx_shuffle_{}_$T(cu2cl_ptx_active(), $0, $1, $2)", mode));
+    }
+    add("__activemask", "cu2cl_ptx_active()");
+    add("__ballot", "cu2cl_ptx_ballot(cu2cl_ptx_active(), $0)");
+    add("__any", "cu2cl_ptx_any(cu2cl_ptx_active(), $0)");
+    add("__all", "cu2cl_ptx_all(cu2cl_ptx_active(), $0)");
+    for (const char* vote : {"ballot", "any", "all", "uni"})
+        add(fmt::format("__{}_sync", vote), fmt::format("cu2cl_ptx_{}($0, $1)", vote));
+    add("__match_any_sync", "cu2cl_ptx_match_$V($0, $1)");
+    add("__match_all_sync", "cu2cl_ptx_match_all_$V_$S($0, $1, $2)");
+    for (const char* operation : {"add", "min", "max", "and", "or", "xor"}) {
+        add(fmt::format("__reduce_{}_sync", operation), fmt::format("cu2cl_ptx_reduce_{}_$T($0, $1)", operation));
+    }
+}
+
+}  // namespace
+
+void add_ptx_rows(Rows& rows) {
+    add_instructions(rows);
+    add_native_warps(rows);
+}
+
+}  // namespace cu2cl::builtins

@@ -1,0 +1,22 @@
+// Reductions within a tile or a coalesced group. Every thread gets the result.
+#pragma once
+
+#include <cooperative_groups/scan.h>
+
+namespace cooperative_groups {
+
+template <unsigned Size, class Parent, class T, class Operation>
+__device__ auto reduce(const thread_block_tile<Size, Parent>& tile, T value, Operation operation)
+    -> decltype(operation(value, value)) {
+    decltype(operation(value, value)) total = value;
+    for (unsigned distance = Size / 2; distance > 0; distance /= 2)
+        total = operation(total, tile.shfl_xor(total, distance));
+    return total;
+}
+
+template <class T, class Operation>
+__device__ T reduce(const coalesced_group& group, T value, Operation operation) {
+    return group.shfl(inclusive_scan(group, value, operation), group.size() - 1);
+}
+
+}  // namespace cooperative_groups
