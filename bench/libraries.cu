@@ -1,4 +1,4 @@
-// Times SGEMM and FFTs. Build it once with nvcc and once as a port, and run both on the same GPU.
+// Times SGEMM, FFTs and texture fetches. Build it once with nvcc and once as a port, and run both on the same GPU.
 #include <cublas_v2.h>
 #include <cufft.h>
 
@@ -6,6 +6,12 @@
 #include <vector>
 
 #include "timing.hpp"
+
+__global__ void rotate(cudaTextureObject_t image, float* out) {
+    const unsigned x = blockIdx.x * blockDim.x + threadIdx.x;
+    const unsigned y = blockIdx.y * blockDim.y + threadIdx.y;
+    out[y * 4096 + x] = tex2D<float>(image, 0.99F * x - 0.14F * y + 300, 0.14F * x + 0.99F * y - 270);
+}
 
 // The median of 15 batches of 10 calls, after one batch that builds the kernels.
 template <class Call>
@@ -54,5 +60,17 @@ int main() {
         cudaMemset(out, 0, floats * sizeof(float));
         report("FFT C2C", size.x, size.y, [&] { return cufftExecC2C(plan, spectrum, spectrum, CUFFT_FORWARD); });
         cufftDestroy(plan);
+    }
+
+    cudaResourceDesc resource{cudaResourceTypePitch2D};
+    resource.res.pitch2D = {in, cudaCreateChannelDesc<float>(), 4096, 4096, 4096 * sizeof(float)};
+    for (const cudaTextureFilterMode filter : {cudaFilterModePoint, cudaFilterModeLinear}) {
+        const cudaTextureDesc sampling{{}, filter};
+        cudaTextureObject_t image = 0;
+        cudaCreateTextureObject(&image, &resource, &sampling, nullptr);
+        report(filter == cudaFilterModePoint ? "tex2D point" : "tex2D linear", 4096, 4096, [&] {
+            rotate<<<dim3(128, 512), dim3(32, 8)>>>(image, out);
+            return cudaGetLastError();
+        });
     }
 }

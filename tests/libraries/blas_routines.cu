@@ -1,6 +1,7 @@
 // Every cuBLAS routine, for the types that the argument names (default SDCZ). The data are small binary fractions, so
 // each result is exact. A digest covers a whole array, padding included.
 #include <cublas_v2.h>
+#include <cuda_fp16.h>
 #include <array>
 #include <cmath>
 #include <tuple>
@@ -163,6 +164,7 @@ template <class T, class R, int kind> struct Suite {
                 show(ALL(geam)(h, first, second, 13, 9, &alpha, a, 16, &beta, b, 14, c, 15));
             }
         }
+        large_product();
         row("gemm edges");
         for (int n : {5, 64}) poison(c, n * n), show(ALL(gemm)(h, N, N, n, n, n, &alpha, a, n, b, n, &zero, c, n));
         poison(a, 9), show(ALL(gemm)(h, N, N, 5, 5, 5, &zero, a, 5, b, 5, &beta, c, 5));
@@ -190,6 +192,20 @@ template <class T, class R, int kind> struct Suite {
                 show(TWO(syr2k, her2k)(h, half, conjugated, 13, 9, &alpha, a, 16, b, 14, &real_beta, c, 15));
             }
         }
+    }
+
+    // Past the size from which every device pads and tiles.
+    void large_product() {
+        const int m = 1330, n = 1401, k = 1303;
+        std::vector<R> values(1403 * 1401 * parts);
+        for (size_t i = 0; i < values.size(); i++) values[i] = start[i % start.size()];
+        T *in = (T *)upload(values), *out = (T *)upload(values);
+        row("large gemm");
+        ALL(gemm)(h, CT, N, m, n, k, &alpha, in, 1403, in + 1, 1304, &beta, out, 1331);
+        values = download((R *)out, values.size());
+        for (R &v : values) v += 0;
+        printf(" %08x", digest(values.data(), values.size() * sizeof(R)));
+        cudaFree(in), cudaFree(out);
     }
 
     void batches() {
@@ -268,6 +284,16 @@ static void extras() {
     show("half to half", gemm(f16, CUDA_R_16F, CUDA_R_16F));
     show("bfloat16", gemm(b16, CUDA_R_16BF, CUDA_R_16BF));
     show("float to half", gemm(f16, CUDA_R_32F, CUDA_R_16F));
+    const __half two = __float2half(2), *in_half = (__half *)f16;
+    show("hgemm", cublasHgemm(h, TR, N, 5, 6, 7, &two, in_half, 8, in_half, 8, &two, (__half *)d, 8));
+    void **lists = upload(std::vector<void *>{f16, b16, d, d + 80});
+    cudaMemset(d, 0, 768);
+    show("listed halves", cublasGemmBatchedEx(h, N, N, 4, 4, 4, &alpha, lists, CUDA_R_16F, 4, lists, CUDA_R_16F, 4, &beta,
+                                              lists + 2, CUDA_R_32F, 4, 2, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT));
+    const int three = 3, nothing = 0;
+    show("int8", cublasGemmEx(h, TR, N, 8, 4, 16, &three, f16, CUDA_R_8I, 16, b16, CUDA_R_8I, 16, &nothing, d, CUDA_R_32I, 8,
+                              CUBLAS_COMPUTE_32I, CUBLAS_GEMM_DEFAULT));
+    cudaMemset(d, 0, 768);
 
     cudaStream_t stream;
     cudaGraph_t graph;

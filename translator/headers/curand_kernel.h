@@ -104,34 +104,35 @@ __device__ double2 curand_log_normal2_double(State* state, double mean, double d
 }
 
 // Gives the number that is waiting, or else the first of a new pair.
-#define CU2CL_ONE_OF_PAIR(suffix, kind, new_pair)                \
-    if (state->boxmuller_flag##suffix == cu2cl::random::kind) {  \
-        state->boxmuller_flag##suffix = cu2cl::random::no_spare; \
-        return state->boxmuller_extra##suffix;                   \
-    }                                                            \
-    const auto pair = new_pair;                                  \
-    state->boxmuller_flag##suffix = cu2cl::random::kind;         \
-    state->boxmuller_extra##suffix = pair.y;                     \
+#define CU2CL_ONE_OF_PAIR(suffix, kind, new_pair, to_stored, from_stored) \
+    if (state->boxmuller_flag##suffix == cu2cl::random::kind) {           \
+        state->boxmuller_flag##suffix = cu2cl::random::no_spare;          \
+        return from_stored(state->boxmuller_extra##suffix);               \
+    }                                                                     \
+    const auto pair = new_pair;                                           \
+    state->boxmuller_flag##suffix = cu2cl::random::kind;                  \
+    state->boxmuller_extra##suffix = to_stored(pair.y);                   \
     return pair.x
 
 template <class State>
 __device__ float curand_normal(State* state) {
-    CU2CL_ONE_OF_PAIR(, normal_spare, curand_normal2(state));
+    CU2CL_ONE_OF_PAIR(, normal_spare, curand_normal2(state), , );
 }
 
 template <class State>
 __device__ double curand_normal_double(State* state) {
-    CU2CL_ONE_OF_PAIR(_double, normal_spare, curand_normal2_double(state));
+    CU2CL_ONE_OF_PAIR(_double, normal_spare, curand_normal2_double(state), __double_as_longlong, __longlong_as_double);
 }
 
 template <class State>
 __device__ float curand_log_normal(State* state, float mean, float deviation) {
-    CU2CL_ONE_OF_PAIR(, log_normal_spare, curand_log_normal2(state, mean, deviation));
+    CU2CL_ONE_OF_PAIR(, log_normal_spare, curand_log_normal2(state, mean, deviation), , );
 }
 
 template <class State>
 __device__ double curand_log_normal_double(State* state, double mean, double deviation) {
-    CU2CL_ONE_OF_PAIR(_double, log_normal_spare, curand_log_normal2_double(state, mean, deviation));
+    CU2CL_ONE_OF_PAIR(_double, log_normal_spare, curand_log_normal2_double(state, mean, deviation),
+                      __double_as_longlong, __longlong_as_double);
 }
 
 // Philox's fours are two pairs.

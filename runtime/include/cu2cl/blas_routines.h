@@ -319,6 +319,15 @@ CU2CL_GEMM_EX(cu2clblasGemmEx, void)
 CU2CL_SGEMM_EX(cu2clblasSgemmEx, float)
 #undef CU2CL_SGEMM_EX
 
+#define CU2CL_GEMM_BATCHED_EX(name, T) \
+    CU2CL_BLAS_ROUTINE(name, T, 0, gemm_batched_ex, (cu2clblasOperation_t a_op, cu2clblasOperation_t b_op, int m, \
+        int n, int k, const void* alpha, const void* const* a, cu2clDataType a_type, int lda, const void* const* b, \
+        cu2clDataType b_type, int ldb, const void* beta, void* const* c, cu2clDataType c_type, int ldc, int count, \
+        cu2clblasComputeType_t compute, cu2clblasGemmAlgo_t algorithm), a_op, b_op, m, n, k, alpha, a, a_type, lda, \
+        b, b_type, ldb, beta, c, c_type, ldc, count, compute, algorithm)
+CU2CL_GEMM_BATCHED_EX(cu2clblasGemmBatchedEx, void)
+#undef CU2CL_GEMM_BATCHED_EX
+
 #define CU2CL_GEMM_STRIDED_EX(name, T) \
     CU2CL_BLAS_ROUTINE(name, T, 0, gemm_strided_ex, (cu2clblasOperation_t a_op, cu2clblasOperation_t b_op, int m, \
         int n, int k, const void* alpha, const void* a, cu2clDataType a_type, int lda, long long a_stride, \

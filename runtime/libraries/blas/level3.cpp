@@ -73,27 +73,10 @@ std::optional<std::int64_t> common_stride(const std::vector<In>& matrices, Type 
     return distance(1) / size;
 }
 
-}  // namespace
-
-void gemm(const Call& call, Op a_op, Op b_op, int m, int n, int k, Pointer alpha, In a, int lda, In b, int ldb,
-          Pointer beta, Out c, int ldc) {
-    gemm_strided(call, a_op, b_op, m, n, k, alpha, a, lda, 0, b, ldb, 0, beta, c, ldc, 0, 1);
-}
-
-void gemm_strided(const Call& call, Op a_op, Op b_op, int m, int n, int k, Pointer alpha, In a, int lda,
-                  long long a_stride, In b, int ldb, long long b_stride, Pointer beta, Out c, int ldc,
-                  long long c_stride, int count) {
-    multiply_batch(call, call.type == CU2CL_R_16F ? CU2CL_R_32F : call.type, call.dense(c, m, n, ldc), alpha,
-                   Matrix::operand(call.type, a, a_op, m, k, lda), Matrix::operand(call.type, b, b_op, k, n, ldb), beta,
-                   {count, c_stride, a_stride, b_stride});
-}
-
-void gemm_batched(const Call& call, Op a_op, Op b_op, int m, int n, int k, Pointer alpha, In a, int lda, In b, int ldb,
-                  Pointer beta, In c, int ldc, int count) {
-    const std::array<In, 3> lists{c, a, b};
-    const std::array<Matrix, 3> shapes{call.dense(nullptr, m, n, ldc),
-                                       Matrix::operand(call.type, nullptr, a_op, m, k, lda),
-                                       Matrix::operand(call.type, nullptr, b_op, k, n, ldb)};
+/// `lists` hold the addresses of the matrices c, a and b, in that order.
+void multiply_lists(Call call, Type computed, const std::array<In, 3>& lists, const std::array<Matrix, 3>& shapes,
+                    Pointer alpha, Pointer beta, int count) {
+    call.type = computed;
     require(count >= 0);
     if (shapes[0].is_empty() || count == 0) return;
     call.submit([=, alpha_at = call.scalar(alpha), beta_at = call.scalar(beta)](Engine& on) {
@@ -117,6 +100,40 @@ void gemm_batched(const Call& call, Op a_op, Op b_op, int m, int n, int k, Point
         }
         for (int i = 0; i < count; ++i) on.multiply(matrix(0, i), times, matrix(1, i), matrix(2, i), plus);
     });
+}
+
+}  // namespace
+
+void gemm(const Call& call, Op a_op, Op b_op, int m, int n, int k, Pointer alpha, In a, int lda, In b, int ldb,
+          Pointer beta, Out c, int ldc) {
+    gemm_strided(call, a_op, b_op, m, n, k, alpha, a, lda, 0, b, ldb, 0, beta, c, ldc, 0, 1);
+}
+
+void gemm_strided(const Call& call, Op a_op, Op b_op, int m, int n, int k, Pointer alpha, In a, int lda,
+                  long long a_stride, In b, int ldb, long long b_stride, Pointer beta, Out c, int ldc,
+                  long long c_stride, int count) {
+    multiply_batch(call, call.type == CU2CL_R_16F ? CU2CL_R_32F : call.type, call.dense(c, m, n, ldc), alpha,
+                   Matrix::operand(call.type, a, a_op, m, k, lda), Matrix::operand(call.type, b, b_op, k, n, ldb), beta,
+                   {count, c_stride, a_stride, b_stride});
+}
+
+void gemm_batched(const Call& call, Op a_op, Op b_op, int m, int n, int k, Pointer alpha, In a, int lda, In b, int ldb,
+                  Pointer beta, In c, int ldc, int count) {
+    multiply_lists(call, call.type, {c, a, b},
+                   {call.dense(nullptr, m, n, ldc), Matrix::operand(call.type, nullptr, a_op, m, k, lda),
+                    Matrix::operand(call.type, nullptr, b_op, k, n, ldb)},
+                   alpha, beta, count);
+}
+
+void gemm_batched_ex(const Call& call, Op a_op, Op b_op, int m, int n, int k, In alpha, In a, Type a_type, int lda,
+                     In b, Type b_type, int ldb, In beta, In c, Type c_type, int ldc, int count,
+                     cu2clblasComputeType_t compute, cu2clblasGemmAlgo_t /*algorithm*/) {
+    if (a_type != b_type) throw Refusal{CU2CLBLAS_STATUS_NOT_SUPPORTED};
+    const auto [scalars, computed] = types_for(compute, a_type, c_type);
+    multiply_lists(call, computed, {c, a, b},
+                   {Matrix::dense(c_type, nullptr, m, n, ldc), Matrix::operand(a_type, nullptr, a_op, m, k, lda),
+                    Matrix::operand(b_type, nullptr, b_op, k, n, ldb)},
+                   {alpha, scalars}, {beta, scalars}, count);
 }
 
 void gemm_strided_ex(const Call& call, Op a_op, Op b_op, int m, int n, int k, In alpha, In a, Type a_type, int lda,

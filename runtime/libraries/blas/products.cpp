@@ -86,6 +86,7 @@ void tune(cl_device_id device, Precision precision) {
         }
     } else if (is_real && runtime::has_extension(device, "cl_nv_device_attribute_query")) {
         check(clblast::OverrideParameters(device, "Xgemm", precision, gemm_for_nvidia(precision)));
+        check(clblast::OverrideParameters(device, "GemmRoutine", precision, {{"XGEMM_MIN_INDIRECT_SIZE", 1152}}));
     }
 }
 

@@ -56,6 +56,9 @@ void gemm_strided(const Call& call, Op a_op, Op b_op, int m, int n, int k, Point
                   long long c_stride, int count);
 void gemm_batched(const Call& call, Op a_op, Op b_op, int m, int n, int k, Pointer alpha, In a, int lda, In b, int ldb,
                   Pointer beta, In c, int ldc, int count);
+void gemm_batched_ex(const Call& call, Op a_op, Op b_op, int m, int n, int k, In alpha, In a, Type a_type, int lda,
+                     In b, Type b_type, int ldb, In beta, In c, Type c_type, int ldc, int count,
+                     cu2clblasComputeType_t compute, cu2clblasGemmAlgo_t algorithm);
 void gemm_strided_ex(const Call& call, Op a_op, Op b_op, int m, int n, int k, In alpha, In a, Type a_type, int lda,
                      long long a_stride, In b, Type b_type, int ldb, long long b_stride, In beta, Out c, Type c_type,
                      int ldc, long long c_stride, int count, cu2clblasComputeType_t compute,

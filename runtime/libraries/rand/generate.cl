@@ -56,15 +56,15 @@ __kernel void xorwow(__global Real* out, ulong out_offset, ulong count, int dist
     for (int i = 0; i < 6; i++) state[i] = v[i];
 }
 
-// Each four numbers come from one of 65,536 subsequences in turn, which has a work-item. Doubles take a second block,
-// and `extra_blocks` counts those.
+// Each four numbers come from one of 65,536 subsequences in turn, which has a work-item. `blocks` counts what each
+// has used since the generator was seeded, at position `start`.
 __kernel void philox(__global Real* out, ulong out_offset, ulong count, int distribution, Real mean, Real deviation,
-                     ulong position, __global ulong* extra_blocks, ulong seed) {
+                     ulong position, __global ulong* blocks, ulong seed, ulong start) {
     for (ulong four = position / 4 + get_global_id(0); 4 * four < position + count; four += 65536) {
-        uint words[4 * WORDS];
+        uint lane = four & 0xffff, words[4 * WORDS];
         for (int part = 0; part < WORDS; part++) {
-            ulong counter = (four >> 16) + extra_blocks[four & 0xffff] + part;
-            uint4 block = (uint4)((uint)counter, (uint)(counter >> 32), (uint)four & 0xffff, 0);
+            ulong counter = (start / 4 + 0xffff - lane) / 65536 + blocks[lane] + part;
+            uint4 block = (uint4)((uint)counter, (uint)(counter >> 32), lane, 0);
             uint2 key = (uint2)((uint)seed, (uint)(seed >> 32));
             for (int i = 0; i < 10; i++) {
                 block = (uint4)(mul_hi(0xcd9e8d57u, block.z) ^ block.y ^ key.x, 0xcd9e8d57u * block.z,
@@ -75,8 +75,9 @@ __kernel void philox(__global Real* out, ulong out_offset, ulong count, int dist
         }
         for (int i = 0; i < 4; i++) {
             ulong at = 4 * four + i - position;
-            if (at < count) store(out + out_offset + at, words + i / 2 * 2 * WORDS, i % 2, distribution, mean, deviation);
+            const uint* pair = words + i / 2 * 2 * WORDS;
+            if (at < count) store(out + out_offset + at, pair, i % 2, distribution, mean, deviation);
         }
-        if (DOUBLES && 4 * four + 4 <= position + count) extra_blocks[four & 0xffff]++;
+        if (4 * four + 4 <= position + count) blocks[lane] += WORDS;
     }
 }

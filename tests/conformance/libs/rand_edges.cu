@@ -69,6 +69,15 @@ static void host_api(curandRngType_t type) {
     printf("odd count: %d\n", curandGenerateNormal(g, (float *)d, 3, 0, 1));
     curandSetGeneratorOffset(g, 800001), exact("doubles far on", curandGenerateUniformDouble(g, (double *)d, 9), 72);
     curandSetPseudoRandomGeneratorSeed(g, 5), exact("a new seed", curandGenerate(g, (unsigned *)d, 9), 36);
+
+    cudaStream_t stream;
+    cudaGraph_t graph;
+    cudaGraphExec_t exec;
+    cudaStreamCreate(&stream), curandSetStream(g, stream);
+    cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
+    const int status = curandGenerate(g, (unsigned *)d, 64);
+    cudaStreamEndCapture(stream, &graph), cudaGraphInstantiate(&exec, graph, 0);
+    for (int i = 0; i < 2; i++) cudaGraphLaunch(exec, stream), exact("from a graph", status, 256);
     curandDestroyGenerator(g);
 
     float host[3];

@@ -4,12 +4,13 @@
 
 #include "xorwow_jumps.h"
 
-// Normal numbers come in pairs. A flag says which distribution's second number is waiting.
+// Normal numbers come in pairs. A flag says which distribution's second number is waiting. The double is kept as its
+// bits, so that a kernel that draws only floats runs on a device without doubles.
 #define CU2CL_SPARE_NUMBERS    \
     int boxmuller_flag;        \
     int boxmuller_flag_double; \
     float boxmuller_extra;     \
-    double boxmuller_extra_double;
+    long long boxmuller_extra_double;
 
 struct curandStateXORWOW {
     unsigned d, v[5];
@@ -123,7 +124,7 @@ template <class State>
 __device__ void drop_spare_numbers(State* state) {
     state->boxmuller_flag = state->boxmuller_flag_double = 0;
     state->boxmuller_extra = 0.0f;
-    state->boxmuller_extra_double = 0.0;
+    state->boxmuller_extra_double = 0;
 }
 
 }  // namespace random

@@ -211,18 +211,19 @@ __device__ T sample(const cu2clTextureObject_t& texture, Taps x, Taps y, Taps z)
     return texel_from<T>(read_texel<channel_count<T>()>(texture, texels, x.index[0], y.index[0], z.index[0]));
 }
 
-// -1 if nothing is to be read or written. `x` counts bytes.
+// -1 if nothing is to be read or written. `x` counts bytes, and `bytes` is a power of two.
 __device__ inline long long surface_offset(const cu2clTextureObject_t& surface, int x, int y, int z, int bytes,
                                            cudaSurfaceBoundaryMode mode) {
     int last_x = (int)surface.row_bytes - bytes, last_y = surface.extent[1] - 1, last_z = surface.extent[2] - 1;
     if (mode == cudaBoundaryModeClamp) {
-        x = min(max(x, 0), last_x / bytes * bytes);
+        x = min(max(x, 0), last_x & -bytes);
         y = min(max(y, 0), last_y);
         z = min(max(z, 0), last_z);
     }
     bool is_inside = (x | y | z) >= 0 && x <= last_x && y <= last_y && z <= last_z;
-    if (x % bytes != 0 || (!is_inside && mode == cudaBoundaryModeTrap)) __trap();
-    return is_inside && x % bytes == 0 ? ((long long)z * surface.extent[1] + y) * surface.row_bytes + x : -1;
+    bool is_aligned = (x & (bytes - 1)) == 0;
+    if (!is_aligned || (!is_inside && mode == cudaBoundaryModeTrap)) __trap();
+    return is_inside && is_aligned ? ((long long)z * surface.extent[1] + y) * surface.row_bytes + x : -1;
 }
 
 }  // namespace textures
