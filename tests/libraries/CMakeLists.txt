@@ -1,3 +1,11 @@
+if(TARGET cu2cl_blas)
+    add_executable(gemm_test gemm_test.cpp)
+    target_link_libraries(gemm_test PRIVATE cu2cl::blas GTest::gtest_main)
+    foreach(device cpu gpu)
+        cu2cl_device_test(libraries.${device}.gemm ${device} COMMAND $<TARGET_FILE:gemm_test>)
+    endforeach()
+endif()
+
 if(NOT CU2CL_BUILD_TRANSLATOR)
     return()
 endif()

@@ -17,7 +17,7 @@ using Parameters = std::unordered_map<std::string, std::size_t>;
 constexpr auto by_columns = clblast::Layout::kColMajor;
 
 /// CLBlast's own parameters for a CPU unroll so much that PoCL takes most of a minute to compile them. With these, each
-/// work-item is a group that computes a tile of the product in vectors.
+/// work-item is a group that computes a tile of the product in vectors. It assumes that KWG is a multiple of VWM.
 const std::unordered_map<std::string, Parameters> for_processors{
     {"Copy", {{"COPY_DIMX", 8}, {"COPY_DIMY", 8}, {"COPY_VW", 1}, {"COPY_WPT", 1}}},
     {"Pad", {{"PAD_DIMX", 8}, {"PAD_DIMY", 8}, {"PAD_WPTX", 1}, {"PAD_WPTY", 1}}},
@@ -26,7 +26,7 @@ const std::unordered_map<std::string, Parameters> for_processors{
     {"Xgemm",
      {{"GEMMK", 0},
       {"KREG", 1},
-      {"KWG", 1},
+      {"KWG", 8},
       {"KWI", 1},
       {"MDIMA", 1},
       {"MDIMC", 1},
@@ -90,18 +90,30 @@ void tune(cl_device_id device, Precision precision) {
     }
 }
 
+Precision precision_of(cu2clDataType type) {
+    if (type == CU2CL_R_32F || type == CU2CL_R_64F)
+        return type == CU2CL_R_32F ? Precision::kSingle : Precision::kDouble;
+    return type == CU2CL_C_32F ? Precision::kComplexSingle : Precision::kComplexDouble;
+}
+
+/// Whether CLBlast takes its kernel for small products. Its batches of larger ones are wrong: they lose the offset and
+/// the stride of a matrix that needs no padding.
+bool is_direct(cl_device_id device, cu2clDataType type, const Matrix& c, int depth) {
+    Parameters parameters;
+    check(clblast::RetrieveParameters(device, "GemmRoutine", precision_of(type), parameters));
+    const auto limit = static_cast<double>(parameters.at("XGEMM_MIN_INDIRECT_SIZE"));
+    return static_cast<double>(c.rows) * c.columns * depth < limit * limit * limit;
+}
+
 /// Calls `routine` with a function that converts a Number to the type of the computation.
 template <class Routine>
 void with_type(cu2clDataType type, cl_device_id device, const Routine& routine) {
-    const auto run = [&](Precision precision, auto convert) {
-        tune(device, precision);
-        check(routine(convert));
-    };
+    tune(device, precision_of(type));
     switch (type) {
-    case CU2CL_R_32F: return run(Precision::kSingle, [](Number x) { return static_cast<float>(x.real()); });
-    case CU2CL_R_64F: return run(Precision::kDouble, [](Number x) { return x.real(); });
-    case CU2CL_C_32F: return run(Precision::kComplexSingle, [](Number x) { return std::complex<float>(x); });
-    default: return run(Precision::kComplexDouble, [](Number x) { return x; });
+    case CU2CL_R_32F: return check(routine([](Number x) { return static_cast<float>(x.real()); }));
+    case CU2CL_R_64F: return check(routine([](Number x) { return x.real(); }));
+    case CU2CL_C_32F: return check(routine([](Number x) { return std::complex<float>(x); }));
+    default: return check(routine([](Number x) { return x; }));
     }
 }
 
@@ -186,10 +198,14 @@ void Engine::multiply_dense(const Matrix& c, Number alpha, const Matrix& a, cons
         const std::size_t a_at = offset_of(at[1].view, all_a);
         const std::size_t b_at = offset_of(at[2].view, all_b);
         with_type(type_, device.device, [&](auto typed) {
-            if (batch.count == 1) {
-                return clblast::Gemm(by_columns, transpose_of(a), transpose_of(b), c.rows, c.columns, a.columns,
-                                     typed(alpha), at[1].buffer, a_at, a.view.column_step, at[2].buffer, b_at,
-                                     b.view.column_step, typed(beta), at[0].buffer, c_at, c.view.column_step, &queue);
+            if (batch.count == 1 || !is_direct(device.device, type_, c, a.columns)) {
+                for (std::int64_t i = 0; i < batch.count; ++i) {
+                    check(clblast::Gemm(by_columns, transpose_of(a), transpose_of(b), c.rows, c.columns, a.columns,
+                                        typed(alpha), at[1].buffer, a_at + i * batch.a, a.view.column_step,
+                                        at[2].buffer, b_at + i * batch.b, b.view.column_step, typed(beta), at[0].buffer,
+                                        c_at + i * batch.c, c.view.column_step, &queue));
+                }
+                return clblast::StatusCode::kSuccess;
             }
             return clblast::GemmStridedBatched(by_columns, transpose_of(a), transpose_of(b), c.rows, c.columns,
                                                a.columns, typed(alpha), at[1].buffer, a_at, a.view.column_step, batch.a,
