@@ -131,9 +131,12 @@ ParsedFile parse_with_stand_ins(const std::string& path, const ParseOptions& opt
 std::string stand_in_coverage_section() {
     // Each lists what it adds to those before it.
     static const std::vector<std::pair<std::string, std::string>> libraries{
-        {"Half precision", "cuda_fp16.h"},        {"bfloat16", "cuda_bf16.h"},
-        {"Thrust", "thrust/version.h"},           {"CUB", "cub/cub.cuh"},
-        {"cuRAND device API", "curand_kernel.h"}, {"Textures and surfaces", "cu2cl_detail/texture_references.h"}};
+        {"Half precision", "cuda_fp16.h"},
+        {"bfloat16", "cuda_bf16.h"},
+        {"Thrust", "thrust/random.h"},
+        {"CUB", "cub/cub.cuh"},
+        {"cuRAND device API", "curand_kernel.h"},
+        {"Textures and surfaces", "cu2cl_detail/texture_references.h"}};
     ParseOptions options;
     options.cuda_root = find_cuda_root();
     options.stand_in_folder = find_stand_in_folder();

@@ -16,9 +16,8 @@ CU2CL_HD inline float half_value(unsigned short bits) {
 #else
     const int exponent = bits >> 10 & 31, fraction = bits & 1023;
     if (exponent == 31 && fraction != 0) return float_with(0x7FFFFFFF);
-    const float size = exponent == 31  ? INFINITY
-                       : exponent == 0 ? ldexpf(fraction, -24)
-                                       : ldexpf(fraction + 1024, exponent - 25);
+    const unsigned normal = (exponent == 31 ? 255 : exponent + 112) << 23 | fraction << 13;
+    const float size = exponent == 0 ? fraction * 0x1p-24f : float_with(normal);
     return bits >> 15 != 0 ? -size : size;
 #endif
 }

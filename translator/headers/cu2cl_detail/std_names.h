@@ -32,6 +32,16 @@ private:
     }
 };
 
+template <class Result, class F>
+struct Returning {
+    mutable F f;
+
+    template <class... Arguments>
+    CU2CL_HD Result operator()(Arguments&&... arguments) const {
+        return f(static_cast<Arguments&&>(arguments)...);
+    }
+};
+
 }  // namespace cu2cl::parallel
 
 namespace cuda {
@@ -79,6 +89,11 @@ struct maximum<void> {
 template <class A, class B>
 CU2CL_HD constexpr ::std::common_type_t<A, B> ceil_div(A a, B b) {
     return a / b + (a % b != 0);
+}
+
+template <class Result, class F>
+CU2CL_HD cu2cl::parallel::Returning<Result, F> proclaim_return_type(F f) {
+    return {f};
 }
 
 }  // namespace cuda

@@ -1,9 +1,13 @@
 // Every header of Thrust gives all of it: NVIDIA's include so much of each other that programs leave includes out.
 #pragma once
 
+#include <array>
+#include <atomic>
 #include <cfloat>
+#include <chrono>
 #include <cstdio>
 #include <iostream>
+#include <optional>
 
 #include "thrust_reorder.h"
 

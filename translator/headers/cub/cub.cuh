@@ -1,7 +1,16 @@
 // All of CUB that cu2cl has.
 #pragma once
 
+// Programs count on these, which NVIDIA's header includes.
+#include <array>
+#include <atomic>
+#include <chrono>
 #include <iostream>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <set>
 
 #include "block/block_adjacent_difference.cuh"
 #include "block/block_discontinuity.cuh"
@@ -21,6 +30,7 @@
 #include "device/device_segmented_reduce.cuh"
 #include "device/device_select.cuh"
 #include "iterator/transform_input_iterator.cuh"
+#include "util_allocator.cuh"
 #include "warp/warp_load.cuh"
 #include "warp/warp_reduce.cuh"
 #include "warp/warp_scan.cuh"

@@ -3,8 +3,10 @@
 
 #include <cuda_runtime.h>
 
+#include <cassert>
 #include <cfloat>
 #include <cstdio>
+#include <stdexcept>
 
 #include "../cu2cl_detail/std_names.h"
 
