@@ -8,3 +8,5 @@ __global__ void plain(float* x) { x[threadIdx.x] += 1; }
 __global__ void wide(unsigned long long* x) { atomicAdd(x, 1ull); }
 
 void share(void* memory, cudaIpcMemHandle_t* handle) { cudaIpcGetMemHandle(handle, memory); }
+
+__global__ void native(unsigned* x) { asm("mov.u32 %0, %%smid;" : "=r"(*x)); }

@@ -40,21 +40,23 @@ const ir::Expr* first_expression(const ir::Kernel& kernel, const std::function<b
     return first;
 }
 
-/// What the lowered kernel pays on any device.
-void add_common_costs(const ir::Kernel& kernel, Findings& costs) {
-    const auto note = [&](const ir::Expr* expr, const char* cause, const char* way_out) {
-        if (expr) add(costs, {expr->where.file ? expr->where : kernel.body->where, cause, way_out});
+void add_cost(const ir::Kernel& kernel, const ir::Expr* at, const char* cause, const char* way_out, Findings& costs) {
+    if (at) add(costs, {at->where.file ? at->where : kernel.body->where, cause, way_out});
+}
+
+const ir::Expr* first_warp_operation(const ir::Kernel& kernel) {
+    return first_expression(kernel, [](const ir::Expr& expr) {
+        return expr.builtin && expr.builtin->effect >= builtins::Effect::WarpBarrier;
+    });
+}
+
+void add_lookup_cost(const ir::Kernel& kernel, Findings& costs) {
+    const auto is_lookup = [](const ir::Expr& expr) {
+        return expr.builtin && expr.builtin->name == "cu2cl_pointer_at";
     };
-    note(first_expression(kernel,
-                          [](const ir::Expr& expr) {
-                              return expr.builtin && (expr.builtin->effect == builtins::Effect::WarpBarrier ||
-                                                      expr.builtin->effect == builtins::Effect::WarpExchange);
-                          }),
-         "a device without warps does this with barriers and local memory", "");
-    note(first_expression(
-             kernel, [](const ir::Expr& expr) { return expr.builtin && expr.builtin->name == "cu2cl_pointer_at"; }),
-         "a pointer that is loaded from memory is looked up in a table",
-         "store indices, or pass the pointer as an argument");
+    add_cost(kernel, first_expression(kernel, is_lookup),
+             "a pointer that is loaded from memory is looked up in a table",
+             "store indices, or pass the pointer as an argument", costs);
 }
 
 void check_form(const ir::Module& module, const Location& where, Verdict& verdict) {
@@ -68,8 +70,13 @@ void judge_form(ir::Module& module, targets::Form& form, const Location& where, 
         const bool is_left_out = module.kernels.empty();
         for (const Diagnostic& warning : form.warnings()) add(is_left_out ? verdict.blockers : verdict.costs, warning);
         if (is_left_out) return;
-        check_form(module, where, verdict);
         const ir::Kernel& kernel = module.kernels[0];
+        if (form.target().has_warps) {
+            // Only NVIDIA's compiler reads this form's PTX.
+            add_lookup_cost(kernel, verdict.costs);
+            return;
+        }
+        check_form(module, where, verdict);
         if (form.target().is_fpga && kernel.form.loop_axes == 0) {
             // The design's own comment has the reason.
             const std::string& comment = kernel.body->trivia.leading.back();
@@ -97,6 +104,8 @@ KernelResult judge_kernel(const ir::Module& whole, const ir::Kernel& original, c
     for (const ir::Function* function : ir::call_tree(original.body))
         ir::for_each_stmt(function->body, [&](const ir::Stmt& /*stmt*/) { ++result.statements; });
 
+    const ir::Expr* assembly = first_expression(
+        original, [](const ir::Expr& expr) { return expr.builtin && expr.builtin->name == builtins::inline_ptx; });
     ir::Module module;
     module.kernels.push_back(ir::Copier(whole, module).copy(original));
     try {
@@ -106,11 +115,23 @@ KernelResult judge_kernel(const ir::Module& whole, const ir::Kernel& original, c
                 forms.emplace_back(module, *target, [](const ir::Kernel& /*kernel*/) { return targets::FpgaChoice{}; });
         });
         Verdict common;
-        add_common_costs(module.kernels.at(0), common.costs);
+        const ir::Kernel& lowered = module.kernels.at(0);
+        add_cost(lowered, first_warp_operation(lowered),
+                 "a device without warps does this with barriers and local memory", "", common.costs);
+        add_lookup_cost(lowered, common.costs);
         check_form(module, where, common);
+        const Findings portable_errors = common.blockers;
+        if (lowered.needs_nvidia) {
+            add(common.blockers, {assembly ? assembly->where : where,
+                                  "this inline PTX has no counterpart in portable OpenCL C", "write it in CUDA C++"});
+        }
         result.targets["portable"] = common;
-        for (targets::Form& form : forms)
-            judge_form(module, form, where, result.targets[std::string(form.target().name)] = common);
+        for (targets::Form& form : forms) {
+            Verdict& verdict = result.targets[std::string(form.target().name)];
+            if (!form.target().has_warps) verdict = common;
+            if (form.target().has_warps) verdict.blockers = portable_errors;
+            if (verdict.blockers.empty()) judge_form(module, form, where, verdict);
+        }
     } catch (const Refusal& refusal) {
         block_everywhere(result, targets, refusal.diagnostic);
     } catch (const std::logic_error& fault) {
