@@ -142,6 +142,8 @@ void load(Driver& driver) {
         // division, sin and pow are silently wrong.
         const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
         system::set_environment_default("CL_CONFIG_CPU_TARGET_ARCH", avx2 ? "core-avx2" : "corei7");
+        // Its vectoriser also gets some jumps and some fused multiply-adds of doubles wrong, on any processor.
+        system::set_environment_default("CL_CONFIG_USE_VECTORIZER", "False");
     }
 #endif
     void* library = system::load_library(driver.library, driver.error);
