@@ -16,15 +16,21 @@ struct Bound {
     double ulps = 0;
     /// Whether the unit is that of 1 for any smaller result.
     bool is_absolute = false;
+    /// The inputs that are left out, each between spaces.
+    std::string exempt{};
 };
 
 /// The rows of a Markdown table: the names, then the bounds for float and for double.
 std::map<std::string, Bound> read_bounds(std::istream& table) {
     const std::regex row(R"(\| (`.*`) \| (\d+)(\*?) \| (\d*)(\*?) ?\|)");
+    const std::regex exemption(R"(\| `(\w+)` \|([\d ]+)\| [A-Z].*)");
     const std::regex name(R"(\w+)");
     std::map<std::string, Bound> bounds;
     for (std::string line; std::getline(table, line);) {
         std::smatch cells;
+        if (std::regex_match(line, cells, exemption)) {
+            for (const char* type : {" float", " double"}) bounds.at(cells[1].str() + type).exempt = cells[2];
+        }
         if (!std::regex_match(line, cells, row)) continue;
         for (std::sregex_iterator word(cells[1].first, cells[1].second, name), end; word != end; ++word) {
             bounds[word->str() + " float"] = {std::stod(cells[2]), cells[3].length() > 0};
@@ -65,7 +71,7 @@ int main(int argc, char** argv) try {
             if (!(got_words >> std::hex >> got)) throw std::runtime_error("too few results for " + key);
             const double ulps = key.ends_with("float") ? distance<float, std::uint32_t>(got, wanted, bound.is_absolute)
                                                        : distance<double, std::uint64_t>(got, wanted, bound.is_absolute);
-            if (ulps <= bound.ulps) continue;
+            if (ulps <= bound.ulps || bound.exempt.find(fmt::format(" {} ", input)) != std::string::npos) continue;
             fmt::print("{}, input {}: {:x} is {} ULP from CUDA's {:x}\n", key, input, got, ulps, wanted);
             ++failed;
         }

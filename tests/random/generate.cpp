@@ -104,7 +104,7 @@ private:
                      "(@i / (@i % 13 * 2 | 2))", "(@i % (@u % 50 + 1))", "(@i >> (@i & 31))", "(@u << (@i & 31))",
                      "(@i < @i)", "(@i >= @i)", "(@i == @i)", "(@r < @r)", "(@i && @i)", "(@i || @r)", "(@i ? @i : @i)",
                      "((signed char)@i + (unsigned short)@i)", "((short)@i * (unsigned char)@i)", "((int)@i)", "((long long)@i)", "((bool)@r)",
-                     "whole(@r)", "pick<int>(@i, @i)", "pick(u, s.word)", "by_value(s, @i)", "s[@i]", "[&](int x) { return x ^ @i; }(@i)"},
+                     "whole(@r)", "pick<int>(@i, @i)", "pick(u, s.word)", "by_value(s, @i)", "s[@i]", "([&](int x) { return x ^ @i; })(@i)"},
                     depth);
     }
 

@@ -173,6 +173,6 @@ double cu2cl_bessel_i(int order, double x) {
         return order ? sum * x / 2 : sum;
     }
     for (int k = 1; k <= 24; k++) sum += term *= ((2 * k - 1) * (2 * k - 1) - 4 * order) / (8.0 * k * a);
-    double result = isinf(a) ? a : exp(a / 2) * (sum / sqrt(2 * M_PI * a)) * exp(a / 2);
+    double result = a > 1000 ? INFINITY : exp(a / 2) * (sum / sqrt(2 * M_PI * a)) * exp(a / 2);
     return order ? copysign(result, x) : result;
 }

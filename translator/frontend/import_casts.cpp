@@ -6,6 +6,15 @@
 
 namespace cu2cl::frontend {
 
+namespace {
+
+bool is_spelt_out(const clang::CastExpr& expr) {
+    const auto* step = dyn_cast<clang::ImplicitCastExpr>(&expr);
+    return !step || step->isPartOfExplicitCast();
+}
+
+}  // namespace
+
 ir::Expr Importer::converted(const ir::TypeRef& target, ir::Expr number) {
     if (!number.type->is_floating() || !target->is_integer()) return ir::implicit_cast(target, std::move(number));
     if (target->is(ir::Scalar::Bool)) {
@@ -62,9 +71,10 @@ ir::Expr Importer::conversion(const clang::CastExpr& expr) {
     case clang::CK_FloatingToIntegral:
     case clang::CK_FloatingCast:
         // Literals of long double, which the C library's limits are made of, and constants that may size an array.
+        // `T(0.5)` becomes `0.5f`, which needs no doubles.
         if (operand.getType()->isSpecificBuiltinType(clang::BuiltinType::LongDouble) ||
-            (expr.getCastKind() == clang::CK_FloatingToIntegral &&
-             isa<clang::FloatingLiteral>(operand.IgnoreParens()))) {
+            (isa<clang::FloatingLiteral>(operand.IgnoreParens()) &&
+             (expr.getCastKind() == clang::CK_FloatingToIntegral || (is_spelt_out(expr) && operand.getBeginLoc().isFileID())))) {
             if (std::optional<ir::Expr> constant = evaluated(expr)) return *std::move(constant);
         }
         [[fallthrough]];

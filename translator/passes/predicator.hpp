@@ -50,6 +50,7 @@ private:
     void add_guarded(ir::Stmt stmt, ir::Block& out);
     void add_declaration(ir::Stmt stmt, ir::Block& out);
     void add_if(ir::Stmt stmt, ir::Block& out);
+    void add_agreement_check(const Location& where, ir::Variable* taken, ir::Variable* skipped, ir::Block& out);
     void add_paired_branches(ir::Stmt& stmt, ir::Variable* taken, ir::Variable* skipped, ir::Block& out);
     void add_loop(ir::Stmt stmt, ir::Block& out);
     void add_under(Frame frame, ir::Block in, ir::Block& out);
