@@ -2,8 +2,6 @@
 
 // A particle step, written with templates, classes and a lambda.
 
-#pragma OPENCL EXTENSION cl_khr_fp64 : enable
-
 float cu2cl_atomic_add_float_global(volatile __global float* p, float value) {
     uint seen = 0, assumed;
     do {
@@ -79,7 +77,7 @@ float Vec2_float_dot(__global const Vec2_float* self, __global const Vec2_float*
 }
 
 float Particle_float_energy(__global const Particle_float* self) {
-    return (float)0.5 * Vec2_float_dot(&self->velocity, &self->velocity);
+    return 0.5f * Vec2_float_dot(&self->velocity, &self->velocity);
 }
 
 void Tally_float_add(Tally_float* self, float value) {
@@ -98,7 +96,7 @@ void step_float_4(__global Particle_float* particles, int n, Vec2_float gravity,
     __global Particle_float* particle = &particles[i];
     damped_closure damped_2 = {gravity};
     for (int s = 0; s < 4; s++) {
-        Particle_float_advance(particle, damped(&damped_2, (float)0.9), dt / 4);
+        Particle_float_advance(particle, damped(&damped_2, 0.9f), dt / 4);
         Tally_float_add(&tally, Particle_float_energy(particle) / 4);
     }
     Tally_float_destroy(&tally);
