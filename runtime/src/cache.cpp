@@ -50,7 +50,9 @@ std::string device_fingerprint(cl_device_id device) {
     const bool intel = device_text(device, CL_DEVICE_VENDOR).starts_with("Intel");
     return device_text(device, CL_DEVICE_NAME) + '\n' + device_text(device, CL_DEVICE_VERSION) + '\n' +
            device_text(device, CL_DRIVER_VERSION) + '\n' +
-           (intel ? system::environment("CL_CONFIG_CPU_TARGET_ARCH") + system::environment("CL_CONFIG_USE_VECTORIZER") : "") + '\n';
+           (intel ? system::environment("CL_CONFIG_CPU_TARGET_ARCH") + system::environment("CL_CONFIG_USE_VECTORIZER")
+                  : "") +
+           '\n';
 }
 
 }  // namespace cu2cl::runtime

@@ -48,7 +48,8 @@ double distance(std::uint64_t got_bits, std::uint64_t wanted_bits, bool is_absol
     if (got_bits == wanted_bits || (std::isnan(got) && std::isnan(wanted))) return 0;
     if (!std::isfinite(got) || !std::isfinite(wanted) || (got == wanted && !is_absolute)) return INFINITY;
     const Real size = std::max<Real>(std::abs(wanted), is_absolute ? 1 : std::numeric_limits<Real>::min());
-    return std::abs(got - wanted) / std::ldexp(static_cast<double>(std::numeric_limits<Real>::epsilon()), std::ilogb(size));
+    return std::abs(got - wanted) /
+           std::ldexp(static_cast<double>(std::numeric_limits<Real>::epsilon()), std::ilogb(size));
 }
 
 }  // namespace
@@ -63,14 +64,16 @@ int main(int argc, char** argv) try {
     for (std::string wanted_line, got_line; std::getline(recording, wanted_line); ++functions) {
         const std::string key = wanted_line.substr(0, wanted_line.find(' ', wanted_line.find(' ') + 1));
         if (!bounds.contains(key)) throw std::runtime_error("no bound is stated for " + key);
-        if (!std::getline(std::cin, got_line) || !got_line.starts_with(key + " ")) throw std::runtime_error("no results for " + key);
+        if (!std::getline(std::cin, got_line) || !got_line.starts_with(key + " "))
+            throw std::runtime_error("no results for " + key);
         std::istringstream wanted_words(wanted_line.substr(key.size()));
         std::istringstream got_words(got_line.substr(key.size()));
         const Bound& bound = bounds.at(key);
         for (std::uint64_t wanted = 0, got = 0, input = 0; wanted_words >> std::hex >> wanted; ++input) {
             if (!(got_words >> std::hex >> got)) throw std::runtime_error("too few results for " + key);
-            const double ulps = key.ends_with("float") ? distance<float, std::uint32_t>(got, wanted, bound.is_absolute)
-                                                       : distance<double, std::uint64_t>(got, wanted, bound.is_absolute);
+            const double ulps = key.ends_with("float")
+                                    ? distance<float, std::uint32_t>(got, wanted, bound.is_absolute)
+                                    : distance<double, std::uint64_t>(got, wanted, bound.is_absolute);
             if (ulps <= bound.ulps || bound.exempt.find(fmt::format(" {} ", input)) != std::string::npos) continue;
             fmt::print("{}, input {}: {:x} is {} ULP from CUDA's {:x}\n", key, input, got, ulps, wanted);
             ++failed;

@@ -54,7 +54,8 @@ const char* const opening = R"((const unsigned *in, unsigned *out, int n) {
     BARRIER();
 )";
 
-const char* const closing = R"(    out[0] ^= u + 3 * log + 5 * list[0] + 7 * list[1] + 11 * list[2] + 13 * list[3] + own[t];
+const char* const closing =
+    R"(    out[0] ^= u + 3 * log + 5 * list[0] + 7 * list[1] + 11 * list[2] + 13 * list[3] + own[t];
     out[1] ^= i + 3u * h + 5u * c + 7u * b + (unsigned)(w ^ w >> 32);
     out[2] ^= whole(f) + 3u * whole(d) + 5u * whole(s.real);
     out[3] ^= s.word + 3u * s.inner.low + s[0] + 5 * s[1] + 7 * s[2] + (unsigned)s.wide + 11u * s.field + 13u * s.small;
@@ -82,51 +83,106 @@ private:
     std::string fill(const Words& forms, int depth) {
         const std::string& form = forms[below(forms.size())];
         std::string out;
-        for (std::size_t at = 0; at < form.size(); ++at) out += form[at] == '@' ? part(form[++at], depth - 1) : std::string(1, form[at]);
+        for (std::size_t at = 0; at < form.size(); ++at)
+            out += form[at] == '@' ? part(form[++at], depth - 1) : std::string(1, form[at]);
         return out;
     }
 
-    /// i: any integer; u: an unsigned one, which may wrap; r: a real; p: a place; q: an unsigned place; k: a small number.
+    /// i: any integer; u: an unsigned one, which may wrap; r: a real; p: a place; q: an unsigned place; k: a small
+    /// number.
     std::string part(char kind, int depth) {
         switch (kind) {
         case 'i': return integer(depth);
         case 'u': return fill({"(unsigned)@i", "(unsigned)@i", "(unsigned long long)@i"}, depth + 1);
         case 'r': return real(depth);
-        case 'p': return fill({"i", "h", "c", "w", "b", "s.inner.low", "s.inner.bytes[@u % 3]", "s.wide", "s.field", "s.small", "@q"}, 2);
+        case 'p':
+            return fill(
+                {"i", "h", "c", "w", "b", "s.inner.low", "s.inner.bytes[@u % 3]", "s.wide", "s.field", "s.small", "@q"},
+                2);
         case 'q': return fill({"u", "s.word", "list[@u % 4]", "own[t]", "out[@u % 4]"}, 2);
         default: return std::to_string(1 + below(7));
         }
     }
 
     std::string integer(int depth) {
-        if (depth <= 0) return fill({"u", "i", "h", "c", "w", "b", "t", "n", "@k", "-@k", "s.word", "s.inner.low", "s.wide", "s.field", "s.small", "list[t % 4]", "in[@k % 4]", "own[t]", "0x80000000u", "'a'"}, 0);
-        return fill({"(@u + @i)", "(@u - @i)", "(@u * @i)", "(@i & @i)", "(@i | @i)", "(@i ^ @i)", "(~@i)", "(!@i)", "(-@u)",
-                     "(@i / (@i % 13 * 2 | 2))", "(@i % (@u % 50 + 1))", "(@i >> (@i & 31))", "(@u << (@i & 31))",
-                     "(@i < @i)", "(@i >= @i)", "(@i == @i)", "(@r < @r)", "(@i && @i)", "(@i || @r)", "(@i ? @i : @i)",
-                     "((signed char)@i + (unsigned short)@i)", "((short)@i * (unsigned char)@i)", "((int)@i)", "((long long)@i)", "((bool)@r)",
-                     "whole(@r)", "pick<int>(@i, @i)", "pick(u, s.word)", "by_value(s, @i)", "s[@i]", "([&](int x) { return x ^ @i; })(@i)"},
+        if (depth <= 0)
+            return fill({"u",       "i",           "h",          "c",      "w",           "b",      "t",
+                         "n",       "@k",          "-@k",        "s.word", "s.inner.low", "s.wide", "s.field",
+                         "s.small", "list[t % 4]", "in[@k % 4]", "own[t]", "0x80000000u", "'a'"},
+                        0);
+        return fill({"(@u + @i)",
+                     "(@u - @i)",
+                     "(@u * @i)",
+                     "(@i & @i)",
+                     "(@i | @i)",
+                     "(@i ^ @i)",
+                     "(~@i)",
+                     "(!@i)",
+                     "(-@u)",
+                     "(@i / (@i % 13 * 2 | 2))",
+                     "(@i % (@u % 50 + 1))",
+                     "(@i >> (@i & 31))",
+                     "(@u << (@i & 31))",
+                     "(@i < @i)",
+                     "(@i >= @i)",
+                     "(@i == @i)",
+                     "(@r < @r)",
+                     "(@i && @i)",
+                     "(@i || @r)",
+                     "(@i ? @i : @i)",
+                     "((signed char)@i + (unsigned short)@i)",
+                     "((short)@i * (unsigned char)@i)",
+                     "((int)@i)",
+                     "((long long)@i)",
+                     "((bool)@r)",
+                     "whole(@r)",
+                     "pick<int>(@i, @i)",
+                     "pick(u, s.word)",
+                     "by_value(s, @i)",
+                     "s[@i]",
+                     "([&](int x) { return x ^ @i; })(@i)"},
                     depth);
     }
 
     /// Only a product by a power of two is the same whether or not it is fused with a sum.
     std::string real(int depth) {
         if (depth <= 0) return fill({"f", "d", "s.real", "1.25f", "0.1", "(float)c"}, 0);
-        return fill({"(@r + @r)", "(@r - @i)", "(@r * 0.5f)", "(@r / (fabs(@r) + 1))", "(- @r)", "((float)@i)", "((double)@i)", "((float)@r)", "(@i ? @r : @r)", "floor(@r)"}, depth);
+        return fill({"(@r + @r)", "(@r - @i)", "(@r * 0.5f)", "(@r / (fabs(@r) + 1))", "(- @r)", "((float)@i)",
+                     "((double)@i)", "((float)@r)", "(@i ? @r : @r)", "floor(@r)"},
+                    depth);
     }
 
     std::string simple() {
-        return fill({"@p = @i;", "@p ^= @i;", "@q += @i;", "@q *= @i;", "h -= (short)@i;", "c >>= @i & 7;", "w -= @i;", "h++, --u;", "s.field++;",
-                     "f = @r;", "d += @r;", "s.real -= @r;", "mix(@q, @i);", "mix(s.inner.low, @i);", "{ unsigned &r = @i ? @q : @q; r += @i; }",
-                     "{ unsigned *p = @i ? &own[t] : @i ? out : list + 1; *p ^= @i; }", "list[s.next() % 4] = s.next();", "s.add(u).add(s.word >> 3);",
-                     "{ State copy = s; copy.inner.low = @i; if (@i) s = copy; else s.inner = copy.inner; }", "u += Guard(log, h).odd() && Guard(log, i).odd();",
-                     "h = @i ? Guard(log, c).mark : 3;", "{ auto add = [=, &u](unsigned x) mutable { u += x + h++; }; add(@i); add(@i); }",
+        return fill({"@p = @i;",
+                     "@p ^= @i;",
+                     "@q += @i;",
+                     "@q *= @i;",
+                     "h -= (short)@i;",
+                     "c >>= @i & 7;",
+                     "w -= @i;",
+                     "h++, --u;",
+                     "s.field++;",
+                     "f = @r;",
+                     "d += @r;",
+                     "s.real -= @r;",
+                     "mix(@q, @i);",
+                     "mix(s.inner.low, @i);",
+                     "{ unsigned &r = @i ? @q : @q; r += @i; }",
+                     "{ unsigned *p = @i ? &own[t] : @i ? out : list + 1; *p ^= @i; }",
+                     "list[s.next() % 4] = s.next();",
+                     "s.add(u).add(s.word >> 3);",
+                     "{ State copy = s; copy.inner.low = @i; if (@i) s = copy; else s.inner = copy.inner; }",
+                     "u += Guard(log, h).odd() && Guard(log, i).odd();",
+                     "h = @i ? Guard(log, c).mark : 3;",
+                     "{ auto add = [=, &u](unsigned x) mutable { u += x + h++; }; add(@i); add(@i); }",
                      "for (unsigned &x : list) x += @i;"},
                     4);
     }
 
     std::string statements(unsigned count, const Context& context) {
         std::string out;
-        while (count-- > 0) out += std::string(4 * static_cast<std::size_t>(4 - context.depth), ' ') + statement(context) + "\n";
+        while (count-- > 0)
+            out += std::string(4 * static_cast<std::size_t>(4 - context.depth), ' ') + statement(context) + "\n";
         return out;
     }
 
@@ -139,7 +195,8 @@ private:
 
     std::string loop(Context context, bool is_together) {
         const std::string counter = "k" + std::to_string(context.depth);
-        const std::string bound = fill(is_together ? Words{"n", "@k % 3 + 1", "blockIdx.x + 1"} : Words{"t % 4", "(in[@k % 4] & 3)"}, 1);
+        const std::string bound =
+            fill(is_together ? Words{"n", "@k % 3 + 1", "blockIdx.x + 1"} : Words{"t % 4", "(in[@k % 4] & 3)"}, 1);
         context.in_loop = true;
         context.loop_has_barriers = context.is_together && is_together;
         const std::string inside = block(context, is_together);
@@ -153,11 +210,16 @@ private:
     std::string statement(const Context& context) {
         const unsigned kind = below(context.depth > 0 ? 16 : 9);
         if (kind < 3 && context.is_together) {
-            return fill({"u ^= pass_on(cells, @i, @k);", "cells[t] = @i; BARRIER(); i = cells[(t + @k) % threads]; BARRIER();", "h += BARRIER_COUNT(@i & 1);"}, 3);
+            return fill(
+                {"u ^= pass_on(cells, @i, @k);", "cells[t] = @i; BARRIER(); i = cells[(t + @k) % threads]; BARRIER();",
+                 "h += BARRIER_COUNT(@i & 1);"},
+                3);
         }
         if (kind == 3 && context.in_loop) {
-            const std::string condition = fill(context.loop_has_barriers ? Words{"blockIdx.x == @k % 2", "n > @k"} : Words{"@i & 1"}, 3);
-            if (context.is_together || !context.loop_has_barriers) return "if (" + condition + (below(2) == 0 ? ") break;" : ") continue;");
+            const std::string condition =
+                fill(context.loop_has_barriers ? Words{"blockIdx.x == @k % 2", "n > @k"} : Words{"@i & 1"}, 3);
+            if (context.is_together || !context.loop_has_barriers)
+                return "if (" + condition + (below(2) == 0 ? ") break;" : ") continue;");
         }
         if (kind == 4 && below(3) == 0) return fill({"if (@u % 8 == 3) { out[0] = u + log; return; }"}, 3);
         if (kind < 9) return simple();
@@ -197,15 +259,21 @@ int main(int argc, char** argv) try {
         std::string text = code;
         std::size_t next = 0;
         for (const std::string word : {"DEVICE", "KERNEL", "SHARED", "BARRIER_COUNT", "BARRIER"}) {
-            for (std::size_t at = text.find(word); at != std::string::npos; at = text.find(word, at)) text.replace(at, word.size(), meanings[next]);
+            for (std::size_t at = text.find(word); at != std::string::npos; at = text.find(word, at))
+                text.replace(at, word.size(), meanings[next]);
             ++next;
         }
         return text;
     };
-    fmt::print("#include \"harness.cuh\"\n\nnamespace device {{\n{}}}\n\nnamespace host {{\nusing std::fabs, std::floor;\n{}}}\n\n",
-               spelt({"__device__", "__global__", "__shared__", "__syncthreads_count", "__syncthreads"}),
-               spelt({"inline", "static", "static", "barrier_count", "barrier"}));
-    fmt::print("int main() {{\n    int failed = 0;\n{}    printf(\"%d of {} kernels fail\\n\", failed);\n    return failed != 0;\n}}\n", checks, argv[2]);
+    fmt::print(
+        "#include \"harness.cuh\"\n\nnamespace device {{\n{}}}\n\nnamespace host {{\nusing std::fabs, "
+        "std::floor;\n{}}}\n\n",
+        spelt({"__device__", "__global__", "__shared__", "__syncthreads_count", "__syncthreads"}),
+        spelt({"inline", "static", "static", "barrier_count", "barrier"}));
+    fmt::print(
+        "int main() {{\n    int failed = 0;\n{}    printf(\"%d of {} kernels fail\\n\", failed);\n    return failed != "
+        "0;\n}}\n",
+        checks, argv[2]);
     return 0;
 } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());

@@ -44,6 +44,10 @@ check_on(designs dsp prints_in_form hexagon "${CMAKE_CURRENT_SOURCE_DIR}/designs
 check_on(designs_offline fpga-emu offline "${CMAKE_CURRENT_SOURCE_DIR}/designs.expected")
 check_on(designs_offline dsp offline "${CMAKE_CURRENT_SOURCE_DIR}/designs.expected")
 
+port_for_targets("${CMAKE_CURRENT_SOURCE_DIR}/inline_ptx.cu" --target nvidia)
+check_on(inline_ptx gpu prints_in_form nvidia "${CMAKE_CURRENT_SOURCE_DIR}/inline_ptx.expected")
+check_on(inline_ptx cpu needs_nvidia)
+
 port_for_targets("${CMAKE_CURRENT_SOURCE_DIR}/local_memory.cu" --target ti-c66x)
 check_on(local_memory dsp local_memory)
 

@@ -152,7 +152,7 @@ ImportedKernels import_module(clang::ASTContext& context, SourceIndex& index, co
         if (refusals.size() > earlier) found.refused.emplace_back(named).refusal = refusals.back();
     }
     note_definitions(finder, options.exports, importer);
-    importer.finish();
+    keep_going([&] { importer.finish(); });
     found.linkage = std::move(importer.linkage);
     return found;
 }

@@ -81,7 +81,6 @@ void Importer::add_assembly(const clang::GCCAsmStmt& stmt, ir::Block& into) {
         (is_output ? wrapper.outputs : wrapper.inputs).push_back(fmt::format("\"{}\"({})", constraint, operand));
     }
 
-    
     const std::string bindings =
         stmt.isSimple() ? ""
                         : fmt::format(" : {} : {}{}", join(wrapper.outputs, ", "), join(wrapper.inputs, ", "),

@@ -81,7 +81,7 @@ ir::Expr Importer::call(const clang::CallExpr& expr) {
     if (isa<clang::CXXPseudoDestructorExpr>(expr.getCallee()->IgnoreParens()))
         return ir::cast(ir::void_type(), ir::integer(0));
     const clang::FunctionDecl* callee = expr.getDirectCallee();
-    if (!callee) refuse(where, "OpenCL C has no pointers to functions", "choose the function with a switch");
+    if (!callee) return indirect_call(expr);
 
     const auto* method = dyn_cast<clang::CXXMethodDecl>(callee);
     llvm::ArrayRef<const clang::Expr*> written(expr.getArgs(), expr.getNumArgs());
@@ -137,7 +137,7 @@ ir::Expr Importer::call(const clang::CallExpr& expr) {
         access && !object && access->getBase()->HasSideEffects(context_)) {
         result = ir::sequence(discarded(*access->getBase()), std::move(result));
     }
-    return callee->getReturnType()->isReferenceType() ? ir::deref(std::move(result)) : result;
+    return is_object_reference(callee->getReturnType()) ? ir::deref(std::move(result)) : result;
 }
 
 std::optional<ir::Expr> Importer::library_call(const clang::CallExpr& expr, const clang::FunctionDecl& callee) {
@@ -153,7 +153,7 @@ std::optional<ir::Expr> Importer::library_call(const clang::CallExpr& expr, cons
     if (name == "assume_aligned") return value(*expr.getArg(0));
     if (callee.isInStdNamespace() && (name == "move" || name == "forward" || name == "as_const") &&
         expr.getNumArgs() == 1) {
-        return place(*expr.getArg(0));
+        return expr.getType()->isFunctionType() ? value(*expr.getArg(0)) : place(*expr.getArg(0));
     }
     if (name == "addressof" || name == "__addressof") return ir::address_of(place(*expr.getArg(0)));
     if (name == "launder") return value(*expr.getArg(0));

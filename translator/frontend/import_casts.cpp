@@ -49,6 +49,7 @@ ir::Expr Importer::conversion(const clang::CastExpr& expr) {
     };
 
     switch (expr.getCastKind()) {
+    case clang::CK_FunctionToPointerDecay:
     case clang::CK_LValueToRValue:
     case clang::CK_ConstructorConversion:
     case clang::CK_UserDefinedConversion: return value(operand);
@@ -74,7 +75,8 @@ ir::Expr Importer::conversion(const clang::CastExpr& expr) {
         // `T(0.5)` becomes `0.5f`, which needs no doubles.
         if (operand.getType()->isSpecificBuiltinType(clang::BuiltinType::LongDouble) ||
             (isa<clang::FloatingLiteral>(operand.IgnoreParens()) &&
-             (expr.getCastKind() == clang::CK_FloatingToIntegral || (is_spelt_out(expr) && operand.getBeginLoc().isFileID())))) {
+             (expr.getCastKind() == clang::CK_FloatingToIntegral ||
+              (is_spelt_out(expr) && operand.getBeginLoc().isFileID())))) {
             if (std::optional<ir::Expr> constant = evaluated(expr)) return *std::move(constant);
         }
         [[fallthrough]];
@@ -84,6 +86,9 @@ ir::Expr Importer::conversion(const clang::CastExpr& expr) {
     case clang::CK_FloatingToBoolean:
     case clang::CK_PointerToBoolean: return shown_if_written(converted(target(), value(operand)));
     case clang::CK_BitCast: {
+        if (expr.getType()->isFunctionPointerType() || operand.getType()->isFunctionPointerType()) {
+            refuse(expr.getExprLoc(), "a pointer to a function cannot change its type in OpenCL C");
+        }
         ir::Expr result = ir::cast(target(), value(operand));
         result.implicit = !is_written && result.type->element->is_void();
         return result;

@@ -198,7 +198,8 @@ ir::Block Importer::construction_at(const ir::Expr& target, const clang::Expr& e
         return {std::move(loop)};
     }
     if (!constructor_of(expr).hasBody()) {
-        return ir::store(module_, target, ir::call(function(constructor_of(expr), expr.getExprLoc()), constructor_arguments(expr)));
+        return ir::store(module_, target,
+                         ir::call(function(constructor_of(expr), expr.getExprLoc()), constructor_arguments(expr)));
     }
     ir::Block out;
     if (starts_from_zero(expr)) out = ir::store(module_, target, ir::zero(target.type));

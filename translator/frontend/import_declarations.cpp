@@ -106,7 +106,8 @@ ir::Function* Importer::function(const clang::FunctionDecl& declaration, clang::
     const auto* maker = dyn_cast<clang::CXXConstructorDecl>(&declaration);
     ir::Function* imported = maker ? constructor(*maker, false, use) : definition_of(declaration, false, use);
     if (imported) return imported;
-    refuse(use, "a constructor that may keep its object's address cannot be called from another file", "define it in a header");
+    refuse(use, "a constructor that may keep its object's address cannot be called from another file",
+           "define it in a header");
 }
 
 ir::Function* Importer::definition_of(const clang::FunctionDecl& declaration, bool in_place,
@@ -136,7 +137,7 @@ ir::Function* Importer::definition_of(const clang::FunctionDecl& declaration, bo
         imported->trivia.leading = index_.trivia_around((outermost ? outermost : written)->getSourceRange()).leading;
     }
     scope_.function = imported;
-    scope_.returns_reference = result->isReferenceType();
+    scope_.returns_reference = is_object_reference(result);
     const clang::SourceLocation open = definition->getBody()->getBeginLoc();
     if (open.isFileID() && index_.owner(open) == Owner::User) {
         std::tie(scope_.file, scope_.comments_from) = index_.manager().getDecomposedLoc(open);
@@ -181,6 +182,8 @@ void Importer::add_parameters(const clang::FunctionDecl& definition, bool in_pla
     }
     for (const clang::ParmVarDecl* parameter : definition.parameters()) {
         ir::Variable* own = scope_.function->parameters.emplace_back(variable(*parameter, ir::Storage::Automatic));
+        if (is_kernel(definition) || !definition.hasBody())
+            require_no_function_pointers(parameter->getType(), parameter->getLocation());
         if (is_kernel(definition) || !needs_destruction(parameter->getType())) continue;
         own->type = ir::pointer_to(own->type);
         scope_.places.insert_or_assign(parameter, ir::deref(ir::reference(own)));
@@ -203,13 +206,14 @@ ir::Variable* Importer::variable(const clang::VarDecl& declaration, ir::Storage 
     if (storage == ir::Storage::Automatic) {
         const ir::Expr named = ir::reference(result);
         scope_.places.insert_or_assign(&declaration,
-                                       declaration.getType()->isReferenceType() ? ir::deref(named) : named);
+                                       is_object_reference(declaration.getType()) ? ir::deref(named) : named);
     }
     return result;
 }
 
 ir::Variable* Importer::symbol(const clang::VarDecl& declaration) {
     if (const auto known = symbols_.find(&declaration); known != symbols_.end()) return known->second;
+    require_no_function_pointers(declaration.getType(), declaration.getLocation());
     const auto* constant = declaration.getAttr<clang::CUDAConstantAttr>();
     const bool is_constant = constant && !constant->isImplicit();
     ir::Variable* result = variable(declaration, is_constant ? ir::Storage::ConstantSymbol : ir::Storage::DeviceSymbol);

@@ -203,7 +203,7 @@ ir::Variable* Importer::new_temporary(const ir::TypeRef& type, const Location& w
 }
 
 ir::Expr Importer::materialized(ir::Expr temporary) {
-    const ir::Expr holder = ir::reference(new_temporary(temporary.type, temporary.where));
+    ir::Expr holder = ir::reference(new_temporary(temporary.type, temporary.where));
     if (!temporary.type->is_array()) return ir::sequence(ir::assign(holder, std::move(temporary)), holder, true);
     holder.variable->is_temporary = false;
     if (!ir::is_constant_expression(temporary))
@@ -257,7 +257,7 @@ ir::Expr Importer::array_copy(const clang::ArrayInitLoopExpr& expr) {
 }
 
 ir::Expr Importer::bound_to(clang::QualType target, const clang::Expr& expr) {
-    return target->isReferenceType() ? ir::address_of(place(expr)) : value(expr);
+    return is_object_reference(target) ? ir::address_of(place(expr)) : value(expr);
 }
 
 ir::Expr Importer::name(const clang::DeclRefExpr& expr) {
@@ -267,7 +267,8 @@ ir::Expr Importer::name(const clang::DeclRefExpr& expr) {
     if (const auto* variable = dyn_cast<clang::VarDecl>(declaration); variable && !variable->hasLocalStorage()) {
         return static_variable(*variable, expr.getLocation(), expr.isNonOdrUse() == clang::NOUR_Constant);
     }
-    if (isa<clang::FunctionDecl>(declaration)) type(expr);
+    if (const auto* target = dyn_cast<clang::FunctionDecl>(declaration))
+        return function_number(*target, expr.getLocation());
     // A lambda may use a constant of its function without capturing it.
     if (std::optional<ir::Expr> constant = evaluated(expr)) return *std::move(constant);
     refuse(expr.getLocation(), fmt::format("'{}' cannot be named here", declaration->getNameAsString()));
@@ -299,11 +300,13 @@ ir::Expr Importer::field_of(ir::Expr object, const clang::FieldDecl& declaration
     const auto field = fields_.find(&declaration);
     if (field == fields_.end()) refuse(use, "a member that takes no space is not supported");
     ir::Expr part = ir::member(std::move(object), field->second);
-    return declaration.getType()->isReferenceType() ? ir::deref(std::move(part)) : part;
+    return is_object_reference(declaration.getType()) ? ir::deref(std::move(part)) : part;
 }
 
 ir::Expr Importer::unary(const clang::UnaryOperator& expr) {
     const clang::Expr& operand = *expr.getSubExpr();
+    if (expr.getType()->isMemberPointerType()) type(expr);
+    if (expr.getType()->isFunctionType() || operand.getType()->isFunctionType()) return value(operand);
     if (expr.getOpcode() == clang::UO_AddrOf) return ir::address_of(place(operand));
     if (expr.getOpcode() == clang::UO_Deref) return ir::deref(value(operand));
     if (operand.getType()->isAnyComplexType()) {

@@ -29,7 +29,7 @@ bool Importer::needs_destruction(clang::QualType object) {
 }
 
 bool Importer::is_passed_by_address(clang::QualType parameter) {
-    return parameter->isReferenceType() || needs_destruction(parameter);
+    return is_object_reference(parameter) || needs_destruction(parameter);
 }
 
 ir::Block Importer::destruction(const ir::Expr& object, clang::QualType written, clang::SourceLocation use) {

@@ -173,7 +173,10 @@ ir::Expr Importer::statement_expression(const clang::StmtExpr& expr) {
     };
     for (const clang::Stmt* stmt : expr.getSubStmt()->body()) {
         if (const auto* inner = dyn_cast<clang::Expr>(stmt)) {
-            if (isa<clang::ExprWithCleanups>(inner) && llvm::cast<clang::ExprWithCleanups>(inner)->cleanupsHaveSideEffects()) refuse(inner->getExprLoc(), "a temporary with a destructor is not supported inside ({ })", "use a function");
+            if (isa<clang::ExprWithCleanups>(inner) &&
+                llvm::cast<clang::ExprWithCleanups>(inner)->cleanupsHaveSideEffects())
+                refuse(inner->getExprLoc(), "a temporary with a destructor is not supported inside ({ })",
+                       "use a function");
             then(value(*inner));
         } else if (const auto* group = dyn_cast<clang::DeclStmt>(stmt); group && scope_.function) {
             for (const clang::Decl* declaration : group->decls()) {
@@ -184,7 +187,8 @@ ir::Expr Importer::statement_expression(const clang::StmtExpr& expr) {
                            "use a function");
                 ir::Block declared;
                 declare_local(*local, declared);
-                if (declared.size() != 1) refuse(local->getLocation(), "this initialiser is not supported inside ({ })", "use a function");
+                if (declared.size() != 1)
+                    refuse(local->getLocation(), "this initialiser is not supported inside ({ })", "use a function");
                 auto& [variable, initializer] = declared[0].declarators.at(0);
                 variable->type = ir::modified(variable->type, [](ir::Type& type) { type.is_const = false; });
                 scope_.temporaries.push_back(ir::declare(variable));
@@ -214,7 +218,8 @@ void Importer::add_case(const clang::SwitchCase& label, ir::Block& into) {
     const auto* numbered = dyn_cast<clang::CaseStmt>(&label);
     into.push_back(numbered ? ir::make(Kind::Case, constant_expression(*numbered->getLHS())) : ir::make(Kind::Default));
     if (numbered && numbered->caseStmtIsGNURange()) {
-        refuse(label.getBeginLoc(), "a range of cases is not supported; nvcc does not match all of it in device code", "list the cases");
+        refuse(label.getBeginLoc(), "a range of cases is not supported; nvcc does not match all of it in device code",
+               "list the cases");
     }
     add_statement(*label.getSubStmt(), into);
 }

@@ -85,9 +85,10 @@ ir::TypeRef Importer::bare_type(clang::QualType written, clang::SourceLocation u
     if (written->isNullPtrType()) return ir::pointer_to(ir::void_type());
     if (const auto scalar = scalar_for(written, context_)) return ir::scalar_type(*scalar);
     if (written->isAnyComplexType()) return complex_type(written, use);
-    if (written->isFunctionPointerType() || written->isFunctionType() || written->isMemberPointerType()) {
-        refuse(use, "OpenCL C has no pointers to functions or members", "choose the function with a switch");
-    }
+    if (written->isFunctionPointerType() || written.getNonReferenceType()->isFunctionType())
+        return ir::scalar_type(ir::Scalar::ULong);
+    if (written->isMemberPointerType())
+        refuse(use, "OpenCL C has no pointers to members", "choose the member with a switch");
     if (written->isPointerType() || written->isReferenceType()) {
         const clang::QualType pointee = written->getPointeeType();
         const bool is_opaque = pointee->isRecordType() && pointee->isIncompleteType();
@@ -272,7 +273,7 @@ ir::Expr Importer::base_part(ir::Expr object, clang::QualType base, clang::Sourc
 }
 
 /// Makes an assignment to what may be an overlapped base leave its padding alone.
-void Importer::finish() {
+void Importer::protect_overlapped_bases() {
     std::map<const ir::Record*, ir::Function*> assignments;
     const auto assignment_of = [&](const ir::TypeRef& whole) {
         ir::Function*& function = assignments[whole->record];

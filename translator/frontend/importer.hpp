@@ -20,6 +20,11 @@ using llvm::dyn_cast;
 using llvm::dyn_cast_or_null;
 using llvm::isa;
 
+/// One that becomes a pointer. A reference to a function is its number.
+inline bool is_object_reference(clang::QualType type) {
+    return type->isReferenceType() && !type->isFunctionReferenceType();
+}
+
 class Importer {
 public:
     Importer(clang::ASTContext& context, SourceIndex& index, ir::Module& module,
@@ -30,7 +35,10 @@ public:
     ir::Function* function(const clang::FunctionDecl& declaration, clang::SourceLocation use);
     ir::Variable* symbol(const clang::VarDecl& declaration);
     /// Call after the last import.
-    void finish();
+    void finish() {
+        finish_dispatches();
+        protect_overlapped_bases();
+    }
     /// An identifier, with words for any template arguments.
     std::string name_of(const clang::NamedDecl& declaration);
 
@@ -111,6 +119,7 @@ private:
     ir::TypeRef cuda_vector(const clang::RecordDecl& declaration);
     ir::Record* record(const clang::RecordDecl& declaration, clang::SourceLocation use);
     void add_fields(ir::Record& record, const clang::RecordDecl& declaration, clang::SourceLocation use);
+    void protect_overlapped_bases();
     /// The part of `object` that is its direct base.
     ir::Expr base_part(ir::Expr object, clang::QualType base, clang::SourceLocation use);
 
@@ -148,6 +157,18 @@ private:
     ir::Expr placement(const clang::CXXNewExpr& expr);
     /// Statements without loops as one expression that ends in `last`.
     ir::Expr joined(ir::Block first, ir::Expr last, bool as_place, clang::SourceLocation use);
+
+    // import_function_pointers.cpp
+    /// The functions of one type whose addresses are taken, with their numbers, and the one that calls them.
+    struct Dispatch {
+        std::vector<std::pair<ir::Function*, ir::Expr>> choices;
+        ir::Function* chooser = nullptr;
+    };
+    Dispatch& dispatch_for(clang::QualType function_type);
+    ir::Expr function_number(const clang::FunctionDecl& declaration, clang::SourceLocation use);
+    ir::Expr indirect_call(const clang::CallExpr& expr);
+    void require_no_function_pointers(clang::QualType shared, clang::SourceLocation use);
+    void finish_dispatches();
 
     // import_complex.cpp
     ir::TypeRef complex_type(clang::QualType written, clang::SourceLocation use);
@@ -261,6 +282,7 @@ private:
     /// Bases whose padding holds members of a derived class.
     std::set<const ir::Record*> overlapped_records_;
     std::map<ir::Scalar, ir::Record*> complex_records_;
+    std::map<std::string, Dispatch> dispatches_;
     std::map<const clang::Decl*, std::string> closure_names_;
     std::set<const clang::Decl*> unfinished_functions_;
     std::map<const clang::Decl*, ir::Expr> statics_;

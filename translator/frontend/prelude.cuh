@@ -48,8 +48,12 @@ __host__ unsigned long long ullmax(unsigned long long, unsigned long long);
 
 __device__ float __tanhf(float);
 __device__ int __signbit(double);
-#define CU2CL_LOAD(name) template <class T> __device__ T name(const T*);
-#define CU2CL_STORE(name) template <class T> __device__ void name(T*, __remove_cv(T));
+#define CU2CL_LOAD(name) \
+    template <class T>   \
+    __device__ T name(const T*);
+#define CU2CL_STORE(name) \
+    template <class T>    \
+    __device__ void name(T*, __remove_cv(T));
 CU2CL_LOAD(__ldca)
 CU2CL_LOAD(__ldcg)
 CU2CL_LOAD(__ldcs)
@@ -78,20 +82,33 @@ CU2CL_REDUCE(xor, unsigned)
 #endif
 
 // nvcc's own atomics, by way of the older ones. OpenCL 1.2 has one scope, and a fence on each side gives any order.
-enum { __NV_ATOMIC_RELAXED, __NV_ATOMIC_CONSUME, __NV_ATOMIC_ACQUIRE, __NV_ATOMIC_RELEASE, __NV_ATOMIC_ACQ_REL, __NV_ATOMIC_SEQ_CST };
-enum { __NV_THREAD_SCOPE_THREAD, __NV_THREAD_SCOPE_BLOCK, __NV_THREAD_SCOPE_CLUSTER, __NV_THREAD_SCOPE_DEVICE, __NV_THREAD_SCOPE_SYSTEM };
+enum {
+    __NV_ATOMIC_RELAXED,
+    __NV_ATOMIC_CONSUME,
+    __NV_ATOMIC_ACQUIRE,
+    __NV_ATOMIC_RELEASE,
+    __NV_ATOMIC_ACQ_REL,
+    __NV_ATOMIC_SEQ_CST
+};
+enum {
+    __NV_THREAD_SCOPE_THREAD,
+    __NV_THREAD_SCOPE_BLOCK,
+    __NV_THREAD_SCOPE_CLUSTER,
+    __NV_THREAD_SCOPE_DEVICE,
+    __NV_THREAD_SCOPE_SYSTEM
+};
 
 struct __nv_atomic {
     static __device__ void thread_fence(int order, int = 0) {
         if (order != __NV_ATOMIC_RELAXED) __threadfence();
     }
-#define CU2CL_ORDERED(name, operation)                                               \
-    template <class T>                                                               \
+#define CU2CL_ORDERED(name, operation)                                              \
+    template <class T>                                                              \
     static __device__ T name(T* target, __remove_cv(T) value, int order, int = 0) { \
-        thread_fence(order);                                                         \
-        const T old = operation;                                                     \
-        thread_fence(order);                                                         \
-        return old;                                                                  \
+        thread_fence(order);                                                        \
+        const T old = operation;                                                    \
+        thread_fence(order);                                                        \
+        return old;                                                                 \
     }
     CU2CL_ORDERED(fetch_add, atomicAdd(target, value))
     CU2CL_ORDERED(fetch_sub, atomicAdd(target, -value))
@@ -116,7 +133,8 @@ struct __nv_atomic {
         thread_fence(order);
     }
     template <class T>
-    static __device__ bool compare_exchange_n(T* target, T* expected, __remove_cv(T) value, bool, int order, int, int = 0) {
+    static __device__ bool compare_exchange_n(T* target, T* expected, __remove_cv(T) value, bool, int order, int,
+                                              int = 0) {
         thread_fence(order);
         const T wanted = *expected;
         *expected = atomicCAS(target, wanted, value);

@@ -1,7 +1,7 @@
 // Before version 6, PoCL optimises a kernel and then cuts it at its barriers, and the cut often goes wrong: code is
-// skipped, or the kernel crashes or never ends. Random kernels showed it for barriers under conditions, in nested loops,
-// in loops that end in a branch, and beside multi-way branches. The runtime turns PoCL's optimiser off for all but the
-// shapes that this pass knows to be safe, which include the usual tiled product and tree reduction.
+// skipped, or the kernel crashes or never ends. Random kernels showed it for barriers under conditions, in nested
+// loops, in loops that end in a branch, and beside multi-way branches. The runtime turns PoCL's optimiser off for all
+// but the shapes that this pass knows to be safe, which include the usual tiled product and tree reduction.
 #include <algorithm>
 #include <set>
 
@@ -62,9 +62,11 @@ private:
             bool calls_are_plain = true;
             ir::for_each_own_expr(stmt, [&](const Expr& full) {
                 calls_are_plain = calls_are_plain && !ir::any_expr(full, [&](const Expr& expr) {
-                    const bool chooses = expr.is(Expr::Kind::Conditional) || expr.is(ir::Op::And) || expr.is(ir::Op::Or);
-                    return (chooses && synchronization_.is_in(expr)) || (expr.callee && !is_plain(expr.callee->body, repeats));
-                });
+                                      const bool chooses = expr.is(Expr::Kind::Conditional) || expr.is(ir::Op::And) ||
+                                                           expr.is(ir::Op::Or);
+                                      return (chooses && synchronization_.is_in(expr)) ||
+                                             (expr.callee && !is_plain(expr.callee->body, repeats));
+                                  });
             });
             if (!calls_are_plain || !is_plain(stmt.body, repeats)) return false;
         }
@@ -73,13 +75,17 @@ private:
 
     /// It ends with a barrier, and all threads go round it, and round the loops inside it, equally often.
     bool is_plain_loop(const ir::Stmt& loop) {
-        const auto is_uneven = [&](const ir::Stmt& stmt) { return is_jump(stmt) || (stmt.is_loop() && uniformity_.diverges(stmt)); };
+        const auto is_uneven = [&](const ir::Stmt& stmt) {
+            return is_jump(stmt) || (stmt.is_loop() && uniformity_.diverges(stmt));
+        };
         const auto calls_uneven_loop = [&](const Expr& expr) {
             return expr.callee && std::ranges::any_of(ir::call_tree(expr.callee), [&](const ir::Function* callee) {
-                return ir::any_stmt(callee->body, [&](const ir::Stmt& stmt) { return stmt.is_loop() && is_uneven(stmt); });
-            });
+                       return ir::any_stmt(callee->body,
+                                           [&](const ir::Stmt& stmt) { return stmt.is_loop() && is_uneven(stmt); });
+                   });
         };
-        const auto last = std::find_if(loop.body.rbegin(), loop.body.rend(), [](const ir::Stmt& stmt) { return !stmt.is(ir::Stmt::Kind::Empty); });
+        const auto last = std::find_if(loop.body.rbegin(), loop.body.rend(),
+                                       [](const ir::Stmt& stmt) { return !stmt.is(ir::Stmt::Kind::Empty); });
         const bool ends_with_barrier = last != loop.body.rend() && last->is(ir::Stmt::Kind::Expression) &&
                                        last->value->builtin && last->value->builtin->synchronizes();
         return ends_with_barrier && !ir::any_stmt(loop, is_uneven) && !ir::any_expr(loop, calls_uneven_loop);

@@ -88,8 +88,7 @@ private:
         const ir::TypeRef pointee = operation[position].type->element;
         // memcpy and memset return their first argument.
         const bool returns_target = operation.builtin && operation.type->is_pointer();
-        ir::Function* function =
-            module_.add_function(name + "_any", operation.type);
+        ir::Function* function = module_.add_function(name + "_any", operation.type);
         for (Expr& operand : operation.operands) {
             function->parameters.push_back(
                 module_.add_variable(operand.type->is_pointer() ? "p" : "value", ir::unqualified(operand.type)));

@@ -300,9 +300,13 @@ void Predicator::add_if(Stmt stmt, Block& out) {
     ir::Variable* taken = new_mask("taken", masked(*stmt.value), scope);
     ir::Variable* skipped =
         stmt.otherwise.empty() ? nullptr : new_mask("skipped", masked(ir::logical_not(ir::reference(taken))), scope);
-    const bool both_wait = uniformity_.is_varying(*stmt.value) && synchronization_.is_in(stmt.body, true) && synchronization_.is_in(stmt.otherwise, true);
-    const auto nests_barrier = [&](const Stmt& inner) { return !is_barrier(inner) && synchronization_.is_in(inner, true); };
-    if (both_wait && std::ranges::none_of(stmt.body, nests_barrier) && std::ranges::none_of(stmt.otherwise, nests_barrier)) {
+    const bool both_wait = uniformity_.is_varying(*stmt.value) && synchronization_.is_in(stmt.body, true) &&
+                           synchronization_.is_in(stmt.otherwise, true);
+    const auto nests_barrier = [&](const Stmt& inner) {
+        return !is_barrier(inner) && synchronization_.is_in(inner, true);
+    };
+    if (both_wait && std::ranges::none_of(stmt.body, nests_barrier) &&
+        std::ranges::none_of(stmt.otherwise, nests_barrier)) {
         add_paired_branches(stmt, taken, skipped, scope);
     } else {
         if (both_wait) add_agreement_check(stmt.where, taken, skipped, scope);
@@ -317,12 +321,16 @@ void Predicator::add_if(Stmt stmt, Block& out) {
 
 /// Nested barriers cannot be paired. CUDA asks that the whole block take one branch, which is not always provable.
 void Predicator::add_agreement_check(const Location& where, ir::Variable* taken, ir::Variable* skipped, Block& out) {
-    const std::string position = where.file ? fmt::format("{}:{}", std::filesystem::path(where.file->name).filename().string(), where.line()) : "";
-    const Expr failure = ir::call_builtin("cu2cl_assert_failed", ir::void_type(),
-                                          {ir::decay(ir::reference(module_.log())), ir::decay(ir::string(position)),
-                                           ir::decay(ir::string("the whole block takes one branch, since both have barriers"))});
+    const std::string position =
+        where.file ? fmt::format("{}:{}", std::filesystem::path(where.file->name).filename().string(), where.line())
+                   : "";
+    const Expr failure =
+        ir::call_builtin("cu2cl_assert_failed", ir::void_type(),
+                         {ir::decay(ir::reference(module_.log())), ir::decay(ir::string(position)),
+                          ir::decay(ir::string("the whole block takes one branch, since both have barriers"))});
     ir::Variable* any_took = new_mask("any_took", any_thread(taken), out);
-    out.push_back(ir::if_then(ir::binary(ir::Op::And, ir::reference(any_took), ir::reference(skipped)), {ir::statement(failure)}));
+    out.push_back(ir::if_then(ir::binary(ir::Op::And, ir::reference(any_took), ir::reference(skipped)),
+                              {ir::statement(failure)}));
 }
 
 /// On the GPU, a barrier in one branch pairs with one in the other, so the branches advance side by side.

@@ -12,7 +12,7 @@ __global__ void allocation(int **p) { *p = (int *)malloc(4); }  // error: cannot
 __global__ void object_allocation(int **p) { *p = new int; }  // error: cannot allocate memory
 __global__ void grid_sync() { cooperative_groups::this_grid().sync(); }  // error: cannot wait for each other
 __global__ void timing(long long *p) { *p = clock64(); }  // error: has no clock
-__global__ void function_pointer(int *p) { int (*f)(int) = twice; *p = f(*p); }  // error: no pointers to functions
+__global__ void function_pointer(int (*f)(int), int *p) { *p = f(twice(*p)); }  // error: cannot be shared with the host
 __global__ void virtual_call(Shape *s, int *p) { *p = s->sides(); }  // error: has virtual functions
 __global__ void wide(__int128 *p) { *p += 1; }  // error: has no type like '__int128'
 __global__ void case_range(int *p) { switch (*p) { case 1 ... 5: *p = 0; } }  // error: a range of cases
