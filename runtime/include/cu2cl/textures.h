@@ -210,9 +210,9 @@ cu2clError_t cu2clUnbindTexture(const cu2clTextureReference* reference);
 
 namespace cu2cl::detail {
 
+// One statement, since a plain file may be C++11.
 constexpr cu2clChannelFormatDesc channel_format(int bytes, int count, cu2clChannelFormatKind kind) {
-    const int bits = 8 * bytes;
-    return {bits, count > 1 ? bits : 0, count > 2 ? bits : 0, count > 3 ? bits : 0, kind};
+    return {8 * bytes, count > 1 ? 8 * bytes : 0, count > 2 ? 8 * bytes : 0, count > 3 ? 8 * bytes : 0, kind};
 }
 
 template <class T>
