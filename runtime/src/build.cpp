@@ -59,18 +59,30 @@ bool worth_caching(const Device& device, cl_program program) {
     return kernels <= most_kernels;
 }
 
+/// In a kernel with barriers, old PoCL adds more to the loops that it takes for uniform, and often misjudges them. An
+/// exit that depends on the work-item, and is never taken, keeps it off.
+constexpr const char* loop_guard_option = " -DCU2CL_GUARDS_LOOPS";
+constexpr const char* loop_guard = R"(#define for(...) for (__VA_ARGS__) if (get_local_id(0) == 1 << 30) break; else
+#define while(...) while ((__VA_ARGS__) && get_local_id(0) != 1 << 30)
+#line 1
+)";
+
 /// Options for one kernel, which then gets a build of its own.
 std::string special_options(const Device& device, const KernelInfo& kernel, unsigned register_limit) {
     if (register_limit != 0) return " -cl-nv-maxrregcount=" + to_string(register_limit);
     // Oclgrind misreads the narrow switches and vector comparisons that its optimiser makes.
     if (device.found.kind == "oclgrind") return " -cl-opt-disable";
-    if (device.found.platform_name != pocl_platform || std::ranges::count(kernel.needs, "general_barriers") == 0)
-        return {};
+    const bool has_general_barriers = std::ranges::count(kernel.needs, "general_barriers") > 0;
+    // Intel's emulator, too, gets such barriers wrong only when it optimises.
+    if (device.found.kind == "fpga-emu") return has_general_barriers ? " -cl-opt-disable" : "";
+    const bool has_irregular_loops = std::ranges::count(kernel.needs, "irregular_loops") > 0;
+    if (device.found.platform_name != pocl_platform || !(has_general_barriers || has_irregular_loops)) return {};
     // Before version 6, PoCL's optimiser leaves control flow that its own handling of barriers then gets wrong.
     const std::string version = query_text([&](std::size_t size, char* out, std::size_t* needed) {
         return clGetDeviceInfo(device.found.id, CL_DRIVER_VERSION, size, out, needed);
     });
-    return std::strtol(version.c_str(), nullptr, 10) < 6 ? " -cl-opt-disable" : "";
+    if (std::strtol(version.c_str(), nullptr, 10) >= 6) return {};
+    return std::string(has_general_barriers ? " -cl-opt-disable" : "") + (has_irregular_loops ? loop_guard_option : "");
 }
 
 std::string kernel_options(const Device& device, const Form& form, const std::string& special) {
@@ -139,9 +151,9 @@ void build_form(Program::Builds::Build& build, const Form& form, Device& device,
     try {
         const std::string stem =
             std::filesystem::path(form.manifest.source).stem().string() + "." + form.manifest.target;
-        build.program =
-            build_program(device, form.source, kernel_options(device, form, special), {form_label(form), stem},
-                          signatures_match, form.edited ? form.manifest_text : "");
+        build.program = build_program(device, (special.ends_with(loop_guard_option) ? loop_guard : "") + form.source,
+                                      kernel_options(device, form, special), {form_label(form), stem}, signatures_match,
+                                      form.edited ? form.manifest_text : "");
         // A kernel that this run does not launch may need it.
         const auto needs_table = [](const KernelInfo& kernel) {
             return kernel.find(ArgumentKind::pointer_table) != nullptr;

@@ -38,6 +38,30 @@ uint cu2cl_truth_table(uint a, uint b, uint c, uint table) {
     return result;
 }
 
+//@ cu2cl_ptx_atomic_add_float_global
+float cu2cl_ptx_atomic_add_float_global(volatile __global float* p, float value) {
+    asm volatile("atom.global.add.f32 %0, [%1], %0;" : "+f"(value) : "l"((ulong)p) : "memory");
+    return value;
+}
+
+//@ cu2cl_ptx_atomic_add_float_local
+float cu2cl_ptx_atomic_add_float_local(volatile __local float* p, float value) {
+    asm volatile("atom.shared.add.f32 %0, [%1], %0;" : "+f"(value) : "l"((ulong)p) : "memory");
+    return value;
+}
+
+//@ cu2cl_ptx_atomic_add_double_global
+double cu2cl_ptx_atomic_add_double_global(volatile __global double* p, double value) {
+    asm volatile("atom.global.add.f64 %0, [%1], %0;" : "+d"(value) : "l"((ulong)p) : "memory");
+    return value;
+}
+
+//@ cu2cl_ptx_atomic_add_double_local
+double cu2cl_ptx_atomic_add_double_local(volatile __local double* p, double value) {
+    asm volatile("atom.shared.add.f64 %0, [%1], %0;" : "+d"(value) : "l"((ulong)p) : "memory");
+    return value;
+}
+
 //@ cu2cl_ptx_sync_warp
 void cu2cl_ptx_sync_warp(uint mask) { asm volatile("bar.warp.sync %0;" : : "r"(mask) : "memory"); }
 

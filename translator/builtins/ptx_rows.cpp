@@ -70,6 +70,8 @@ void add_native_warps(Rows& rows) {
     const auto add = [&](const std::string& name, const std::string& pattern) {
         rows.add("nvidia." + name, "", pattern, Effect::Ordered);
     };
+    rows.add("nvidia.atomicAdd nvidia.atomicAdd_block nvidia.atomicAdd_system", "float double",
+             "cu2cl_ptx_atomic_add_$T_$S($0, $1)", Effect::Atomic);
     add("__syncwarp", "cu2cl_ptx_sync_warp($0)");
     add("__syncthreads_count", "cu2cl_ptx_count($0)");
     add("__syncthreads_or", "cu2cl_ptx_count($0) != 0");

@@ -130,7 +130,7 @@ private:
         static constexpr std::array scalars{"bool", "i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "f32", "f64"};
         if (holds_address(type)) return "ptr";
         if (type.is_void()) return "u8";
-        const std::string scalar = scalars.at(static_cast<std::size_t>(type.scalar));
+        std::string scalar = scalars.at(static_cast<std::size_t>(type.scalar));
         if (type.is(ir::Type::Kind::Scalar)) return scalar;
 
         // Records that are not printed have not been given unique names.

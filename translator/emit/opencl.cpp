@@ -218,6 +218,7 @@ std::vector<std::string> needs_of(const ir::Module& module, const ir::Kernel& ke
     if (uses.has_doubles || std::ranges::any_of(support, names_doubles)) needs.emplace_back("fp64");
     if (std::ranges::count(support, "CU2CL_INT64_ATOMICS", &ir::Snippet::name) > 0) needs.emplace_back("int64_atomics");
     if (kernel.needs_nvidia) needs.emplace_back("nvidia_form");
+    if (kernel.has_irregular_loops) needs.emplace_back("irregular_loops");
     if (!kernel.has_plain_barriers) needs.emplace_back("general_barriers");
     return needs;
 }

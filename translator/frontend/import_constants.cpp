@@ -77,7 +77,7 @@ std::optional<ir::Expr> Importer::evaluated(const clang::Expr& expr) {
 std::optional<ir::Expr> Importer::from_value(const clang::APValue& value, clang::QualType written,
                                              clang::SourceLocation use) {
     const ir::TypeRef result = ir::unqualified(type(written, use));
-    if (value.isInt()) return ir::integer(value.getInt().extOrTrunc(64).getRawData()[0], result->scalar);
+    if (value.isInt()) return ir::integer(value.getInt().extOrTrunc(64).getSExtValue(), result->scalar);
     if (value.isFloat()) return ir::floating(value.getFloat().convertToDouble(), result->scalar);
     if (value.isLValue()) return value.isNullPointer() ? std::optional(ir::zero(result)) : std::nullopt;
 

@@ -278,6 +278,8 @@ struct Kernel {
     std::vector<Argument> arguments;
     std::uint64_t static_shared_bytes = 0;
     bool has_plain_barriers = true;
+    /// Whether it has barriers, and loops that not all threads go round together.
+    bool has_irregular_loops = false;
     /// It has inline PTX, and no body in this form.
     bool needs_nvidia = false;
 

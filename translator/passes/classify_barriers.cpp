@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "builtins/support.hpp"
 #include "ir/query.hpp"
 #include "passes/passes.hpp"
 #include "passes/synchronization.hpp"
@@ -47,7 +48,41 @@ public:
                (is_plain(kernel->body, false) && std::ranges::none_of(ir::call_tree(kernel), has_multiway_branch));
     }
 
+    bool has_irregular_loops(const ir::Function& kernel) {
+        return synchronization_.is_in(kernel.body) && has_irregular_loops(kernel.body, false);
+    }
+
 private:
+    /// Loops without barriers that stand under a condition, or that threads go round unequally often.
+    bool has_irregular_loops(const ir::Block& block, bool is_conditional) {
+        for (const ir::Stmt& stmt : block) {
+            const bool is_uneven = uniformity_.diverges(stmt) || ir::any_stmt(stmt, is_jump);
+            if (stmt.is_loop() && !synchronization_.is_in(stmt) && (is_conditional || is_uneven)) return true;
+            const bool chooses =
+                stmt.is(ir::Stmt::Kind::If) || stmt.is(ir::Stmt::Kind::Switch) || (stmt.is_loop() && is_uneven);
+            bool found =
+                has_irregular_loops(stmt.body, is_conditional || chooses) || has_irregular_loops(stmt.otherwise, true);
+            ir::for_each_own_expr(stmt, [&](const Expr& full) {
+                found = found || ir::any_expr(full, [&](const Expr& expr) { return calls_loop(expr); });
+            });
+            if (found) return true;
+            is_conditional = is_conditional || uniformity_.divergent_jumps(stmt, true).any();
+        }
+        return false;
+    }
+
+    bool calls_loop(const Expr& expr) {
+        if (expr.callee) {
+            if (!loops_.contains(expr.callee)) loops_[expr.callee] = has_irregular_loops(expr.callee->body, true);
+            return loops_.at(expr.callee);
+        }
+        const auto has_loop = [](const ir::Snippet& snippet) {
+            return snippet.text.find("for (") != std::string::npos || snippet.text.find("while (") != std::string::npos;
+        };
+        return expr.is(Expr::Kind::Log) ||
+               (expr.builtin && std::ranges::any_of(builtins::support_for(builtins::pattern_for(expr), {}), has_loop));
+    }
+
     /// Whether every barrier stands in straight-line code that no jump comes before, or in one plain loop.
     bool is_plain(const ir::Block& block, bool is_in_loop) {
         bool has_jumped = false;
@@ -93,13 +128,17 @@ private:
 
     Uniformity uniformity_;
     Synchronization synchronization_;
+    std::map<const ir::Function*, bool> loops_;
 };
 
 }  // namespace
 
 void classify_barriers(ir::Module& module) {
     Classifier classifier(module);
-    for (ir::Kernel& kernel : module.kernels) kernel.has_plain_barriers = classifier.is_plain(kernel.body);
+    for (ir::Kernel& kernel : module.kernels) {
+        kernel.has_plain_barriers = classifier.is_plain(kernel.body);
+        kernel.has_irregular_loops = classifier.has_irregular_loops(*kernel.body);
+    }
 }
 
 }  // namespace cu2cl::passes
