@@ -104,10 +104,11 @@ private:
         }
     }
 
+    /// Unlike nvcc, g++ does not promote an unsigned bit-field to int in `?:`, hence the plus.
     std::string integer(int depth) {
         if (depth <= 0)
             return fill({"u",       "i",           "h",          "c",      "w",           "b",      "t",
-                         "n",       "@k",          "-@k",        "s.word", "s.inner.low", "s.wide", "s.field",
+                         "n",       "@k",          "-@k",        "s.word", "s.inner.low", "s.wide", "(+s.field)",
                          "s.small", "list[t % 4]", "in[@k % 4]", "own[t]", "0x80000000u", "'a'"},
                         0);
         return fill({"(@u + @i)",

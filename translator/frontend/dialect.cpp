@@ -34,7 +34,9 @@ std::string with_device_utilities(std::string_view path, std::string text) {
 std::string with_escaped_registers(std::string text) {
     for (const std::string name :
          {"%lane", "%warpid", "%tid.", "%ntid.", "%ctaid.", "%nctaid.", "%smid", "%nsmid", "%clock"}) {
-        text = replace_all(std::move(text), "%0, " + name, "%0,%" + name);
+        const std::string spelt = "%0, " + name;
+        const std::string escaped = "%0,%" + name;
+        text = replace_all(std::move(text), spelt, escaped);
     }
     return text;
 }

@@ -59,7 +59,7 @@ ir::Block split_switch(Stmt stmt, ir::Variable* selector, ir::Variable* running)
             matches_none = ir::binary(Op::And, std::move(matches_none), ir::logical_not(matches(label)));
     }
 
-    ir::Block out{ir::declare(selector, *std::move(stmt.value)), ir::declare(running, ir::boolean(false))};
+    ir::Block out{ir::declare(selector, std::move(stmt.value)), ir::declare(running, ir::boolean(false))};
     for (Stmt& part : stmt.body) {
         if (is_label(part)) {
             out.push_back(ir::statement(
