@@ -225,6 +225,7 @@ ir::Expr Importer::choice(const clang::AbstractConditionalOperator& expr) {
     ir::Expr result = ir::conditional(std::move(condition), std::move(then),
                                       conditionally([&] { return value(*expr.getFalseExpr()); }));
     result.type = ir::unqualified(type(expr));
+    result = ir::with_host_widths(std::move(result));
     return first ? ir::sequence(*std::move(first), std::move(result)) : result;
 }
 
@@ -318,7 +319,7 @@ ir::Expr Importer::unary(const clang::UnaryOperator& expr) {
     }
     const Op op = operator_for(expr.getOpcode());
     if (op == Op::None) refuse(expr.getExprLoc(), "this operator is not supported");
-    if (!expr.isIncrementDecrementOp()) return ir::unary(op, value(operand));
+    if (!expr.isIncrementDecrementOp()) return ir::with_host_widths(ir::unary(op, value(operand)));
     if (operand.refersToBitField()) {
         return write_bit_field(operand, expr.isIncrementOp() ? Op::Add : Op::Subtract, ir::integer(1),
                                expr.isPostfix());
@@ -337,7 +338,7 @@ ir::Expr Importer::binary(const clang::BinaryOperator& expr) {
         const auto right = [&] { return value(*expr.getRHS()); };
         ir::Expr result = ir::binary(op, std::move(left), expr.isLogicalOp() ? conditionally(right) : right());
         result.type = ir::unqualified(type(expr));
-        return result;
+        return ir::with_host_widths(std::move(result));
     }
     if (expr.getLHS()->refersToBitField()) return write_bit_field(*expr.getLHS(), op, value(*expr.getRHS()), false);
 
@@ -345,7 +346,7 @@ ir::Expr Importer::binary(const clang::BinaryOperator& expr) {
     ir::Expr operand = value(*expr.getRHS());
     ir::Expr target = place(*expr.getLHS());
     const bool truncates = op != Op::None && target.type->is_integer() && operand.type->is_floating();
-    if (!truncates) return ir::assign(std::move(target), std::move(operand), op);
+    if (!truncates) return ir::with_host_widths(ir::assign(std::move(target), std::move(operand), op));
 
     // `count *= 0.5f` hides a conversion, which must saturate like any other.
     ir::Block first;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -50,7 +51,36 @@ std::optional<Expr> retyped_literal(const Type& type, const Expr& operand) {
     return {};
 }
 
+bool has_device_width(const Expr& expr) {
+    if (expr.is(Kind::Constant)) return has_device_width(expr.constant->value);
+    if (expr.is(Kind::SizeOf) || (expr.is(Op::Subtract) && expr[1].type->is_pointer())) return true;
+    const bool passes_on = expr.is(Kind::Paren) || expr.is(Kind::Binary) || expr.is(Kind::Conditional) ||
+                           (expr.is(Kind::Cast) && expr.implicit);
+    return passes_on && expr.type->is_integer() && size_of(*expr.type) == 8 &&
+           std::ranges::any_of(expr.operands, has_device_width);
+}
+
+/// A constant that 32 bits hold, signed or not.
+bool is_small_size(const Expr& expr) {
+    const Expr& bare = as_printed(expr);
+    if (bare.is(Op::Divide) || bare.is(Op::Remainder)) return is_small_size(bare[0]) && is_small_size(bare[1]);
+    return constant_value(bare).has_value() || (bare.is(Kind::Constant) && is_small_size(bare.constant->value));
+}
+
 }  // namespace
+
+Expr with_host_widths(Expr operation) {
+    const bool is_plain_store = operation.is(Kind::Assign) && operation.op == Op::None;
+    const bool moves_pointer = operation[0].type->is_pointer() || operation.type->is_pointer();
+    if (is_plain_store || moves_pointer || operation.is(Op::Comma) || is_small_size(operation)) return operation;
+    for (Expr& operand : operation.operands) {
+        // A negative int is above any small size, in 32 bits as in 64.
+        const bool is_harmless = is_comparison(operation.op) && is_small_size(operand);
+        const TypeRef wide = scalar_type(operand.type->scalar);
+        if (has_device_width(operand) && !is_harmless) operand = cast(wide, std::move(operand));
+    }
+    return operation;
+}
 
 Expr make(Kind kind, TypeRef type, std::vector<Expr> operands) {
     Expr expr;

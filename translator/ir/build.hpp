@@ -35,6 +35,10 @@ Expr implicit_cast(const TypeRef& type, Expr operand);
 /// Gives a scalar exactly this type in print, as OpenCL's overloaded functions need.
 Expr exactly(const TypeRef& type, Expr operand);
 
+/// Casts the sizes and pointer differences among an operator's operands to 64 bits, where the 32 that they have on a
+/// DSP could change the result.
+Expr with_host_widths(Expr operation);
+
 Expr address_of(Expr place);
 Expr deref(Expr pointer);
 Expr decay(Expr array);

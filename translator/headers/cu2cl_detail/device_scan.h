@@ -53,15 +53,41 @@ __global__ void total_tiles(In in, Op op, T* totals) {
     if (threadIdx.x == 0) totals[blockIdx.x] = total;
 }
 
-/// `totals` has the inclusive scan of the tiles. `emit(i, before, through)` gets the totals without and with item i.
-template <class T, class In, class Op, class Emit>
+/// Up to this many, each block adds up the totals before its own, which is quicker than a launch that scans them.
+constexpr int few_tiles = 1024;
+
+template <class T, class Op>
+__device__ T total_before_block(const T* totals, Op& op) {
+    constexpr int threads = ScanTile<T>::threads;
+    __shared__ ReduceStorage<T, threads> storage;
+    __shared__ Slots<T, 1> result;
+    // The first block has no use for it, and must not give `op` garbage.
+    const int count = blockIdx.x > 0 ? blockIdx.x : 1, run = (count + threads - 1) / threads, first = threadIdx.x * run;
+    T own = totals[first < count ? first : 0];
+    for (int k = 1; k < run; ++k) {
+        if (first + k < count) own = op(own, totals[first + k]);
+    }
+    const T total = block_reduce(storage, threadIdx.x, own, (count + run - 1) / run, op);
+    if (threadIdx.x == 0) result[0] = total;
+    __syncthreads();
+    return result[0];
+}
+
+/// `totals` has those of the tiles, or their inclusive scan. `emit(i, before, through)` gets the totals without and
+/// with item i.
+template <bool IsScanned, class T, class In, class Op, class Emit>
 __global__ void scan_tiles(In in, Index count, Op op, const T* totals, T initial, bool has_initial, Emit emit) {
     using Tile = ScanTile<T>;
     __shared__ Slots<T, Tile::size> tile;
     __shared__ ScanStorage<T, Tile::threads> storage;
     const int rank = threadIdx.x, first = rank * Tile::items, size = items_in_tile<Tile::size>(count);
     T prefix = initial;
-    if (blockIdx.x > 0) prefix = totals[blockIdx.x - 1];
+    if constexpr (IsScanned) {
+        if (blockIdx.x > 0) prefix = totals[blockIdx.x - 1];
+    } else {
+        const T before = total_before_block(totals, op);
+        if (blockIdx.x > 0) prefix = before;
+    }
     load_tile<Tile::threads, Tile::items>(&tile[0], in, size);
     if (blockIdx.x > 0 && has_initial) prefix = op(initial, prefix);
     const bool has_prefix = has_initial || blockIdx.x > 0;
@@ -105,10 +131,11 @@ void enqueue_scan(Queue& queue, In items, Index count, Op op, T initial, bool ha
     // The last tile's total is of no use, so all that are added up are full.
     T* totals = tiles > 1 ? queue.take<T>(tiles - 1) : nullptr;
     if (totals) total_tiles<T, Items, Op><<<tiles - 1, threads, 0, queue.stream>>>(in, op, totals);
-    enqueue_scan<T>(queue, totals, tiles - 1, op, initial, false, StoreScan<T*>{totals, true});
+    const bool is_scanned = tiles == 1 || tiles > few_tiles;
+    if (is_scanned) enqueue_scan<T>(queue, totals, tiles - 1, op, initial, false, StoreScan<T*>{totals, true});
     if (!queue.is_real) return;
-    scan_tiles<T, Items, Op, Emit>
-        <<<tiles, threads, 0, queue.stream>>>(in, count, op, totals, initial, has_initial, emit);
+    const auto kernel = is_scanned ? scan_tiles<true, T, Items, Op, Emit> : scan_tiles<false, T, Items, Op, Emit>;
+    kernel<<<tiles, threads, 0, queue.stream>>>(in, count, op, totals, initial, has_initial, emit);
 }
 
 }  // namespace cu2cl::parallel
