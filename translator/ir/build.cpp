@@ -73,9 +73,11 @@ Expr with_host_widths(Expr operation) {
     const bool is_plain_store = operation.is(Kind::Assign) && operation.op == Op::None;
     const bool moves_pointer = operation[0].type->is_pointer() || operation.type->is_pointer();
     if (is_plain_store || moves_pointer || operation.is(Op::Comma) || is_small_size(operation)) return operation;
+    const bool has_long = std::ranges::any_of(operation.operands,
+                                              [](const Expr& side) { return as_printed(side).type->is(Scalar::Long); });
     for (Expr& operand : operation.operands) {
         // A negative int is above any small size, in 32 bits as in 64.
-        const bool is_harmless = is_comparison(operation.op) && is_small_size(operand);
+        const bool is_harmless = is_comparison(operation.op) && is_small_size(operand) && !has_long;
         const TypeRef wide = scalar_type(operand.type->scalar);
         if (has_device_width(operand) && !is_harmless) operand = cast(wide, std::move(operand));
     }
