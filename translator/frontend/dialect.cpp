@@ -95,6 +95,8 @@ std::vector<std::string> clang_arguments(const std::string& cuda_root, bool for_
         "-x",
         "cuda",
         for_device ? "--cuda-device-only" : "--cuda-host-only",
+        // Without it, a kernel that launches another could not even be left to CUDA.
+        "-fgpu-rdc",
         "-nocudalib",
         "-nocudainc",
         "-Xclang",
