@@ -11,9 +11,8 @@ namespace {
 
 class Watch : public clang::PPCallbacks {
 public:
-    Watch(clang::Preprocessor& preprocessor, SourceIndex& index, HostSites& sites, SkippedCode& skipped,
-          Diagnostics& refusals)
-        : preprocessor_(preprocessor), index_(index), sites_(sites), skipped_(skipped), refusals_(refusals) {}
+    Watch(clang::Preprocessor& preprocessor, SourceIndex& index, HostSites& sites, SkippedCode& skipped)
+        : preprocessor_(preprocessor), index_(index), sites_(sites), skipped_(skipped) {}
 
     void LexedFileChanged(clang::FileID file, LexedFileChangeReason reason, clang::SrcMgr::CharacteristicKind /*kind*/,
                           clang::FileID /*previous*/, clang::SourceLocation /*where*/) override {
@@ -168,14 +167,12 @@ private:
     /// cuRAND or of the driver API. Each has its definition while it is hidden.
     std::map<std::string, clang::MacroInfo*> hidden_macros_{
         {"__clang__", nullptr}, {"__CUDA__", nullptr}, {"CURAND_H_", nullptr}, {"__cuda_cuda_h__", nullptr}};
-    Diagnostics& refusals_;
 };
 
 }  // namespace
 
-void watch_preprocessor(clang::Preprocessor& preprocessor, SourceIndex& index, HostSites& sites, SkippedCode& skipped,
-                        Diagnostics& refusals) {
-    preprocessor.addPPCallbacks(std::make_unique<Watch>(preprocessor, index, sites, skipped, refusals));
+void watch_preprocessor(clang::Preprocessor& preprocessor, SourceIndex& index, HostSites& sites, SkippedCode& skipped) {
+    preprocessor.addPPCallbacks(std::make_unique<Watch>(preprocessor, index, sites, skipped));
 }
 
 }  // namespace cu2cl::frontend

@@ -9,7 +9,6 @@ namespace cu2cl::frontend {
 using SkippedCode = std::map<std::pair<std::string, unsigned>, Location>;
 
 /// All the arguments must outlive the parse.
-void watch_preprocessor(clang::Preprocessor& preprocessor, SourceIndex& index, HostSites& sites, SkippedCode& skipped,
-                        Diagnostics& refusals);
+void watch_preprocessor(clang::Preprocessor& preprocessor, SourceIndex& index, HostSites& sites, SkippedCode& skipped);
 
 }  // namespace cu2cl::frontend
