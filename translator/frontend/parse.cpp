@@ -85,7 +85,7 @@ class Consumer : public clang::ASTConsumer {
 public:
     Consumer(clang::CompilerInstance& compiler, const ParseOptions& options, const Work& work, Side& side)
         : index_(compiler.getPreprocessor(), options.cuda_root, options.stand_in_folder), work_(work), side_(side) {
-        watch_preprocessor(compiler.getPreprocessor(), index_, side.sites, side.skipped, side.refusals);
+        watch_preprocessor(compiler.getPreprocessor(), index_, side.sites, side.skipped);
     }
 
     void HandleTranslationUnit(clang::ASTContext& context) override {
