@@ -42,6 +42,11 @@ add_subdirectory(runtime/dsp)
 add_subdirectory(verify)
 add_subdirectory(cli)
 
+include(cmake/Install.cmake)
+if(PROJECT_IS_TOP_LEVEL)
+    include(cmake/Debian.cmake)
+endif()
+
 if(CU2CL_BUILD_TESTS)
     enable_testing()
     add_subdirectory(tests)

@@ -160,13 +160,12 @@ add_executable(cu2cl-translate
     driver/toolkit.cpp
     driver/translate.cpp)
 target_link_libraries(cu2cl-translate PRIVATE cu2cl_frontend nlohmann_json::nlohmann_json)
-set_target_properties(cu2cl-translate PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-install(TARGETS cu2cl-translate)
+cu2cl_install(cu2cl-translate)
 
 # The translator finds its stand-ins for NVIDIA's headers under its own prefix.
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/cu2cl")
 file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/headers" "${PROJECT_BINARY_DIR}/share/cu2cl/headers" SYMBOLIC)
-install(DIRECTORY headers DESTINATION share/cu2cl)
+install(DIRECTORY headers DESTINATION share/cu2cl PATTERN README.md EXCLUDE)
 
 # Nearly all of a translation's time is spent inside Clang's library, so optimising this code only slows the build.
 target_compile_options(cu2cl_translator_core PRIVATE -O0)

@@ -55,4 +55,7 @@ file(RELATIVE_PATH headers "${installed}/include" "${CMAKE_INSTALL_FULL_INCLUDED
 install(CODE "
     set(toolkit \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/${CMAKE_INSTALL_LIBDIR}/cu2cl-toolkit\")
     file(CREATE_LINK \"${program}\" \"\${toolkit}/bin/nvcc\" SYMBOLIC)
-    file(CREATE_LINK \"${headers}\" \"\${toolkit}/include/cu2cl\" SYMBOLIC)")
+    file(CREATE_LINK \"${headers}\" \"\${toolkit}/include/cu2cl\" SYMBOLIC)
+    foreach(link bin/nvcc include/cu2cl)
+        list(APPEND CMAKE_INSTALL_MANIFEST_FILES \"\${CMAKE_INSTALL_PREFIX}/${CMAKE_INSTALL_LIBDIR}/cu2cl-toolkit/\${link}\")
+    endforeach()")

@@ -21,12 +21,10 @@ foreach(tool CLANG LLD QEMU LIBCLC LLVM LLVM_HEADERS OPENCL_HEADERS)
 endforeach()
 if(missing)
     list(JOIN missing ", " missing)
-    message(STATUS "Skipping the dsp device; scripts/setup-dsp installs its tools. Not found: ${missing}")
+    message(STATUS "Skipping the dsp device; scripts/setup installs its tools. Not found: ${missing}")
     return()
 endif()
 
-find_package(Threads REQUIRED)
-include(GNUInstallDirs)
 set(tool_directory "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/cu2cl-dsp")
 file(MAKE_DIRECTORY "${tool_directory}")
 
@@ -80,8 +78,7 @@ set_property(SOURCE common/binary.cpp PROPERTY COMPILE_DEFINITIONS "CU2CL_DSP_VE
 
 add_executable(cu2cl_dsp_cc compiler/main.cpp compiler/tools.cpp compiler/lowering.cpp compiler/entries.cpp
     compiler/checks.cpp compiler/backend.cpp)
-set_target_properties(cu2cl_dsp_cc PROPERTIES OUTPUT_NAME cu2cl-dsp-cc RUNTIME_OUTPUT_DIRECTORY "${tool_directory}"
-    INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(cu2cl_dsp_cc PROPERTIES OUTPUT_NAME cu2cl-dsp-cc RUNTIME_OUTPUT_DIRECTORY "${tool_directory}")
 target_include_directories(cu2cl_dsp_cc SYSTEM PRIVATE "${CU2CL_DSP_LLVM_HEADERS}")
 target_link_libraries(cu2cl_dsp_cc PRIVATE cu2cl_dsp_common "${CU2CL_DSP_LLVM}")
 # Its time is spent inside LLVM, whose headers take long to optimise.
@@ -91,7 +88,7 @@ set_property(SOURCE compiler/tools.cpp PROPERTY COMPILE_DEFINITIONS "CU2CL_DSP_F
     "CU2CL_DSP_LLD=\"${CU2CL_DSP_LLD}\"" "CU2CL_DSP_LIBCLC=\"${CU2CL_DSP_LIBCLC}\"")
 add_dependencies(cu2cl_dsp_cc cu2cl_dsp_guest)
 
-add_library(cu2cl_dsp MODULE driver/arena.cpp driver/buffer.cpp driver/context.cpp driver/dispatcher.cpp
+add_library(cu2cl_dsp SHARED driver/arena.cpp driver/buffer.cpp driver/context.cpp driver/dispatcher.cpp
     driver/executable.cpp driver/icd.cpp driver/kernel.cpp driver/platform.cpp driver/print.cpp driver/program.cpp
     driver/queue.cpp driver/statistics.cpp driver/transfer.cpp)
 target_include_directories(cu2cl_dsp PRIVATE include)
@@ -101,11 +98,10 @@ target_link_libraries(cu2cl_dsp PRIVATE cu2cl_dsp_common fmt::fmt-header-only Th
 # nodelete: the driver's threads run until the process ends, whatever a loader unloads.
 target_link_options(cu2cl_dsp PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/driver/exports.map"
     LINKER:-z,nodelete LINKER:--no-undefined)
+set_target_properties(cu2cl_dsp PROPERTIES SOVERSION 0)
 add_dependencies(cu2cl_dsp cu2cl_dsp_cc)
-# For other OpenCL programs: OCL_ICD_VENDORS can name this directory.
-file(GENERATE OUTPUT "${tool_directory}/cu2cl-dsp.icd" CONTENT "$<TARGET_FILE:cu2cl_dsp>\n")
 
-install(TARGETS cu2cl_dsp LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
-install(TARGETS cu2cl_dsp_cc RUNTIME DESTINATION ${CMAKE_INSTALL_LIBDIR}/cu2cl-dsp)
+cu2cl_install(cu2cl_dsp LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+cu2cl_install(cu2cl_dsp_cc RUNTIME DESTINATION ${CMAKE_INSTALL_LIBDIR}/cu2cl-dsp)
 install(FILES "${tool_directory}/guest.o" "${tool_directory}/builtins.bc" DESTINATION ${CMAKE_INSTALL_LIBDIR}/cu2cl-dsp)
 install(DIRECTORY include/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})

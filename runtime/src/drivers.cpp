@@ -249,9 +249,9 @@ Drivers& drivers() {
 std::string_view installation_advice(std::string_view kind) {
     if (kind == "gpu") return "Install the GPU's driver with its OpenCL library (libnvidia-opencl.so.1 for NVIDIA)";
     if (kind == "cpu") return "Run scripts/setup, or install the package pocl-opencl-icd";
-    if (kind == "fpga-emu") return "Run scripts/setup, which installs Intel's FPGA Emulation Platform";
+    if (kind == "fpga-emu") return "Run scripts/setup or cu2cl-setup, which install Intel's FPGA Emulation Platform";
     if (kind == "oclgrind") return "Run scripts/setup, or install the package oclgrind";
-    if (kind == "dsp") return "Run scripts/setup, which installs QEMU and the Hexagon tools, and build cu2cl again";
+    if (kind == "dsp") return "Install qemu-user, clang-22, lld-22 and libclc-22; a checkout must then be rebuilt";
     if (kind == "accelerator") return "Install the OpenCL driver of the board";
     return {};
 }

@@ -1,7 +1,7 @@
 # The DSP driver, used through the system's OpenCL loader as any application would use it.
 if(NOT TARGET cu2cl_dsp)
     add_test(NAME dsp.is_built
-        COMMAND sh -c "echo 'The dsp device was not built: run scripts/setup-dsp.'; [ \"$CI\" = true ] || exit 77; exit 1")
+        COMMAND sh -c "echo 'The dsp device was not built: run scripts/setup.'; [ \"$CI\" = true ] || exit 77; exit 1")
     set_tests_properties(dsp.is_built PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 10)
     return()
 endif()
@@ -26,6 +26,6 @@ find_program(CU2CL_CLINFO clinfo)
 if(CU2CL_CLINFO)
     add_test(NAME dsp.clinfo COMMAND "${CU2CL_CLINFO}")
     set_tests_properties(dsp.clinfo PROPERTIES TIMEOUT 60
-        ENVIRONMENT "OCL_ICD_VENDORS=$<TARGET_FILE_DIR:cu2cl_dsp_cc>/"
+        ENVIRONMENT "OCL_ICD_VENDORS=$<TARGET_FILE:cu2cl_dsp>"
         PASS_REGULAR_EXPRESSION "Device Name +Qualcomm Hexagon" FAIL_REGULAR_EXPRESSION "error -[0-9]")
 endif()

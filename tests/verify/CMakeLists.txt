@@ -8,7 +8,7 @@ add_executable(verify_tests command_test.cpp compare_test.cpp frames_test.cpp la
 target_link_libraries(verify_tests PRIVATE GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json)
 target_compile_definitions(verify_tests PRIVATE
     "CU2CL_PROGRAM=\"$<TARGET_FILE:cu2cl>\"" "PIPELINE_PROGRAM=\"$<TARGET_FILE:verify_pipeline>\"")
-target_compile_definitions(verify_tests PRIVATE "RUNTIME_LIBRARY=\"$<TARGET_FILE:cu2cl::runtime>\"")
+target_compile_definitions(verify_tests PRIVATE "RUNTIME_LIBRARY=\"$<TARGET_SONAME_FILE:cu2cl::runtime>\"")
 add_dependencies(verify_tests cu2cl verify_pipeline)
 gtest_discover_tests(verify_tests TEST_PREFIX verify. DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
     PROPERTIES TIMEOUT 180 ENVIRONMENT "CU2CL_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache")

@@ -35,7 +35,7 @@ std::string find_cuda_root() {
         // cu2cl's own stand-in for a toolkit lacks this one.
         if (fs::exists(root / "include/sm_30_intrinsics.h", error)) return fs::canonical(root);
     }
-    throw UsageError("CUDA's headers were not found; run scripts/setup, or set CUDA_HOME to a CUDA Toolkit");
+    throw UsageError("CUDA's headers were not found; run cu2cl-setup, or set CUDA_HOME to a CUDA Toolkit");
 }
 
 bool is_toolkit_include_folder(const std::string& folder) {

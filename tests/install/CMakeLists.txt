@@ -1,0 +1,32 @@
+# The product as it reaches users: installed, packaged, fetched, or on another machine's device.
+if(NOT CU2CL_BUILD_TRANSLATOR)
+    return()
+endif()
+
+set(installation "${CMAKE_CURRENT_SOURCE_DIR}/installation" "${PROJECT_BINARY_DIR}")
+add_test(NAME install.install COMMAND ${installation} install)
+add_test(NAME install.remove COMMAND ${installation} remove)
+set_tests_properties(install.install PROPERTIES FIXTURES_SETUP installation)
+set_tests_properties(install.remove PROPERTIES FIXTURES_CLEANUP installation)
+foreach(case files cmake pkg_config nvcc)
+    cu2cl_device_test(install.${case} cpu NEEDS installation COMMAND ${installation} ${case})
+endforeach()
+set_tests_properties(install.cmake PROPERTIES FIXTURES_SETUP installed_port)
+foreach(device cpu fpga-emu dsp)
+    cu2cl_device_test(install.run.${device} ${device} NEEDS "installation;installed_port" COMMAND ${installation} run)
+endforeach()
+
+add_test(NAME install.debian_package COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/debian-package" "${PROJECT_BINARY_DIR}")
+set_tests_properties(install.debian_package PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
+# Both write install_manifest.txt in the build folder.
+set_tests_properties(install.install install.debian_package PROPERTIES RESOURCE_LOCK install_manifest)
+
+string(TOUPPER "CMAKE_CXX_FLAGS_${CMAKE_BUILD_TYPE}" type_flags)
+set(same_flags "")
+foreach(name CMAKE_CXX_COMPILER CMAKE_BUILD_TYPE CMAKE_CXX_FLAGS ${type_flags} CU2CL_WERROR CU2CL_LLVM_ROOT)
+    list(APPEND same_flags "-D${name}=${${name}}")
+endforeach()
+cu2cl_device_test(install.fetch_content cpu
+    COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/fetch-content" "${PROJECT_BINARY_DIR}" ${same_flags} -DCU2CL_BUILD_DSP=OFF)
+# Long enough for a cache that has lost the objects.
+set_tests_properties(install.fetch_content PROPERTIES TIMEOUT 1800)
