@@ -1,6 +1,7 @@
 # What cu2cl-nvcc and cu2cl share with the translator; it needs no Clang.
 add_library(cu2cl_translator_base STATIC
-    driver/files.cpp driver/installation.cpp driver/nvcc_options.cpp driver/units.cpp support/text.cpp)
+    driver/files.cpp driver/installation.cpp driver/nvcc_options.cpp driver/units.cpp support/system.cpp
+    support/text.cpp)
 target_include_directories(cu2cl_translator_base PUBLIC .)
 target_link_libraries(cu2cl_translator_base PUBLIC fmt::fmt PRIVATE nlohmann_json::nlohmann_json)
 target_compile_options(cu2cl_translator_base PRIVATE -O0)
@@ -112,6 +113,7 @@ target_link_libraries(cu2cl_translator_core PUBLIC cu2cl_translator_base PRIVATE
 add_library(cu2cl_frontend STATIC
     frontend/cuda_declarations.cpp
     frontend/dialect.cpp
+    frontend/file_system.cpp
     frontend/host_names.cpp
     frontend/host_scan.cpp
     frontend/import.cpp
@@ -134,8 +136,11 @@ add_library(cu2cl_frontend STATIC
     frontend/launch_sites.cpp
     frontend/opencl_check.cpp
     frontend/parse.cpp
+    frontend/preamble.cpp
+    frontend/preamble_cache.cpp
     frontend/preprocessor_watch.cpp
     frontend/public_names.cpp
+    frontend/size_watch.cpp
     frontend/source_index.cpp
     frontend/stand_in_callers.cpp
     "${prelude_source}")
@@ -171,3 +176,6 @@ install(DIRECTORY headers DESTINATION share/cu2cl PATTERN README.md EXCLUDE)
 target_compile_options(cu2cl_translator_core PRIVATE -O0)
 target_compile_options(cu2cl_frontend PRIVATE -O0)
 target_compile_options(cu2cl-translate PRIVATE -O0)
+# But these run for each header, macro or token.
+set_property(SOURCE frontend/dialect.cpp frontend/preprocessor_watch.cpp frontend/size_watch.cpp
+    frontend/source_index.cpp support/text.cpp PROPERTY COMPILE_OPTIONS -O1)

@@ -1,33 +1,26 @@
 #include "driver/installation.hpp"
 
-#include <cstdlib>
 #include <filesystem>
 #include <vector>
 
 #include "driver/files.hpp"
+#include "support/system.hpp"
 #include "support/text.hpp"
 
 namespace cu2cl::driver {
 namespace fs = std::filesystem;
-namespace {
-
-std::string variable(const char* name) {
-    const char* value = std::getenv(name);
-    return value ? value : "";
-}
-
-}  // namespace
 
 std::string find_cuda_root() {
-    std::vector<fs::path> candidates{variable("CUDA_HOME"), variable("CUDA_PATH")};
+    std::vector<fs::path> candidates{system::environment("CUDA_HOME"), system::environment("CUDA_PATH")};
     std::error_code error;
-    for (const std::string& folder : split(variable("PATH"), ':')) {
+    for (const std::string& folder : split(system::environment("PATH"), ':')) {
         const fs::path nvcc = fs::canonical(fs::path(folder) / "nvcc", error);
         if (!error) candidates.push_back(nvcc.parent_path().parent_path());
     }
     candidates.emplace_back("/usr/local/cuda");
-    const std::string data = variable("XDG_DATA_HOME");
-    candidates.push_back((data.empty() ? fs::path(variable("HOME")) / ".local/share" : fs::path(data)) / "cu2cl/cuda");
+    const std::string data = system::environment("XDG_DATA_HOME");
+    candidates.push_back((data.empty() ? fs::path(system::environment("HOME")) / ".local/share" : fs::path(data)) /
+                         "cu2cl/cuda");
 
     for (const fs::path& root : candidates) {
         // In /usr/include, nothing would tell CUDA's headers from the system's.

@@ -13,6 +13,7 @@
 #include "emit/manifest.hpp"
 #include "emit/opencl.hpp"
 #include "passes/passes.hpp"
+#include "support/system.hpp"
 #include "support/text.hpp"
 
 namespace cu2cl::driver {
@@ -143,6 +144,7 @@ void Port::lend_symbols() {
 void Port::lower(std::size_t index) {
     if (!parsed[index].refusals.empty()) return;
     const Unit& unit = sources.units[index];
+    const system::Watchdog watchdog(unit.path, "its kernels were translated");
     ir::Module& module = *parsed[index].module;
     const auto choices = requested_fpga_choices(request_);
     const auto choice_for = [&](const ir::Kernel& kernel) {
@@ -204,6 +206,7 @@ void Port::assign_places() {
 }
 
 void Port::convert_host_code() {
+    const system::Watchdog watchdog(sources.units[0].path, "the host code was converted");
     assign_places();
     for (std::size_t i = 0; i < parsed.size(); ++i) host.units[i].prologue = forced_includes(sources.units[i], host);
     files.merge(emit::convert_host_code(host, refusals));

@@ -13,6 +13,7 @@
 #include "ir/copier.hpp"
 #include "ir/walk.hpp"
 #include "passes/passes.hpp"
+#include "support/system.hpp"
 #include "survey_result.hpp"
 
 namespace cu2cl::driver {
@@ -100,6 +101,7 @@ KernelResult named(const std::string& name, const std::string& cuda_name, const 
 
 KernelResult judge_kernel(const ir::Module& whole, const ir::Kernel& original, const Targets& targets) {
     const Location where = original.body->where;
+    const system::Watchdog watchdog(where.file ? where.file->name : "cu2cl", "'" + original.name + "' was judged");
     KernelResult result = named(original.name, original.cuda_name, where);
     for (const ir::Function* function : ir::call_tree(original.body))
         ir::for_each_stmt(function->body, [&](const ir::Stmt& /*stmt*/) { ++result.statements; });

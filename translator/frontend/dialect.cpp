@@ -97,6 +97,11 @@ std::vector<std::string> clang_arguments(const std::string& cuda_root, bool for_
         for_device ? "--cuda-device-only" : "--cuda-host-only",
         // Without it, a kernel that launches another could not even be left to CUDA.
         "-fgpu-rdc",
+        // Neither the file's name nor the working folder may be part of a preamble's key.
+        "-fuse-cuid=none",
+        "-ffile-compilation-dir=/",
+        "-fno-color-diagnostics",
+        "-fmessage-length=0",
         "-nocudalib",
         "-nocudainc",
         "-Xclang",
@@ -127,10 +132,12 @@ std::vector<std::string> clang_arguments(const std::string& cuda_root, bool for_
     };
 }
 
+bool may_change_size(std::string_view path) { return path.find("/include/c++/") != std::string_view::npos; }
+
 std::string as_nvcc_reads(std::string_view path, std::string text) {
     if (path.starts_with(clang_resource_folder)) return without_float_pow(std::move(text));
     if (path.ends_with("/driver_types.h")) return with_removed_properties(std::move(text));
-    if (path.find("/include/c++/") != std::string_view::npos) return with_device_utilities(path, std::move(text));
+    if (may_change_size(path)) return with_device_utilities(path, std::move(text));
     return with_escaped_registers(with_joined_chevrons(std::move(text)));
 }
 

@@ -10,6 +10,7 @@ namespace cu2cl::frontend {
 
 inline constexpr const char* clang_resource_folder = CU2CL_CLANG_RESOURCE_DIR;
 /// It exists only in memory.
+inline constexpr const char* virtual_folder = "/cu2cl-virtual";
 inline constexpr const char* prelude_path = "/cu2cl-virtual/prelude.h";
 
 /// Declarations that nvcc has and Clang lacks, included before the user's file.
@@ -17,8 +18,9 @@ extern const char* const prelude_source;
 
 std::vector<std::string> clang_arguments(const std::string& cuda_root, bool for_device);
 
-/// The text of a file as Clang is to read it. Offsets stay the same.
+/// The text of a file as Clang is to read it. Offsets stay the same, except where may_change_size.
 std::string as_nvcc_reads(std::string_view path, std::string text);
+bool may_change_size(std::string_view path);
 
 /// For one of CUDA's headers that has a stand-in, `size` characters that include it. CUDA's headers include each other
 /// in quotes, which no search path can redirect.

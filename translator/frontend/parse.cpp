@@ -1,10 +1,11 @@
 // Runs Clang over a file, for the device and for the host side by side.
 #include <clang/AST/ASTConsumer.h>
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/DeclTemplate.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Tooling/Tooling.h>
-#include <llvm/Support/VirtualFileSystem.h>
 #include <llvm/Support/thread.h>
 
 #include <exception>
@@ -14,60 +15,14 @@
 #include "frontend/frontend.hpp"
 #include "frontend/host_scan.hpp"
 #include "frontend/import.hpp"
+#include "frontend/preamble.hpp"
 #include "frontend/preprocessor_watch.hpp"
 #include "frontend/public_names.hpp"
+#include "frontend/size_watch.hpp"
+#include "support/system.hpp"
 
 namespace cu2cl::frontend {
 namespace {
-
-class DialectFile : public llvm::vfs::File {
-public:
-    DialectFile(const llvm::vfs::Status& status, std::string text)
-        : status_(llvm::vfs::Status::copyWithNewSize(status, text.size())), text_(std::move(text)) {}
-
-    llvm::ErrorOr<llvm::vfs::Status> status() override { return status_; }
-    llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> getBuffer(const llvm::Twine& name, int64_t /*size*/,
-                                                                 bool /*terminated*/, bool /*is_volatile*/) override {
-        return llvm::MemoryBuffer::getMemBufferCopy(text_, name);
-    }
-    std::error_code close() override { return {}; }
-
-private:
-    llvm::vfs::Status status_;
-    std::string text_;
-};
-
-class DialectFileSystem : public llvm::vfs::ProxyFileSystem {
-public:
-    explicit DialectFileSystem(const ParseOptions& options)
-        : ProxyFileSystem(llvm::vfs::getRealFileSystem()), options_(options) {}
-
-    llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine& path) override {
-        auto file = ProxyFileSystem::openFileForRead(path);
-        if (!file) return file;
-        const auto status = (*file)->status();
-        if (!status || !status->isRegularFile()) return file;
-        const auto buffer = (*file)->getBuffer(path);
-        if (!buffer) return buffer.getError();
-        if (auto detour =
-                detour_to_stand_in(path.str(), status->getSize(), options_.cuda_root, options_.stand_in_folder)) {
-            return std::make_unique<DialectFile>(*status, *std::move(detour));
-        }
-        return std::make_unique<DialectFile>(*status, as_nvcc_reads(path.str(), (*buffer)->getBuffer().str()));
-    }
-
-private:
-    const ParseOptions& options_;
-};
-
-llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> file_system(const ParseOptions& options) {
-    auto memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
-    memory->addFile(prelude_path, 0, llvm::MemoryBuffer::getMemBuffer(prelude_source));
-    auto layers =
-        llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::makeIntrusiveRefCnt<DialectFileSystem>(options));
-    layers->pushOverlay(memory);
-    return layers;
-}
 
 /// One side's results.
 struct Side {
@@ -77,6 +32,7 @@ struct Side {
     Diagnostics refusals;
     /// Exceptions must not pass through Clang, which is built without them.
     std::exception_ptr fault;
+    bool had_preamble = false;
 };
 
 using Work = std::function<void(clang::ASTContext&, SourceIndex&, Side&)>;
@@ -84,12 +40,31 @@ using Work = std::function<void(clang::ASTContext&, SourceIndex&, Side&)>;
 class Consumer : public clang::ASTConsumer {
 public:
     Consumer(clang::CompilerInstance& compiler, const ParseOptions& options, const Work& work, Side& side)
-        : index_(compiler.getPreprocessor(), options.cuda_root, options.stand_in_folder), work_(work), side_(side) {
+        : index_(compiler.getPreprocessor(), options.cuda_root, options.stand_in_folder),
+          sizes_(compiler.getPreprocessor(), index_),
+          work_(work),
+          side_(side) {
         watch_preprocessor(compiler.getPreprocessor(), index_, side.sites, side.skipped);
+    }
+
+    void HandleTagDeclDefinition(clang::TagDecl* tag) override {
+        if (llvm::isa<clang::ClassTemplateSpecializationDecl>(tag)) sizes_.count_instance(tag->getLocation());
+    }
+    void HandleCXXImplicitFunctionInstantiation(clang::FunctionDecl* function) override {
+        sizes_.count_instance(function->getLocation());
+    }
+    void HandleCXXStaticMemberVarInstantiation(clang::VarDecl* variable) override {
+        if (llvm::isa<clang::VarTemplateSpecializationDecl>(variable)) sizes_.count_instance(variable->getLocation());
     }
 
     void HandleTranslationUnit(clang::ASTContext& context) override {
         if (context.getDiagnostics().hasErrorOccurred()) return;
+        // A walk over the whole unit would load all of the preamble, in which nothing is the user's.
+        std::vector<clang::Decl*> parsed;
+        for (clang::Decl* declaration : context.getTranslationUnitDecl()->noload_decls()) {
+            if (!declaration->isFromASTFile()) parsed.push_back(declaration);
+        }
+        context.setTraversalScope(parsed);
         try {
             work_(context, index_, side_);
         } catch (...) {
@@ -99,6 +74,7 @@ public:
 
 private:
     SourceIndex index_;
+    SizeWatch sizes_;
     const Work& work_;
     Side& side_;
 };
@@ -109,8 +85,6 @@ public:
 
     std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                           llvm::StringRef /*file*/) override {
-        // Silences "1 error generated when compiling for host".
-        compiler.getDiagnosticOpts().ShowCarets = false;
         return std::make_unique<Consumer>(compiler, options_, work_, side_);
     }
 
@@ -120,7 +94,38 @@ private:
     Side& side_;
 };
 
-Side parse_side(const std::string& path, const ParseOptions& options, bool for_device, const Work& work) {
+/// Runs the Action once Clang's driver has worked out the details.
+class Tool : public clang::tooling::FrontendActionFactory {
+public:
+    Tool(const ParseOptions& options, FileSystem& files, bool wants_preamble, const Work& work, Side& side)
+        : options_(options), files_(files), wants_preamble_(wants_preamble), work_(work), side_(side) {}
+
+    std::unique_ptr<clang::FrontendAction> create() override {
+        return std::make_unique<Action>(options_, work_, side_);
+    }
+
+    bool runInvocation(std::shared_ptr<clang::CompilerInvocation> invocation, clang::FileManager* manager,
+                       std::shared_ptr<clang::PCHContainerOperations> containers,
+                       clang::DiagnosticConsumer* messages) override {
+        // Silences "1 error generated when compiling for host".
+        invocation->getDiagnosticOpts().ShowCarets = false;
+        if (wants_preamble_) preamble_ = use_preamble(*invocation, files_, options_);
+        side_.had_preamble = preamble_ != nullptr;
+        return FrontendActionFactory::runInvocation(std::move(invocation), manager, std::move(containers), messages);
+    }
+
+private:
+    const ParseOptions& options_;
+    FileSystem& files_;
+    bool wants_preamble_;
+    const Work& work_;
+    Side& side_;
+    std::unique_ptr<Preamble> preamble_;
+};
+
+Side run_clang(const std::string& path, const ParseOptions& options, bool for_device, bool wants_preamble,
+               const Work& work) {
+    const system::Watchdog watchdog(path, for_device ? "its device code was read" : "its host code was read");
     std::vector<std::string> arguments = clang_arguments(options.cuda_root, for_device);
     if (!options.stand_in_folder.empty()) arguments.push_back("-I" + options.stand_in_folder);
     arguments.insert(arguments.end(), options.flags.begin(), options.flags.end());
@@ -130,8 +135,11 @@ Side parse_side(const std::string& path, const ParseOptions& options, bool for_d
     llvm::raw_string_ostream messages(side.compiler_errors);
     clang::DiagnosticOptions style;
     clang::TextDiagnosticPrinter printer(messages, style);
-    const auto files = llvm::makeIntrusiveRefCnt<clang::FileManager>(clang::FileSystemOptions(), file_system(options));
-    clang::tooling::ToolInvocation invocation(arguments, std::make_unique<Action>(options, work, side), files.get());
+    const auto files = llvm::makeIntrusiveRefCnt<FileSystem>(options);
+    const auto manager = llvm::makeIntrusiveRefCnt<clang::FileManager>(clang::FileSystemOptions(), files);
+    Tool tool(options, *files, wants_preamble, work, side);
+    clang::tooling::ToolInvocation invocation(arguments, &tool, manager.get(),
+                                              std::make_shared<clang::PCHContainerOperations>());
     invocation.setDiagnosticConsumer(&printer);
     if (invocation.run() && printer.getNumErrors() == 0) {
         side.compiler_errors.clear();
@@ -139,6 +147,13 @@ Side parse_side(const std::string& path, const ParseOptions& options, bool for_d
         side.compiler_errors = path + ": error: Clang could not parse this file\n";
     }
     if (side.fault) std::rethrow_exception(side.fault);
+    return side;
+}
+
+Side parse_side(const std::string& path, const ParseOptions& options, bool for_device, const Work& work) {
+    Side side = run_clang(path, options, for_device, true, work);
+    // Clang words its notes on precompiled headers differently.
+    if (side.had_preamble && !side.compiler_errors.empty()) return run_clang(path, options, for_device, false, work);
     return side;
 }
 

@@ -8,6 +8,11 @@
 #define CU2CL_ALSO_ON_DEVICE constexpr
 #endif
 
+// Clang's texture instructions are a third of the time that these headers take, and no port can use them.
+#define __CLANG_CUDA_TEXTURE_INTRINSICS_H__
+template <class... Arguments>
+__attribute__((device)) void __nv_tex_surf_handler(const char*, Arguments...);
+
 #include <__clang_cuda_runtime_wrapper.h>
 
 #include <ctype.h>

@@ -1,0 +1,19 @@
+// What the translator accepts at most. Each is far above what programs have; docs/commands.md lists them.
+#pragma once
+
+#include <cstddef>
+
+namespace cu2cl::limits {
+
+inline constexpr std::size_t file_mib = 64;
+/// Between two commas or semicolons, and outside any inner brackets.
+inline constexpr unsigned operators_in_a_row = 4096;
+// For a file with all that it includes.
+inline constexpr unsigned tokens = 10'000'000;
+inline constexpr unsigned macro_expansions = 5'000'000;
+inline constexpr unsigned template_instances = 250'000;
+// For each step of a file's translation, whatever the cause.
+inline constexpr unsigned seconds = 120;
+inline constexpr long memory_gib = 4;
+
+}  // namespace cu2cl::limits

@@ -1,0 +1,45 @@
+// Files that are the user's alone, and the watch over a translation. These are the translator's only POSIX calls.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace cu2cl::system {
+
+/// Empty if it is not set.
+std::string environment(const char* name);
+
+/// Changes whenever the file does. A folder's says only that it is one; empty if there is nothing at `path`.
+std::string stamp_of(const std::string& path);
+
+/// Makes it, and any parent that is missing, for this user alone. False unless it is this user's, and no one else can
+/// write to it.
+bool make_private_folder(const std::filesystem::path& folder);
+bool is_writable(const std::filesystem::path& path);
+/// Nothing, unless the file is this user's and no one else can write it.
+std::optional<std::string> read_private_file(const std::filesystem::path& path);
+/// Replaces the file in one step. Does nothing if it cannot.
+void write_private_file(const std::filesystem::path& path, std::string_view bytes);
+
+/// Prints `message`, and ends the process with status 1. Clang cannot be stopped in any other way.
+[[noreturn]] void give_up(std::string_view message);
+
+/// While it lives, a crash in this thread ends the process with a message that names `file`, and so does the use of too
+/// much time or memory. `step` completes "while ...". A thread has one at a time.
+class Watchdog {
+public:
+    Watchdog(const std::string& file, const std::string& step);
+    ~Watchdog();
+    Watchdog(const Watchdog&) = delete;
+    Watchdog& operator=(const Watchdog&) = delete;
+
+    struct State;
+
+private:
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace cu2cl::system
