@@ -14,6 +14,8 @@ namespace {
 using std::to_string;
 
 Handle<cl_program> load_binary(Device& device, const std::string& binary, const std::string& options) {
+    // Through PoCL's remote driver, the kernels of another vendor's binary do nothing, without an error.
+    if (device.found.remote) return {};
     const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
     const std::size_t size = binary.size();
     Handle program(clCreateProgramWithBinary(device.context(), 1, &device.found.id, &size, &bytes, nullptr, nullptr));
@@ -50,7 +52,7 @@ std::string binary_of(cl_program program) {
 
 bool worth_caching(const Device& device, cl_program program) {
     // Oclgrind builds in milliseconds, and its reports quote the source only if it has it.
-    if (device.found.kind == "oclgrind") return false;
+    if (device.found.kind == "oclgrind" || device.found.remote) return false;
     if (device.found.platform_name != pocl_platform) return true;
     // To make a binary, PoCL generates code for every kernel, used or not. Its own cache serves large modules better.
     constexpr std::size_t most_kernels = 8;

@@ -119,7 +119,7 @@ public:
     /// As messages name it.
     std::string label() const { return found.kind + " (" + found.name + ")"; }
     /// Intel's emulator, or a board.
-    bool is_fpga() const { return found.platform_name.find("FPGA") != std::string::npos; }
+    bool is_fpga() const { return found.kind == "fpga-emu" || found.platform_name.find("FPGA") != std::string::npos; }
     /// Whether kernels can work directly on the host's memory.
     bool shares_host_memory();
 

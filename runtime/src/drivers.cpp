@@ -95,10 +95,11 @@ std::vector<Driver> candidate_drivers() {
 }
 
 std::string kind_of(const FoundDevice& device) {
+    const std::string names = device.platform_name + " " + device.name;
     // Oclgrind claims to be every type of device.
-    if (contains(device.platform_name, "Oclgrind")) return "oclgrind";
-    if (contains(device.platform_name, "FPGA Emulation")) return "fpga-emu";
-    if (contains(device.platform_name, "DSP") || contains(device.name, "DSP")) return "dsp";
+    if (contains(names, "Oclgrind")) return "oclgrind";
+    if (contains(names, "FPGA Emulation")) return "fpga-emu";
+    if (contains(names, "DSP")) return "dsp";
     const auto type = device_info<cl_device_type>(device.id, CL_DEVICE_TYPE);
     if ((type & CL_DEVICE_TYPE_GPU) != 0) return "gpu";
     return (type & CL_DEVICE_TYPE_CPU) != 0 ? "cpu" : "accelerator";
@@ -126,6 +127,9 @@ void add_devices(Driver& driver, cl_platform_id platform) {
         const std::string name(trim(device_text(id, CL_DEVICE_NAME)));
         FoundDevice& device = driver.devices.emplace_back(platform, id, "", name, platform_name, driver.library);
         device.kind = kind_of(device);
+        device.remote = contains(device_text(id, CL_DEVICE_VERSION), "pocl-remote");
+        // This tells it from a local one of the same kind, for people and for CU2CL_DEVICE=remote.
+        if (device.remote) device.name.insert(0, "remote ");
     }
 }
 

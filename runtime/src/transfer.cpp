@@ -121,7 +121,10 @@ void enqueue_copy(Queue& queue, const Side& to, const Side& from, cu2clExtent ex
         check(enqueue_row(queue.native(), to.buffer, to.start, from.buffer, from.start, volume(extent)), "a copy");
         return;
     }
-    if (!queue.device().simulated) {
+    // PoCL's remote driver ignores the pitches of the host's side.
+    const auto is_pitched_host = [&](const Side& side) { return side.buffer == nullptr && !is_packed(side, extent); };
+    const bool misreads_box = queue.device().found.remote && (is_pitched_host(to) || is_pitched_host(from));
+    if (!queue.device().simulated && !misreads_box) {
         // Drivers differ in the boxes that they take, such as one whose last row has no padding after it.
         const cl_int status = enqueue_box(queue.native(), to, from, extent);
         if (status != CL_INVALID_VALUE) return check(status, "a pitched copy");

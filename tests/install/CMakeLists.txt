@@ -16,6 +16,14 @@ foreach(device cpu fpga-emu dsp)
     cu2cl_device_test(install.run.${device} ${device} NEEDS "installation;installed_port" COMMAND ${installation} run)
 endforeach()
 
+# The server drives the CPU, or the emulator in the place of a board.
+foreach(device cpu fpga-emu)
+    cu2cl_device_test(install.remote.${device} ${device} NEEDS conformance.port.core.copies_3d
+        COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/on-remote-device" "${CU2CL_HARNESS}/expect-output"
+            "${PROJECT_SOURCE_DIR}/tests/conformance/core/copies_3d.expected"
+            "${PROJECT_BINARY_DIR}/tests/conformance/copies_3d/build/copies_3d")
+endforeach()
+
 add_test(NAME install.debian_package COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/debian-package" "${PROJECT_BINARY_DIR}")
 set_tests_properties(install.debian_package PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
 # Both write install_manifest.txt in the build folder.

@@ -18,6 +18,8 @@ struct FoundDevice {
     std::string name;
     std::string platform_name;
     std::string library;
+    /// In another machine, behind PoCL's remote driver. The platform is then PoCL, whatever drives the device.
+    bool remote = false;
 };
 
 /// Every device, in the order that a numeric selector counts them.
