@@ -58,6 +58,8 @@ Words Session::own_include_flags() const {
     const fs::path installed = own_folder() / CU2CL_HEADERS_FROM_PROGRAMS;
     Words flags;
     if (!is_hybrid()) flags.push_back("-I" + (toolkit_folder() / "include").string());
+    // The compiler looks there anyway, and naming it again would put it ahead of the C++ library's own headers.
+    if (installed.lexically_normal() == "/usr/include") return flags;
     const bool is_installed = fs::exists(installed / "cu2cl/runtime.h");
     for (const std::string& folder : is_installed ? Words{installed} : split(CU2CL_HEADERS_OF_BUILD, ':'))
         flags += {"-isystem", folder};
