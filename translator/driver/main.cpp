@@ -39,7 +39,7 @@ std::string coverage_page() {
            "limits.\n\n"
            "## Device functions\n" +
            builtins::coverage_section() + "\n## Host functions\n" + emit::host_coverage_section() +
-           "\n## Header libraries\n\n[Algorithms](algorithms.md) has their limits. The `__h` functions and the "
+           "\n## Header libraries\n\n[Libraries](libraries.md) has their limits. The `__h` functions and the "
            "operators "
            "serve both 16-bit formats.\n" +
            driver::stand_in_coverage_section();

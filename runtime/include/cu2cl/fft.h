@@ -1,5 +1,5 @@
 /* cuFFT's API on OpenCL, with `cufft` spelt `cu2clfft`; link cu2cl::fft. Callable from C and from any thread. Each
- * function keeps the contract of its cuFFT counterpart; docs/fft.md lists the differences.
+ * function keeps the contract of its cuFFT counterpart; docs/libraries.md lists the differences.
  * The translator accepts exactly the names that are declared here, so declare only what works. */
 #pragma once
 
