@@ -1,4 +1,5 @@
-add_library(cu2cl_blas SHARED api.cpp call.cpp engine.cpp level1.cpp level2.cpp level3.cpp matrix.cpp products.cpp)
+add_library(cu2cl_blas SHARED
+    api.cpp cached_builds.cpp call.cpp engine.cpp level1.cpp level2.cpp level3.cpp matrix.cpp products.cpp)
 cu2cl_include_kernels(cu2cl_blas kernels)
 target_include_directories(cu2cl_blas SYSTEM PRIVATE "${CLBLAST_INCLUDE_DIR}")
 target_link_libraries(cu2cl_blas

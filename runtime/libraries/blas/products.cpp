@@ -5,6 +5,7 @@
 
 #include <set>
 
+#include "cached_builds.hpp"
 #include "engine.hpp"
 
 namespace cu2cl::blas {
@@ -67,17 +68,14 @@ Parameters gemm_for_nvidia(Precision precision) {
             {"STRM", 1},   {"STRN", 1},   {"VWM", lanes}, {"VWN", lanes}};
 }
 
-void check(clblast::StatusCode status) {
-    if (status == clblast::StatusCode::kSuccess) return;
-    throw runtime::Error(cu2clErrorLaunchFailure,
-                         "CLBlast failed with status " + std::to_string(static_cast<int>(status)));
-}
+/// Its codes are OpenCL's, and others that count down from -1000.
+void check(clblast::StatusCode status) { runtime::check(static_cast<cl_int>(status), "CLBlast"); }
 
 /// Call under the runtime's lock.
 void tune(cl_device_id device, Precision precision) {
     static auto& tuned = *new std::set<std::pair<cl_device_id, Precision>>;
     if (tuned.empty()) runtime::before_devices_close([] { clblast::ClearCache(); });
-    if (!tuned.emplace(device, precision).second) return;
+    if (tuned.contains({device, precision})) return;
     const bool is_gpu = (runtime::device_info<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0;
     const bool is_real = precision == Precision::kSingle || precision == Precision::kDouble;
     if (!is_gpu) {
@@ -88,6 +86,7 @@ void tune(cl_device_id device, Precision precision) {
         check(clblast::OverrideParameters(device, "Xgemm", precision, gemm_for_nvidia(precision)));
         check(clblast::OverrideParameters(device, "GemmRoutine", precision, {{"XGEMM_MIN_INDIRECT_SIZE", 1152}}));
     }
+    tuned.emplace(device, precision);
 }
 
 Precision precision_of(cu2clDataType type) {
@@ -178,7 +177,7 @@ void Engine::multiply_vector(const Matrix& y, Number alpha, const Matrix& a, con
     if (beta == 0.0) add(y, 0, y, 0, y);
     const Matrix stored = a.view.transposed != 0 ? a.transposed() : a;
     on_device({y, a, x}, 1, [&](const cu2clNativeQueue& device, const std::vector<Placed>& at) {
-        cl_command_queue queue = device.queue;
+        cl_command_queue queue = queue_with_cached_builds(device);
         with_type(type_, device.device, [&](auto typed) {
             return clblast::Gemv(by_columns, transpose_of(a), stored.rows, stored.columns, typed(alpha), at[1].buffer,
                                  offset_of(at[1].view, a), a.view.column_step, at[2].buffer, offset_of(at[2].view, x),
@@ -193,7 +192,7 @@ void Engine::multiply_dense(const Matrix& c, Number alpha, const Matrix& a, cons
     const Matrix all_a = whole_batch(a, batch.a, batch.count);
     const Matrix all_b = whole_batch(b, batch.b, batch.count);
     on_device({all_c, all_a, all_b}, 1, [&](const cu2clNativeQueue& device, const std::vector<Placed>& at) {
-        cl_command_queue queue = device.queue;
+        cl_command_queue queue = queue_with_cached_builds(device);
         const std::size_t c_at = offset_of(at[0].view, all_c);
         const std::size_t a_at = offset_of(at[1].view, all_a);
         const std::size_t b_at = offset_of(at[2].view, all_b);
