@@ -7,6 +7,7 @@ add_library(cu2cl_runtime SHARED
     src/api_transfer.cpp
     src/arrays.cpp
     src/build.cpp
+    src/build_log.cpp
     src/cache.cpp
     src/capture.cpp
     src/device.cpp
@@ -35,6 +36,7 @@ add_library(cu2cl_runtime SHARED
     src/routes.cpp
     src/runtime.cpp
     src/signature.cpp
+    src/stray_pointers.cpp
     src/streams.cpp
     src/system.cpp
     src/textures.cpp

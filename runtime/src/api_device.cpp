@@ -73,8 +73,14 @@ cu2clError_t cu2clDeviceSynchronize() {
 cu2clError_t cu2clDeviceReset() {
     return locked_call([](Runtime& state) {
         if (state.closed) return;
-        state.wait_for_devices();
-        print_output(state.log.take());
+        try {
+            state.wait_for_devices();
+            print_output(state.log.take());
+        } catch (const Error& error) {
+            // A reset is the way out after failed work, but must not free memory under work that may be pending.
+            if (error.code() != cu2clErrorMemoryAllocation) state.reset();
+            throw;
+        }
         state.reset();
     });
 }

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include "build_log.hpp"
 #include "offline.hpp"
 
 namespace cu2cl::runtime {
@@ -34,10 +35,11 @@ Handle<cl_program> compile(Device& device, const std::string& source, const std:
     check(status, "clCreateProgramWithSource");
     status = clBuildProgram(program.get(), 1, &device.found.id, options.c_str(), nullptr, nullptr);
     if (status == CL_SUCCESS) return program;
-    if (status == CL_OUT_OF_HOST_MEMORY) throw_opencl_error(status, "clBuildProgram");
     const std::string log = query_text([&](std::size_t size, char* out, std::size_t* needed) {
         return clGetProgramBuildInfo(program.get(), device.found.id, CL_PROGRAM_BUILD_LOG, size, out, needed);
     });
+    // Without a log, a shortage is not the source's fault, and a later launch may try again.
+    if (is_shortage(status) && trim(log).empty()) throw_opencl_error(status, "clBuildProgram");
     throw PortError(cu2clErrorInvalidKernelImage, device.label() + " cannot build " + name + " (" +
                                                       opencl_error_name(status) + "):\n" + std::string(trim(log)));
 }
@@ -162,8 +164,9 @@ void build_form(Program::Builds::Build& build, const Form& form, Device& device,
         };
         if (is_exporting() && std::ranges::any_of(form.manifest.kernels, needs_table)) locate_kernel(device);
     } catch (const PortError& error) {
-        if (error.code() == cu2clErrorInvalidKernelImage) build.failure = error.what();
-        throw;
+        if (error.code() != cu2clErrorInvalidKernelImage) throw;
+        build.failure = error.what() + trace_errors(form, error.what());
+        throw PortError(error.code(), build.failure);
     }
 }
 

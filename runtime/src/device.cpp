@@ -107,17 +107,22 @@ bool Queue::held() const {
     return gate_.valid() && gate_.wait_for(std::chrono::seconds(0)) != std::future_status::ready;
 }
 
-void Queue::flush() {
+cl_int Queue::flush() {
     // A CUDA launch starts by itself. A simulator gains nothing from that: it would run the command here and now.
-    if (!device_.simulated) check(clFlush(queue_.get()), "clFlush");
+    return device_.simulated ? CL_SUCCESS : clFlush(queue_.get());
 }
 
 Point Queue::submit() {
     single_threaded();
     ++submitted_;
-    if (submitted_ % marker_interval == 0 && submitted_ - completed_ >= marker_interval && !device_.simulated)
-        add_marker();
+    // Whatever waits for the operation makes up for a marker or a flush that has failed.
     if (!device_.starts_at_once) flush();
+    if (submitted_ % marker_interval == 0 && submitted_ - completed_ >= marker_interval && !device_.simulated) {
+        try {
+            add_marker();
+        } catch (const PortError&) {  // NOLINT(bugprone-empty-catch)
+        }
+    }
     return {this, submitted_};
 }
 
@@ -134,9 +139,10 @@ Point Queue::end() {
 Queue::Marker Queue::add_marker() {
     cl_event event = nullptr;
     check(clEnqueueMarkerWithWaitList(native(), 0, nullptr, &event), "clEnqueueMarkerWithWaitList");
-    markers_.push_back({submitted_, std::make_shared<Handle<cl_event>>(event)});
-    flush();
-    return markers_.back();
+    Marker marker{submitted_, std::make_shared<Handle<cl_event>>(event)};
+    // OpenCL lets another queue wait only for an event that has been flushed.
+    check(flush(), "clFlush");
+    return markers_.emplace_back(std::move(marker));
 }
 
 Queue::Marker Queue::marker_for(Ticket ticket) {
@@ -197,14 +203,15 @@ void Queue::wait(Ticket ticket, bool unlock) {
     if (device_.simulated || (ticket == submitted_ && (!unlock || single_threaded()))) {
         ticket = submitted_;
         const Unlocked others_may_run(unlock && !device_.simulated);
-        status = clFinish(queue_.get());
+        status = finish(queue_.get());
     } else {
         const Marker marker = marker_for(ticket);
         ticket = marker.ticket;
-        cl_event event = marker.event->get();
         const Unlocked others_may_run(unlock);
-        status = clWaitForEvents(1, &event);
+        status = wait_for(marker.event->get());
     }
+    // The wait itself has failed, and the work may be pending.
+    if (status == CL_OUT_OF_HOST_MEMORY) throw_opencl_error(status, ("waiting for " + device_.label()).c_str());
     retire(ticket, status);
 }
 
@@ -213,10 +220,16 @@ void Queue::retire(Ticket ticket, cl_int status) {
     while (!markers_.empty() && markers_.front().ticket <= completed_) markers_.pop_front();
     while (!kept_.empty() && kept_.front().first <= completed_) kept_.pop_front();
     if (status != CL_SUCCESS) {
-        throw PortError(cu2clErrorLaunchFailure, "a kernel or a copy failed on " + device_.label() + " with " +
-                                                     opencl_error_name(status) +
-                                                     "; CU2CL_DEVICE=oclgrind shows invalid accesses");
+        const bool by_address = opencl_error_code(status) == cu2clErrorIllegalAddress;
+        throw PortError(by_address ? cu2clErrorIllegalAddress : cu2clErrorLaunchFailure,
+                        "a kernel or a copy failed on " + device_.label() + " with " + opencl_error_name(status) +
+                            "; CU2CL_DEVICE=oclgrind shows invalid accesses");
     }
+}
+
+void Queue::close() {
+    retire(submitted_, CL_SUCCESS);
+    queue_ = {};
 }
 
 Device::Device(FoundDevice found_device)
@@ -265,7 +278,7 @@ Queue& Device::take_queue(bool blocking) {
 }
 
 void Device::close() {
-    queues_.clear();
+    for (const std::unique_ptr<Queue>& queue : queues_) queue->close();
     context_ = {};
 }
 

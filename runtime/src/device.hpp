@@ -51,7 +51,7 @@ public:
     Device& device() const { return device_; }
     /// For enqueueing. Follow the commands with submit().
     cl_command_queue native();
-    /// Closes the operation that has just been enqueued.
+    /// Closes the operation that has just been enqueued. It cannot fail, since that operation will run.
     Point submit();
     /// Submits a marker of its own, whose time can be read.
     Marker submit_marker();
@@ -66,6 +66,8 @@ public:
     bool held() const;
     /// Waits while too much is pending, as Point::wait() does.
     void throttle();
+    /// Releases its handles, at exit. The object stays, for a thread that is still waking from a wait on it.
+    void close();
 
     /// Whether the legacy default stream waits for it.
     bool blocking = false;
@@ -80,7 +82,7 @@ private:
     Marker add_marker();
     /// The earliest marker at or after `ticket`.
     Marker marker_for(Ticket ticket);
-    void flush();
+    cl_int flush();
     void pass_gate();
     bool poll(Ticket ticket);
     void wait(Ticket ticket, bool unlock);

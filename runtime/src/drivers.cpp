@@ -109,9 +109,9 @@ std::string kind_of(const FoundDevice& device) {
 template <class T, class Query>
 std::vector<T> query_list(Query query) {
     cl_uint count = 0;
-    if (query(0, nullptr, &count) != CL_SUCCESS || count == 0) return {};
+    if (!answered(query(0, nullptr, &count)) || count == 0) return {};
     std::vector<T> items(count);
-    if (query(count, items.data(), nullptr) != CL_SUCCESS) return {};
+    if (!answered(query(count, items.data(), nullptr))) return {};
     return items;
 }
 
@@ -165,9 +165,15 @@ void load(Driver& driver) {
     // PoCL keeps a whole group's private memory on the stack of a worker that it starts now. CUDA allows 1024 threads
     // 512 KiB each. The pages cost nothing until they are touched.
     const std::size_t stack_bytes = contains(driver.library, "pocl") ? std::size_t{576} << 20U : 0;
-    system::with_thread_stacks(stack_bytes, [&] {
-        for (cl_platform_id platform : query_list<cl_platform_id>(get_platforms)) add_devices(driver, platform);
-    });
+    try {
+        system::with_thread_stacks(stack_bytes, [&] {
+            for (cl_platform_id platform : query_list<cl_platform_id>(get_platforms)) add_devices(driver, platform);
+        });
+    } catch (const PortError& error) {
+        driver.devices.clear();
+        driver.error = driver.library + ": " + error.what();
+        return;
+    }
     if (logging(Topic::devices)) print_message("loaded " + driver.library);
 }
 

@@ -92,7 +92,7 @@ private:
         case ArgumentKind::buffer_offset: {
             const Address pointer = pointer_of(argument, parameters_);
             const Allocation* owner = memory_.space.owner_of(pointer);
-            const cl_ulong offset = owner != nullptr ? owner->offset_of(pointer) : pointer;
+            const cl_ulong offset = owner != nullptr ? owner->offset_of(pointer) : stray(pointer).offset;
             return clSetKernelArg(handle, index, sizeof offset, &offset);
         }
         case ArgumentKind::variable:
@@ -118,12 +118,17 @@ private:
     cl_mem buffer_for(const ArgumentInfo& argument) {
         const Address pointer = pointer_of(argument, parameters_);
         if (Allocation* owner = memory_.space.owner_of(pointer)) return operation_.use(*owner, argument.access).buffer;
-        // Not an error, since the kernel may never follow it. If it does, a CPU device takes the process down.
+        // Not an error, since the kernel may never follow it.
         if (is_device_address(pointer) && argument.access != Access::none) {
             print_message_once("warning: " + argument.name + " of " + kernel_label(*kernel_.info) +
                                " points to device memory that is freed, or was never allocated");
         }
-        return nullptr;
+        return stray(pointer).buffer;
+    }
+
+    StrayPointers::Arguments stray(Address pointer) const {
+        if (memory_.strays == nullptr) return {nullptr, pointer};
+        return memory_.strays->divert(pointer, *kernel_.device);
     }
 
     Operation& operation_;
@@ -212,8 +217,9 @@ Point enqueue_kernel(Queue& queue, BuiltKernel& kernel, const Geometry& geometry
         }
     }
     if (status != CL_SUCCESS) {
-        throw_opencl_error(status,
-                           ("launching " + kernel_label(*kernel.info) + " on " + kernel.device->label()).c_str());
+        throw PortError(refused_block ? cu2clErrorLaunchOutOfResources : opencl_error_code(status),
+                        "launching " + kernel_label(*kernel.info) + " on " + kernel.device->label() + " failed with " +
+                            opencl_error_name(status));
     }
     if (logging(Topic::launches)) {
         print_message("launched " + kernel.info->name + " on " + kernel.device->found.kind + ", " +
@@ -222,6 +228,7 @@ Point enqueue_kernel(Queue& queue, BuiltKernel& kernel, const Geometry& geometry
     }
     const Point point = operation.commit();
     if (kernel.info->find(ArgumentKind::log) != nullptr) memory.log.written_at(point);
+    if (memory.strays != nullptr) memory.strays->launched(point);
     return point;
 }
 

@@ -8,6 +8,7 @@
 #include "build.hpp"
 #include "kernel_log.hpp"
 #include "memory.hpp"
+#include "stray_pointers.hpp"
 
 namespace cu2cl::runtime {
 
@@ -24,6 +25,8 @@ struct LaunchMemory {
     /// In the order of the manifest of the kernel's form.
     std::span<Allocation* const> variables;
     KernelLog& log;
+    /// Only for the program's own memory.
+    StrayPointers* strays = nullptr;
 };
 
 /// `parameters` points to the bytes of each CUDA parameter.

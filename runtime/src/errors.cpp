@@ -138,10 +138,12 @@ cu2clError_t report() {
     } catch (const SetupError& error) {
         print_message_once(std::string("error: ") + error.what());
         std::exit(exit_wrong_use);
+    } catch (const AllocationError& error) {
+        print_message_once(std::string("error: ") + error.what());
+        return record(error.code(), error.what());
     } catch (const PortError& error) {
         print_message_once(std::string("error: ") + error.what());
-        // Running out of memory happens under CUDA too, and programs that probe for it look only at the result.
-        if (error.code() != cu2clErrorMemoryAllocation) note_unseen_failure();
+        note_unseen_failure();
         return record(error.code(), error.what());
     } catch (const Error& error) {
         return record(error.code(), error.what());

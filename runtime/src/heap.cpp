@@ -42,8 +42,12 @@ private:
 
 std::shared_ptr<void> host_storage(Device& device, std::size_t size, MemoryKind kind) {
     if (kind == MemoryKind::pinned && device.nvidia) {
-        const auto pinned = std::make_shared<DriverPinnedMemory>(device, size);
-        return {pinned, pinned->get()};
+        try {
+            const auto pinned = std::make_shared<DriverPinnedMemory>(device, size);
+            return {pinned, pinned->get()};
+        } catch (const PortError& error) {
+            throw AllocationError(error.what());
+        }
     }
     void* memory = std::calloc(size, 1);
     if (memory == nullptr) throw std::bad_alloc();
@@ -70,16 +74,15 @@ Address Heap::find_addresses(std::size_t size) {
         }
         next_address_ = round_up(next->end() + next->reach, page_size) + page_size;
     }
-    throw PortError(cu2clErrorMemoryAllocation, "there are too many allocations for the range of device addresses");
+    throw AllocationError("there are too many allocations for the range of device addresses");
 }
 
 Allocation& Heap::allocate_device(const Device& device, std::size_t size) {
     const DeviceLimits& limits = device.limits;
     if (size > limits.buffer_bytes || device_bytes_ + size > limits.global_bytes) {
-        throw PortError(cu2clErrorMemoryAllocation,
-                        "cannot allocate " + std::to_string(size) + " bytes on " + device.label() + ": " +
-                            std::to_string(device_bytes_) + " of its " + std::to_string(limits.global_bytes) +
-                            " are in use, and one allocation may have " + std::to_string(limits.buffer_bytes));
+        throw AllocationError("cannot allocate " + std::to_string(size) + " bytes on " + device.label() + ": " +
+                              std::to_string(device_bytes_) + " of its " + std::to_string(limits.global_bytes) +
+                              " are in use, and one allocation may have " + std::to_string(limits.buffer_bytes));
     }
     Allocation& allocation = space.add(std::make_shared<Allocation>(find_addresses(size), size, MemoryKind::device));
     device_bytes_ += size;
@@ -98,6 +101,7 @@ Allocation& Heap::allocate_host(Device& device, std::size_t size, MemoryKind kin
 }
 
 Allocation& Heap::register_host(void* pointer, std::size_t size) {
+    if (size > first_device_address) throw Error(cu2clErrorInvalidValue, "the range is larger than any memory");
     const Allocation* next = space.next_from(address_of(pointer));
     if (next != nullptr && next->address < address_of(pointer) + size) {
         const bool registered = next->kind == MemoryKind::registered;

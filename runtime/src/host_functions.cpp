@@ -1,5 +1,7 @@
 #include "host_functions.hpp"
 
+#include <cu2cl/internal/messages.hpp>
+
 #include <condition_variable>
 #include <mutex>
 #include <thread>
@@ -17,6 +19,14 @@ struct Job {
     SharedEvent gate;
     std::promise<void> done;
 };
+
+/// The worker has no caller to return an error to.
+bool succeeded(cl_int status, const std::string& otherwise) {
+    if (status == CL_SUCCESS) return true;
+    print_message_once("error: " + otherwise + ", because the driver reports " + opencl_error_name(status));
+    fail_at_exit();
+    return false;
+}
 
 /// Runs jobs in the order of their calls. A job can depend only on earlier ones, so that order cannot deadlock.
 /// It never takes the runtime's lock, whose holder may be waiting for it.
@@ -50,10 +60,12 @@ private:
     }
 
     static void run(Job job) {
-        cl_event after = job.after ? job.after->get() : nullptr;
         // After a failed kernel CUDA skips the function, too.
-        if (after == nullptr || clWaitForEvents(1, &after) == CL_SUCCESS) job.function();
-        if (job.gate) clSetUserEventStatus(job.gate->get(), CL_COMPLETE);
+        if (!job.after || succeeded(wait_for(job.after->get()), "a host function was not called")) job.function();
+        if (job.gate) {
+            const auto open = [&] { return clSetUserEventStatus(job.gate->get(), CL_COMPLETE); };
+            if (open() != CL_SUCCESS) succeeded(open(), "a stream cannot go on after a host function");
+        }
         job.done.set_value();
     }
 

@@ -190,10 +190,14 @@ cl_mem KernelLog::use(Operation& operation) {
 }
 
 void KernelLog::collect() {
-    const Point last = std::exchange(last_use_, {});
-    if (last.queue == nullptr) return;
-    last.wait_locked();
-    Queue& queue = last.queue->device().side_queue();
+    if (last_use_.queue == nullptr) return;
+    last_use_.wait_locked();
+    read_back(last_use_.queue->device().side_queue());
+    // Only now, so that what a failed read has left, such as a failed assert, is found by the next.
+    last_use_ = {};
+}
+
+void KernelLog::read_back(Queue& queue) {
     const Allocation& log = buffers_.at(&queue.device());
     cl_mem buffer = log.replicas.front().buffer;
     const auto read = [&](std::size_t offset, std::size_t size, void* to) {
@@ -208,7 +212,6 @@ void KernelLog::collect() {
     std::vector<Word> records(std::min<std::size_t>(header.requested, capacity));
     if (!records.empty()) read(sizeof header, records.size() * sizeof(Word), records.data());
     write_header(queue, buffer, log.size);
-    queue.submit().wait_locked();
     format_log_records(records, collected_);
     if (header.requested > capacity) {
         print_message_once("warning: kernels printed more than " + std::to_string(capacity * sizeof(Word)) +
@@ -217,6 +220,7 @@ void KernelLog::collect() {
     if (collected_.status == cu2clSuccess && header.status != 0) {
         collected_.status = header.status == failed_assert ? cu2clErrorAssert : cu2clErrorLaunchFailure;
     }
+    queue.submit().wait_locked();
 }
 
 KernelOutput KernelLog::take() {

@@ -30,6 +30,7 @@ public:
 
 private:
     void collect();
+    void read_back(Queue& queue);
 
     std::size_t capacity_ = std::size_t{8} << 20U;
     std::map<Device*, Allocation> buffers_;

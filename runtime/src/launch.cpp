@@ -39,7 +39,8 @@ LaunchHook* current_hook() {
 Queue& enqueue(Runtime& state, RegisteredKernel& kernel, const Geometry& geometry, void* const* parameters,
                Stream& stream) {
     Queue& queue = stream.enter(*kernel.built->device);
-    enqueue_kernel(queue, *kernel.built, geometry, parameters, {state.heap.space, kernel.variables, state.log});
+    enqueue_kernel(queue, *kernel.built, geometry, parameters,
+                   {state.heap.space, kernel.variables, state.log, &state.strays});
     return queue;
 }
 

@@ -30,6 +30,11 @@ void check_api(cu2clError_t status) {
     if (status != cu2clSuccess) throw Error(status, cu2clGetLastErrorMessage());
 }
 
+bool is_out_of_memory(const std::exception& failure) {
+    if (const auto* error = dynamic_cast<const Error*>(&failure)) return error->code() == cu2clErrorMemoryAllocation;
+    return dynamic_cast<const std::bad_alloc*>(&failure) != nullptr;
+}
+
 void enqueue_native(const char* library, cu2clStream_t stream, std::span<cu2clNativeBuffer> buffers,
                     const std::function<void(const cu2clNativeQueue&)>& action) {
     struct Call {
@@ -40,6 +45,10 @@ void enqueue_native(const char* library, cu2clStream_t stream, std::span<cu2clNa
         Call& running = *static_cast<Call*>(data);
         try {
             running.action(*device);
+        } catch (const PortError&) {
+            // CUDA's library would not have failed here, so the program may not look at the status.
+            report_current_exception();
+            running.failure = std::current_exception();
         } catch (...) {
             running.failure = std::current_exception();
         }

@@ -138,14 +138,16 @@ void Operation::fetch(Allocation& allocation, Replica& replica) {
         check(clEnqueueFillBuffer(queue_.native(), replica.buffer, &zero, sizeof zero, 0,
                                   buffer_size(allocation, queue_.device()), 0, nullptr, nullptr),
               "clEnqueueFillBuffer");
+        record_use(replica, queue_.submit(), true);
     } else {
         for (const Replica::Use& use : source->uses) Point{use.queue, use.write}.wait_locked();
         read_in_chunks(source->device->side_queue(), allocation, *source,
                        [&](std::size_t offset, std::size_t size, const std::byte* bytes) {
                            write_buffer(queue_, replica.buffer, allocation.lead + offset, size, bytes);
+                           // A blocking write may still be pending, also after a later piece has failed.
+                           record_use(replica, queue_.submit(), true);
                        });
     }
-    record_use(replica, queue_.submit(), true);
     replica.current = true;
 }
 

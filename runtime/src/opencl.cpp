@@ -22,7 +22,7 @@ constexpr KnownError known_errors[] = {
     CU2CL_ROW(CL_DEVICE_NOT_AVAILABLE, cu2clErrorDevicesUnavailable),
     CU2CL_ROW(CL_COMPILER_NOT_AVAILABLE, cu2clErrorNoKernelImageForDevice),
     CU2CL_ROW(CL_MEM_OBJECT_ALLOCATION_FAILURE, cu2clErrorMemoryAllocation),
-    CU2CL_ROW(CL_OUT_OF_RESOURCES, cu2clErrorLaunchOutOfResources),
+    CU2CL_ROW(CL_OUT_OF_RESOURCES, cu2clErrorMemoryAllocation),
     CU2CL_ROW(CL_OUT_OF_HOST_MEMORY, cu2clErrorMemoryAllocation),
     CU2CL_ROW(CL_PROFILING_INFO_NOT_AVAILABLE, cu2clErrorNotSupported),
     CU2CL_ROW(CL_MEM_COPY_OVERLAP, cu2clErrorInvalidValue),
@@ -92,10 +92,26 @@ std::string opencl_error_name(cl_int status) {
     return error != nullptr ? error->name : "OpenCL error " + std::to_string(status);
 }
 
-void throw_opencl_error(cl_int status, const char* call) {
+cu2clError_t opencl_error_code(cl_int status) {
     const KnownError* error = find_error(status);
-    throw PortError(error != nullptr ? error->code : cu2clErrorUnknown,
-                    std::string(call) + " failed with " + opencl_error_name(status));
+    return error != nullptr ? error->code : cu2clErrorUnknown;
+}
+
+void throw_opencl_error(cl_int status, const char* call) {
+    throw PortError(opencl_error_code(status), std::string(call) + " failed with " + opencl_error_name(status));
+}
+
+cl_int finish(cl_command_queue queue) {
+    const cl_int status = clFinish(queue);
+    if (!is_shortage(status)) return status;
+    const cl_int again = clFinish(queue);
+    // Drivers also report a failed kernel as a lack of resources, and need not repeat it.
+    return status == CL_OUT_OF_HOST_MEMORY ? again : status;
+}
+
+cl_int wait_for(cl_event event) {
+    const cl_int status = clWaitForEvents(1, &event);
+    return is_shortage(status) ? clWaitForEvents(1, &event) : status;
 }
 
 std::string device_text(cl_device_id device, cl_device_info key) {
@@ -132,7 +148,6 @@ Handle<cl_mem> import_buffer(cl_context context, cl_device_id device, int descri
 Handle<cl_mem> create_buffer(cl_context context, cl_mem_flags flags, std::size_t size, void* host) {
     cl_int status = CL_SUCCESS;
     Handle<cl_mem> buffer(clCreateBuffer(context, flags, size, host, &status));
-    if (status == CL_OUT_OF_RESOURCES) status = CL_MEM_OBJECT_ALLOCATION_FAILURE;
     if (status != CL_SUCCESS) {
         throw_opencl_error(status, ("creating a buffer of " + std::to_string(size) + " bytes").c_str());
     }
@@ -150,7 +165,7 @@ bool works_in_host_memory(cl_context context, cl_command_queue queue) {
         host[0] = value;
         check(clEnqueueCopyBuffer(queue, buffer.get(), buffer.get(), 0, 2 * word, word, 0, nullptr, nullptr),
               "clEnqueueCopyBuffer");
-        check(clFinish(queue), "clFinish");
+        check(finish(queue), "clFinish");
         if (host[2] != value) return false;
     }
     return true;

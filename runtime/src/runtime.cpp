@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <exception>
 #include <thread>
 
 #include "host_functions.hpp"
@@ -14,6 +15,7 @@ namespace cu2cl::runtime {
 namespace {
 
 constexpr std::chrono::milliseconds patience_at_exit{5000};
+constexpr const char* followed_stray = "a kernel has used device memory that is freed, or was never allocated";
 
 /// Another thread may hold the lock for good when the program ends.
 std::unique_lock<std::recursive_mutex> lock_at_exit() {
@@ -28,14 +30,17 @@ std::unique_lock<std::recursive_mutex> lock_at_exit() {
 /// Lets pending work end. False if it may never do so.
 bool finish_work(Runtime& state) {
     if (inside_host_function() || !host_functions_finish(patience_at_exit)) return false;
-    try {
-        for (const std::unique_ptr<Device>& device : state.devices) {
-            for (const std::unique_ptr<Queue>& queue : device->queues()) queue->end().wait_locked();
+    const auto reporting = [](const auto& step) {
+        try {
+            step();
+        } catch (...) {
+            report_current_exception();
         }
-        print_output(state.log.take());
-    } catch (...) {
-        report_current_exception();
+    };
+    for (const std::unique_ptr<Device>& device : state.devices) {
+        for (const std::unique_ptr<Queue>& queue : device->queues()) reporting([&] { queue->end().wait_locked(); });
     }
+    reporting([&] { print_output(state.log.take()); });
     return true;
 }
 
@@ -157,13 +162,25 @@ void Runtime::wait_for_devices() {
     for (const std::unique_ptr<Device>& open : devices) {
         for (const std::unique_ptr<Queue>& queue : open->queues()) points.push_back(queue->end());
     }
-    for (const Point& point : points) point.wait();
+    std::exception_ptr failure;
+    for (const Point& point : points) {
+        try {
+            point.wait();
+        } catch (const Error&) {
+            if (!failure) failure = std::current_exception();
+        }
+    }
+    if (failure) std::rethrow_exception(failure);
 }
 
 void Runtime::flush_log() {
     const KernelOutput printed = log.take();
     print_output(printed);
     if (printed.status != cu2clSuccess) sticky_error = printed.status;
+    if (strays.followed()) {
+        sticky_error = cu2clErrorIllegalAddress;
+        throw PortError(cu2clErrorIllegalAddress, followed_stray);
+    }
     require_usable();
 }
 
@@ -178,6 +195,7 @@ void Runtime::reset() {
     heap.clear();
     registry.share_managed_variables();
     log = {};
+    strays = {};
     hints = {};
     sticky_error = cu2clSuccess;
 }
@@ -189,6 +207,7 @@ void Runtime::require_open() const {
 void Runtime::require_usable() const {
     require_open();
     if (const cu2clError_t error = sticky_error; error != cu2clSuccess) {
+        if (error == cu2clErrorIllegalAddress) throw Error(error, followed_stray);
         throw Error(error, error == cu2clErrorAssert ? "an assertion has failed in a kernel" : "a kernel has trapped");
     }
 }

@@ -14,6 +14,7 @@
 #include "heap.hpp"
 #include "kernel_log.hpp"
 #include "registry.hpp"
+#include "stray_pointers.hpp"
 #include "streams.hpp"
 #include "textures.hpp"
 
@@ -31,7 +32,7 @@ struct Hints {
 struct Runtime {
     /// The program's own device, opened on first use.
     Device& device();
-    /// Waits for all work on all devices, as Point::wait() does.
+    /// Waits for all work on all devices, as Point::wait() does, even if some of it has failed.
     void wait_for_devices();
     /// Prints what kernels have logged, and throws if one has failed.
     void flush_log();
@@ -55,6 +56,7 @@ struct Runtime {
     KernelLog log;
     /// For launches outside the program's streams.
     KernelLog side_log;
+    StrayPointers strays;
     std::map<Device*, Handle<cl_kernel>> locate_kernels;
     Hints hints;
     /// The failure of a kernel, which every call returns until the device is reset.

@@ -48,8 +48,9 @@ std::string argument_mismatch(cl_kernel kernel, cl_uint index, const KernelInfo&
     cl_kernel_arg_address_qualifier space = 0;
     cl_kernel_arg_type_qualifier qualifiers = 0;
     // A driver need not tell. Sizes are still checked when the arguments are set.
-    if (clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space, nullptr) != 0 ||
-        clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof qualifiers, &qualifiers, nullptr) != 0) {
+    if (!answered(clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space, nullptr)) ||
+        !answered(
+            clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof qualifiers, &qualifiers, nullptr))) {
         return {};
     }
     const std::string spelling = query_text([&](std::size_t size, char* text, std::size_t* needed) {
@@ -80,8 +81,9 @@ std::string argument_mismatch(cl_kernel kernel, cl_uint index, const KernelInfo&
 }  // namespace
 
 std::string signature_mismatch(cl_program program, const KernelInfo& info) {
-    const Handle kernel(clCreateKernel(program, info.entry.c_str(), nullptr));
-    if (!kernel) return "there is no kernel " + info.entry;
+    cl_int status = CL_SUCCESS;
+    const Handle kernel(clCreateKernel(program, info.entry.c_str(), &status));
+    if (!answered(status)) return "there is no kernel " + info.entry;
     cl_uint count = 0;
     check(clGetKernelInfo(kernel.get(), CL_KERNEL_NUM_ARGS, sizeof count, &count, nullptr), "clGetKernelInfo");
     if (count != info.arguments.size()) {

@@ -3,14 +3,18 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <iostream>
 #include <memory>
+#include <utility>
+#include <vector>
 
 namespace cu2cl::runtime::system {
 namespace {
@@ -61,7 +65,7 @@ std::string environment(const char* name) {
 void set_environment_default(const char* name, const char* value) { setenv(name, value, 0); }
 
 std::filesystem::path user_folder(const char* xdg_variable, const char* fallback) {
-    if (const std::filesystem::path base = environment(xdg_variable); !base.empty()) return base / "cu2cl";
+    if (const std::filesystem::path base = environment(xdg_variable); base.is_absolute()) return base / "cu2cl";
     const std::filesystem::path home = environment("HOME");
     return home.empty() ? home : home / fallback / "cu2cl";
 }
@@ -98,7 +102,11 @@ void check_at_exit(bool (*failed)()) {
 }
 
 std::optional<std::string> read_private_file(const std::filesystem::path& path) {
-    const File file(std::fopen(path.c_str(), "rbe"));
+    // In a shared folder the name may be anyone's link, or a pipe that would block.
+    const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+    if (descriptor < 0) return std::nullopt;
+    const File file(fdopen(descriptor, "rb"));
+    if (!file) close(descriptor);
     struct stat status{};
     if (!file || fstat(fileno(file.get()), &status) != 0) return std::nullopt;
     if (!S_ISREG(status.st_mode) || status.st_uid != geteuid() || (status.st_mode & (S_IWGRP | S_IWOTH)) != 0) {
@@ -120,6 +128,27 @@ void write_private_file(const std::filesystem::path& path, std::string_view byte
     }
 }
 
+unsigned user_id() { return geteuid(); }
+
 void close_descriptor(int descriptor) { close(descriptor); }
+
+UntouchedPages::UntouchedPages(std::size_t size) : size_(size) {
+    void* pages = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (pages == MAP_FAILED) return;
+    start_ = pages;
+    // A huge page could also cover the edge of a neighbouring mapping.
+    madvise(pages, size, MADV_NOHUGEPAGE);
+    // Some sandboxes call every page resident, and mlockall() makes it so.
+    if (touched()) munmap(std::exchange(start_, nullptr), size);
+}
+
+UntouchedPages::~UntouchedPages() {
+    if (start_ != nullptr) munmap(start_, size_);
+}
+
+bool UntouchedPages::touched() const {
+    std::vector<unsigned char> resident(size_ / static_cast<std::size_t>(sysconf(_SC_PAGESIZE)) + 1);
+    return mincore(start_, size_, resident.data()) == 0 && std::memchr(resident.data(), 1, resident.size()) != nullptr;
+}
 
 }  // namespace cu2cl::runtime::system

@@ -165,7 +165,7 @@ Point enqueue_transfer(Queue& queue, Side to, Side from, cu2clExtent extent) {
         return operation.commit();
     } catch (const Error&) {
         // Commands that were enqueued must not touch the caller's memory after the call has failed.
-        clFinish(queue.native());
+        finish(queue.native());
         throw;
     }
 }

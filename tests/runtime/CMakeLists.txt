@@ -2,8 +2,11 @@ add_library(test_module STATIC test_module.cpp)
 target_include_directories(test_module PUBLIC .)
 target_link_libraries(test_module PUBLIC cu2cl_runtime_internal)
 
-add_executable(runtime_test launch_test.cpp memory_test.cpp process_test.cpp stream_test.cpp support.cpp)
-target_link_libraries(runtime_test PRIVATE test_module GTest::gtest_main)
+add_library(runtime_test_support OBJECT support.cpp)
+target_link_libraries(runtime_test_support PUBLIC test_module GTest::gtest_main)
+
+add_executable(runtime_test launch_test.cpp memory_test.cpp process_test.cpp stream_test.cpp)
+target_link_libraries(runtime_test PRIVATE runtime_test_support)
 
 foreach(device cpu fpga-emu oclgrind dsp gpu)
     cu2cl_device_test(runtime.${device} ${device} COMMAND $<TARGET_FILE:runtime_test> --gtest_filter=-Process*)

@@ -197,7 +197,22 @@ TEST_F(Launches, LocalMemoryGoesUpToTheDevicesLimit) {
 
 TEST_F(Launches, AKernelThatWillNotBuildShowsTheDriversLog) {
     EXPECT_EQ(run_subject({make_form({subject_kernel("to[i] = misspelt;")})}), 0);
-    EXPECT_TRUE(failed_with(cu2clErrorInvalidKernelImage, "misspelt"));
+    EXPECT_NE(std::string(cu2clGetLastErrorMessage()).find("undeclared identifier 'misspelt'"), std::string::npos);
+    EXPECT_TRUE(
+        failed_with(cu2clErrorInvalidKernelImage, "part of kernel subject (test.cu:7), is:\n    to[i] = misspelt;"));
+}
+
+TEST_F(Launches, AnErrorInAHelperIsTracedToTheKernelsThatCallIt) {
+    Kernel bystander = subject_kernel();
+    bystander.name = "bystander";
+    Kernel culprit = subject_kernel("to[i] = outer(1);");
+    culprit.name = "culprit";
+    FormText form = make_form({bystander, subject_kernel(), culprit});
+    form.source.insert(
+        0, "int inner(int x) {\n    return x + misspelt;  // }\n}\nint outer(int x) { return inner(x); }\n");
+    run_subject({form});
+    EXPECT_TRUE(
+        failed_with(cu2clErrorInvalidKernelImage, "Line 2 of the .cl file, part of kernel culprit (test.cu:7), is"));
 }
 
 TEST_F(Launches, ADamagedManifestIsAnError) {

@@ -1,5 +1,9 @@
+#include <cu2cl/native.h>
+#include <cu2cl/internal/system.hpp>
+
 #include <array>
 #include <cstring>
+#include <map>
 #include <random>
 
 #include "support.hpp"
@@ -188,14 +192,14 @@ TEST_F(Memory, BoxesAreCopiedAndFilledExactly) {
     EXPECT_OK(cu2clMallocManaged(&blocks[2].data, size));
     EXPECT_OK(cu2clMallocHost(&blocks[3].data, size));
     blocks[4].data = pageable.data();
-    std::size_t seed = size;
+    std::size_t length = size;
     for (Block& block : blocks) {
-        block.model = random_bytes(++seed);
+        block.model = random_bytes(++length);
         block.model.resize(size);
         EXPECT_OK(cu2clMemcpy(block.data, block.model.data(), size, cu2clMemcpyDefault));
     }
 
-    std::minstd_rand random(static_cast<unsigned>(seed));
+    std::minstd_rand random(seed());
     const auto below = [&](std::size_t limit) { return random() % limit; };
     for (int round = 0; round < 400; ++round) {
         const cu2clExtent extent{1 + below(20), 1 + below(5), 1 + below(3)};
@@ -226,6 +230,95 @@ TEST_F(Memory, BoxesAreCopiedAndFilledExactly) {
     }
 }
 
+// Allocations of every kind come and go, beside a model of what is live and what it holds.
+TEST_F(Memory, RandomAllocationsStayApartAndKeepTheirBytes) {
+    struct Live {
+        Ints model;
+        cu2clMemoryType type;
+    };
+    std::map<int*, Live> live;
+    std::size_t free_at_first = 0;
+    std::size_t device_bytes = 0;
+    EXPECT_OK(cu2clMemGetInfo(&free_at_first, nullptr));
+    const std::size_t buffers = cu2clGetHandleCounts().buffers;
+    const auto type_at = [](const void* pointer) {
+        cu2clPointerAttributes attributes{};
+        EXPECT_OK(cu2clPointerGetAttributes(&attributes, pointer));
+        return attributes.type;
+    };
+    std::minstd_rand random(seed());
+    for (int step = 0; step < (simulated() ? 200 : 2000) || !live.empty(); ++step) {
+        SCOPED_TRACE(step);
+        const unsigned action = step < (simulated() ? 200 : 2000) ? random() % 8 : 7;
+        if (action < 3 || live.empty()) {
+            const std::size_t count = 1 + random() % (std::size_t{1} << random() % 13);
+            const std::size_t bytes = count * sizeof(int);
+            const unsigned kind = random() % 4;
+            int* data = nullptr;
+            EXPECT_OK(kind == 0   ? cu2clMallocHost(&data, bytes)
+                      : kind == 1 ? cu2clMallocManaged(&data, bytes)
+                      : kind == 2 ? cu2clMallocAsync(&data, bytes, nullptr)
+                                  : cu2clMalloc(&data, bytes));
+            const auto type = kind == 0   ? cu2clMemoryTypeHost
+                              : kind == 1 ? cu2clMemoryTypeManaged
+                                          : cu2clMemoryTypeDevice;
+            const auto after = live.lower_bound(data);
+            ASSERT_EQ(reinterpret_cast<std::uintptr_t>(data) % 256, 0U);
+            ASSERT_TRUE(after == live.end() || data + count <= after->first);
+            ASSERT_TRUE(after == live.begin() ||
+                        std::prev(after)->first + std::prev(after)->second.model.size() <= data);
+            live[data] = {Ints(count), type};
+            if (type == cu2clMemoryTypeDevice) device_bytes += bytes;
+            continue;
+        }
+        const auto chosen = std::next(live.begin(), static_cast<std::ptrdiff_t>(random() % live.size()));
+        auto& [data, known] = *chosen;
+        const std::size_t count = known.model.size();
+        if (action < 6) {
+            const std::size_t at = random() % count;
+            launch(action == 3 ? append_routed : append, 1, 1)(data + at, step % 10);
+            known.model[at] = static_cast<int>(static_cast<unsigned>(known.model[at]) * 10 + step % 10);
+            continue;
+        }
+        ASSERT_EQ(download(data, count), known.model);
+        ASSERT_EQ(type_at(data + count - 1), known.type);
+        ASSERT_EQ(type_at(data + count), cu2clMemoryTypeUnregistered);
+        // It is freed while a kernel may still be using it.
+        launch(append, 1, 1)(data, 1);
+        EXPECT_OK(known.type == cu2clMemoryTypeHost ? cu2clFreeHost(data)
+                  : action == 6                     ? cu2clFreeAsync(data, nullptr)
+                                                    : cu2clFree(data));
+        ASSERT_EQ(type_at(data), cu2clMemoryTypeUnregistered);
+        if (known.type == cu2clMemoryTypeDevice) device_bytes -= count * sizeof(int);
+        live.erase(chosen);
+        std::size_t free_now = 0;
+        EXPECT_OK(cu2clMemGetInfo(&free_now, nullptr));
+        ASSERT_EQ(free_at_first - free_now, device_bytes);
+    }
+    EXPECT_OK(cu2clDeviceSynchronize());
+    EXPECT_EQ(cu2clGetHandleCounts().buffers, buffers);
+}
+
+TEST_F(Memory, AFreedPointerFailsOnlyAKernelThatFollowsIt) {
+    if (device_kind() != "cpu" && device_kind() != "fpga-emu") GTEST_SKIP() << "there the driver sees the access";
+    if (runtime::system::UntouchedPages(4096).start() == nullptr)
+        GTEST_SKIP() << "this system hides which pages are used";
+    for (const bool writes : {false, true}) {
+        int* kept = upload({1, 2, 3, 4});
+        int* freed = upload({3});
+        EXPECT_OK(cu2clFree(freed));
+        launch(inspect, 1, 1)(reinterpret_cast<unsigned long*>(kept), reinterpret_cast<char*>(freed) + 5);
+        EXPECT_EQ(download(kept, 4), (Ints{0, 0, 5, 0}));
+        launch(inspect, 1, 1)(reinterpret_cast<unsigned long*>(kept), reinterpret_cast<char*>(9));
+        EXPECT_EQ(download(kept, 4), (Ints{0, 0, 9, 0}));
+        writes ? launch(increment, 1, 1)(freed, kept) : launch(increment, 1, 1)(kept, freed - 1000);
+        EXPECT_EQ(cu2clDeviceSynchronize(), cu2clErrorIllegalAddress);
+        EXPECT_EQ(cu2clFree(kept), cu2clErrorIllegalAddress);
+        EXPECT_OK(cu2clDeviceReset());
+        EXPECT_TRUE(failed_with(cu2clErrorIllegalAddress, "device memory that is freed"));
+    }
+}
+
 TEST_F(Memory, WrongPointersAreErrorsAndLoseNothing) {
     int* kept = upload({1, 2});
     int* freed = upload({3});
@@ -233,6 +326,12 @@ TEST_F(Memory, WrongPointersAreErrorsAndLoseNothing) {
     EXPECT_OK(cu2clFree(freed));
     cu2clFree(freed);
     EXPECT_TRUE(failed_with(cu2clErrorInvalidValue, "not the start of a live allocation"));
+    for (int* wild : {kept + 1, &host, reinterpret_cast<int*>(0xdeadbeef)}) {
+        cu2clFree(wild);
+        EXPECT_TRUE(failed_with(cu2clErrorInvalidValue, "not the start of a live allocation"));
+        cu2clMemcpy(wild, kept, 2 * sizeof(int), cu2clMemcpyDeviceToDevice);
+        EXPECT_TRUE(failed_with(cu2clErrorInvalidValue, wild == kept + 1 ? "passes the end" : "ordinary host memory"));
+    }
     cu2clMemcpy(&host, freed, sizeof host, cu2clMemcpyDefault);
     EXPECT_TRUE(failed_with(cu2clErrorInvalidValue, "outside every live allocation"));
     cu2clMemset(kept + 1, 0, 5);

@@ -1,7 +1,14 @@
 // What a whole program shows: its messages, its exit status, and the files that it leaves. These name their own
 // devices.
+#include <cu2cl/internal/cache.hpp>
+
+#include <sys/stat.h>
+#include <unistd.h>
+
 #include <cstdlib>
 #include <filesystem>
+#include <fstream>
+#include <thread>
 
 #include "support.hpp"
 
@@ -13,6 +20,7 @@ using Process = ProcessTest;
 using testing::ExitedWithCode;
 
 void broken() {}
+void early(int* /*data*/) {}
 const TestModule broken_kernel({{"broken", address(broken), {value("int", "n")}, "syntax error"}});
 
 void launch_broken() {
@@ -121,6 +129,38 @@ TEST_F(Process, StaticObjectsMayUseTheRuntimeToTheEnd) {
     EXPECT_EXIT(program(), ExitedWithCode(0), "result: 123\nlate free: 0");
 }
 
+/// Computes before main(), if asked to.
+const int computed_at_start = [] {
+    if (std::getenv("COMPUTE_AT_START") == nullptr) return 0;
+    const TestModule module({{"early", address(early), {pointer("int", "data")}, "data[i] *= 6;"}});
+    int* data = upload({7});
+    launch(early, 1, 1)(data);
+    return download(data, 1)[0];
+}();
+
+TEST_F(Process, StaticConstructorsMayUseTheRuntime) {
+    set("COMPUTE_AT_START", "1");
+    set("CU2CL_LOG", "leaks");
+    EXPECT_EXIT(std::exit(computed_at_start), ExitedWithCode(42), ": 0 live OpenCL handles after closing");
+}
+
+TEST_F(Process, AProgramMayEndWhileOtherThreadsAreInTheRuntime) {
+    const auto program = [] {
+        auto* data = reinterpret_cast<unsigned*>(upload({1}));
+        launch(churn, 1, 1)(data, 1);
+        for (int i = 0; i < 3; ++i) {
+            std::thread([=] {
+                do {
+                    launch(churn, 1, 1)(data, 100000);
+                } while (cu2clDeviceSynchronize() == cu2clSuccess);
+            }).detach();
+        }
+        std::this_thread::sleep_for(std::chrono::milliseconds(100));
+        std::exit(0);
+    };
+    EXPECT_EXIT(program(), ExitedWithCode(0), "");
+}
+
 class Cache : public ProcessTest, public testing::WithParamInterface<const char*> {
 protected:
     void SetUp() override {
@@ -155,6 +195,83 @@ TEST_P(Cache, ServesOnlyWhatIsWholeAndPrivate) {
     EXPECT_EXIT(compute(), ExitedWithCode(0), "built the portable form");
     set("CU2CL_CACHE_DIR", "/proc/unwritable");
     EXPECT_EXIT(compute(), ExitedWithCode(0), "built the portable form");
+}
+
+class ProcessCacheFolder : public ProcessTest {
+protected:
+    void SetUp() override {
+        ProcessTest::SetUp();
+        fs::remove_all(folder);
+        set("CU2CL_CACHE_DIR", folder / "inner");
+    }
+    void TearDown() override {
+        fs::remove_all(folder);
+        ProcessTest::TearDown();
+    }
+
+    /// Stores the first entry, and returns its file.
+    fs::path store_first() const {
+        runtime::cache_store("key", "bytes");
+        return fs::directory_iterator(folder / "inner")->path();
+    }
+
+    const fs::path folder = fs::absolute("cache-folder");
+};
+
+TEST_F(ProcessCacheFolder, WhateverElseHasAnEntrysNameIsAbsent) {
+    const fs::path entry = store_first();
+    for (const fs::path& made : {folder, entry.parent_path()})
+        EXPECT_EQ(fs::status(made).permissions(), fs::perms::owner_all);
+    EXPECT_EQ(runtime::cache_load("key"), "bytes");
+    const fs::path aside = folder / "aside";
+    fs::rename(entry, aside);
+    runtime::cache_store("another source or driver", "stale");
+    const fs::path stale = fs::directory_iterator(entry.parent_path())->path();
+    const std::vector<std::function<void()>> plantings{
+        [&] { fs::rename(stale, entry); }, [&] { std::ofstream{entry}; }, [&] { mkfifo(entry.c_str(), S_IRWXU); },
+        [&] { fs::create_symlink(aside, entry); },
+        [&] {
+            // Only root can give a file away.
+            if (fs::copy_file(aside, entry) && chown(entry.c_str(), geteuid() + 1, -1) != 0) fs::remove(entry);
+        }};
+    for (const std::function<void()>& plant : plantings) {
+        plant();
+        EXPECT_EQ(runtime::cache_load("key"), std::nullopt) << &plant - plantings.data();
+        runtime::cache_store("key", "new");
+        EXPECT_EQ(runtime::cache_load("key"), "new");
+        fs::remove(entry);
+    }
+    // Nothing was written through the link.
+    fs::rename(aside, entry);
+    EXPECT_EQ(runtime::cache_load("key"), "bytes");
+}
+
+TEST_F(ProcessCacheFolder, ReadersSeeOneWritersEntryWhole) {
+    const auto work = [](char mark) {
+        for (int i = 0; i < 100; ++i) {
+            runtime::cache_store("key", std::string(100000, mark));
+            const std::string read = runtime::cache_load("key").value_or("");
+            ASSERT_TRUE(read == std::string(100000, 'a') || read == std::string(100000, 'b'));
+        }
+    };
+    std::thread other(work, 'a');
+    work('b');
+    other.join();
+    EXPECT_EQ(std::distance(fs::directory_iterator(folder / "inner"), {}), 1);
+}
+
+TEST_F(ProcessCacheFolder, TheOldestEntriesMakeRoomAndOtherFilesStay) {
+    const fs::path entry = store_first();
+    const fs::path foreign = entry.parent_path() / "results.bin";
+    fs::copy_file(entry, foreign);
+    for (const fs::path& file : {entry, foreign}) {
+        fs::resize_file(file, std::uintmax_t{1} << 30U);
+        fs::last_write_time(file, fs::last_write_time(file) - std::chrono::hours(1));
+    }
+    runtime::cache_store("later", "bytes");
+    EXPECT_FALSE(fs::exists(entry));
+    EXPECT_TRUE(fs::exists(foreign));
+    EXPECT_EQ(runtime::cache_load("later"), "bytes");
 }
 
 INSTANTIATE_TEST_SUITE_P(Process, Cache, testing::Values("cpu", "fpga-emu"));

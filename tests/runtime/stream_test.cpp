@@ -2,7 +2,6 @@
 
 #include <atomic>
 #include <chrono>
-#include <fstream>
 #include <random>
 #include <thread>
 
@@ -35,12 +34,6 @@ public:
 private:
     std::atomic<bool> open_{false};
 };
-
-std::size_t resident_kib() {
-    std::size_t pages = 0;
-    std::ifstream("/proc/self/statm") >> pages >> pages;
-    return pages * 4;
-}
 
 // Host functions on plain memory, so that nothing but the streams' own rules can order them.
 TEST_F(Streams, TheDefaultStreamIsOrderedWithBlockingOnes) {
@@ -144,7 +137,7 @@ TEST_F(Streams, RandomWorkMatchesItsSerialOrder) {
         }
     }
     const std::vector<cu2clStream_t> streams{nullptr, make_stream(), make_stream(), make_stream(cu2clStreamDefault)};
-    std::minstd_rand random(static_cast<unsigned>(all.size()));
+    std::minstd_rand random(seed());
     for (int step = 0; step < 1500; ++step) {
         cu2clStream_t stream = streams[random() % streams.size()];
         Part& to = all[random() % all.size()];
@@ -219,7 +212,7 @@ TEST_F(Streams, PendingWorkStaysBounded) {
     const std::size_t warm = resident_kib();
     EXPECT_LE(flood(), 8U);
     // Each pending command takes about a KiB in the driver.
-    EXPECT_LT(resident_kib(), warm + 8192);
+    EXPECT_TRUE(resident_kib() < warm + 8192 || sanitized());
     EXPECT_EQ(download(data, 1), Ints{2 * launches});
 }
 

@@ -3,7 +3,9 @@
 #include <cu2cl/internal/program.hpp>
 #include <cu2cl/internal/system.hpp>
 
+#include <algorithm>
 #include <cstdlib>
+#include <fstream>
 
 namespace cu2cl::test {
 
@@ -60,6 +62,16 @@ void ProcessTest::set(const std::string& name, const std::string& text) {
 
 std::string device_kind() { return runtime::device_kind(runtime::open_device("")); }
 bool simulated() { return device_kind() == "oclgrind" || device_kind() == "dsp"; }
+
+unsigned seed() { return std::max(GTEST_FLAG_GET(random_seed), 1); }
+
+std::size_t resident_kib() {
+    std::size_t pages = 0;
+    std::ifstream("/proc/self/statm") >> pages >> pages;
+    return pages * 4;
+}
+
+bool sanitized() { return runtime::system::find_symbol(nullptr, "__sanitizer_print_stack_trace") != nullptr; }
 
 Ints counting(std::size_t count, int first) {
     Ints values(count);

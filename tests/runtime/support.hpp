@@ -47,6 +47,11 @@ private:
 std::string device_kind();
 /// Oclgrind or the DSP, which are a thousand times slower than the rest.
 bool simulated();
+/// For random tests: 1, or what --gtest_random_seed says.
+unsigned seed();
+std::size_t resident_kib();
+/// A sanitizer holds freed memory back, so that resident memory says nothing.
+bool sanitized();
 
 Ints counting(std::size_t count, int first = 0);
 int* upload(const Ints& values);

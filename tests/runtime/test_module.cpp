@@ -144,7 +144,7 @@ TestModule::TestModule(const std::vector<Kernel>& kernels, const std::vector<Var
     bindings.reserve(kernels.size() + variables.size());
     for (const Kernel& kernel : kernels) bindings.push_back({kernel.name.c_str(), kernel.address});
     for (const Variable& known : variables) bindings.push_back({known.name.c_str(), known.address});
-    module_ = register_module({make_form(kernels, variables)}, bindings, std::make_index_sequence<16>());
+    module_ = register_module({make_form(kernels, variables)}, bindings, std::make_index_sequence<200>());
 }
 
 TestModule::TestModule(const std::vector<FormText>& forms, const Kernel& kernel)

@@ -42,11 +42,9 @@ cu2clblasStatus_t status_of_current_exception() {
         throw;
     } catch (const Refusal& refusal) {
         return refusal.status;
-    } catch (const std::bad_alloc&) {
-        return CU2CLBLAS_STATUS_ALLOC_FAILED;
     } catch (const std::exception& error) {
         runtime::print_message_once(std::string("cuBLAS: ") + error.what());
-        return CU2CLBLAS_STATUS_EXECUTION_FAILED;
+        return runtime::is_out_of_memory(error) ? CU2CLBLAS_STATUS_ALLOC_FAILED : CU2CLBLAS_STATUS_EXECUTION_FAILED;
     }
 }
 

@@ -11,16 +11,14 @@ namespace {
 constexpr std::uint64_t most_narrow_elements = std::numeric_limits<std::int32_t>::max();
 
 void check_vkfft(VkFFTResult result, cu2clfftResult code) {
-    if (result == VKFFT_SUCCESS) return;
-    const bool memory = result == VKFFT_ERROR_MALLOC_FAILED || result == VKFFT_ERROR_FAILED_TO_ALLOCATE;
-    throw Error(memory ? CU2CLFFT_ALLOC_FAILED : code, "VkFFT failed with error " + std::to_string(result));
+    if (result != VKFFT_SUCCESS) throw Error(code, "VkFFT failed with error " + std::to_string(result));
 }
 
 }  // namespace
 
 /// VkFFT keeps pointers to these members.
 struct CoreTransform::State {
-    cu2clNativeQueue device{};
+    hooks::Resources resources;
     cl_mem buffer = nullptr;
     std::uint64_t bytes = 0;
     std::size_t element_bytes = 0;
@@ -37,13 +35,13 @@ CoreTransform::CoreTransform(const cu2clNativeQueue& device, const Axes& extents
     if (configuration.FFTdim == 0) return;
 
     auto state = std::make_unique<State>();
-    state->device = device;
+    state->resources.device = device;
     state->element_bytes = doubles ? 16 : 8;
     state->bytes = product(extents) * state->element_bytes;
     state->direction = direction;
     configuration.numberBatches = extents[3];
-    configuration.device = &state->device.device;
-    configuration.context = &state->device.context;
+    configuration.device = &state->resources.device.device;
+    configuration.context = &state->resources.device.context;
     configuration.buffer = &state->buffer;
     configuration.bufferSize = &state->bytes;
     configuration.specifyOffsetsAtLaunch = 1;
@@ -54,14 +52,12 @@ CoreTransform::CoreTransform(const cu2clNativeQueue& device, const Axes& extents
     configuration.makeInversePlanOnly = direction == CU2CLFFT_INVERSE;
 
     const hooks::ThreadLocale locale;
-    hooks::planning_device = &state->device;
+    hooks::current = &state->resources;
     check_vkfft(initializeVkFFT(&state->application, configuration), CU2CLFFT_INTERNAL_ERROR);
     state_ = std::move(state);
 }
 
-CoreTransform::~CoreTransform() {
-    if (state_) deleteVkFFT(&state_->application);
-}
+CoreTransform::~CoreTransform() = default;
 
 void CoreTransform::enqueue(cl_command_queue queue, Location data) {
     if (!state_) return;
@@ -74,6 +70,7 @@ void CoreTransform::enqueue(cl_command_queue queue, Location data) {
     parameters.commandQueue = &queue;
     parameters.buffer = &state_->buffer;
     parameters.bufferOffset = data.offset;
+    hooks::current = &state_->resources;
     check_vkfft(VkFFTAppend(&state_->application, state_->direction, &parameters), CU2CLFFT_EXEC_FAILED);
 }
 

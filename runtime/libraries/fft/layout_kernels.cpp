@@ -27,9 +27,7 @@ runtime::Handle<cl_program> build(const cu2clNativeQueue& device, const Problem&
     std::string options = problem.doubles() ? "-DDOUBLES=1" : "-DDOUBLES=0";
     options += needs_wide_indices(problem) ? " -DWIDE=1" : " -DWIDE=0";
     cl_program program = nullptr;
-    if (cu2clBuildNativeProgram(&program, &device, source, options.c_str()) != cu2clSuccess) {
-        throw Error(CU2CLFFT_INTERNAL_ERROR);
-    }
+    runtime::check_api(cu2clBuildNativeProgram(&program, &device, source, options.c_str()));
     return runtime::Handle<cl_program>(program);
 }
 

@@ -117,7 +117,7 @@ cu2clrandStatus_t with_generator(Generator* generator, const Action& action) {
         return refusal.status;
     } catch (const std::exception& error) {
         runtime::print_message_once(std::string("cuRAND: ") + error.what());
-        return CU2CLRAND_STATUS_LAUNCH_FAILURE;
+        return runtime::is_out_of_memory(error) ? CU2CLRAND_STATUS_ALLOCATION_FAILED : CU2CLRAND_STATUS_LAUNCH_FAILURE;
     }
 }
 

@@ -26,6 +26,12 @@ public:
     using Error::Error;
 };
 
+/// An allocation is refused, as under CUDA. Programs that probe for memory look only at the call's result.
+class AllocationError : public PortError {
+public:
+    explicit AllocationError(const std::string& message) : PortError(cu2clErrorMemoryAllocation, message) {}
+};
+
 /// The environment asks for a device or a route that does not exist. The C API prints it and ends the program.
 class SetupError : public PortError {
 public:

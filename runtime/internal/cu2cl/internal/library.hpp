@@ -16,6 +16,8 @@ bool capture_library_call(cu2clStream_t stream, std::function<void(cu2clStream_t
 /// Throws the Error that made a call of the C API fail.
 void check_api(cu2clError_t status);
 
+bool is_out_of_memory(const std::exception& failure);
+
 /// cu2clEnqueueNative for an `action` that may throw.
 void enqueue_native(const char* library, cu2clStream_t stream, std::span<cu2clNativeBuffer> buffers,
                     const std::function<void(const cu2clNativeQueue&)>& action);

@@ -54,25 +54,40 @@ private:
 
 [[noreturn]] void throw_opencl_error(cl_int status, const char* call);
 std::string opencl_error_name(cl_int status);
+/// The nearest of CUDA's errors.
+cu2clError_t opencl_error_code(cl_int status);
 
 inline void check(cl_int status, const char* call) {
     if (status != CL_SUCCESS) throw_opencl_error(status, call);
 }
 
+/// Any call may fail in these two ways, which say nothing about its arguments.
+inline bool is_shortage(cl_int status) { return status == CL_OUT_OF_HOST_MEMORY || status == CL_OUT_OF_RESOURCES; }
+
+/// Whether a query has an answer. A shortage throws, so that it is not taken for the lack of a feature.
+inline bool answered(cl_int status) {
+    if (is_shortage(status)) throw_opencl_error(status, "a query of the driver");
+    return status == CL_SUCCESS;
+}
+
+/// clFinish and clWaitForEvents. After a shortage they wait again, since pending commands may use the caller's memory.
+cl_int finish(cl_command_queue queue);
+cl_int wait_for(cl_event event);
+
 /// 0 if the driver does not know `key`.
 template <class T>
 T device_info(cl_device_id device, cl_device_info key) {
     T value{};
-    return clGetDeviceInfo(device, key, sizeof value, &value, nullptr) == CL_SUCCESS ? value : T{};
+    return answered(clGetDeviceInfo(device, key, sizeof value, &value, nullptr)) ? value : T{};
 }
 
-/// Asks `query(size, text, needed)`, one of the clGet*Info calls, for a string. Empty if it fails.
+/// Asks `query(size, text, needed)`, one of the clGet*Info calls, for a string. Empty if it has none.
 template <class Query>
 std::string query_text(Query query) {
     std::size_t size = 0;
-    if (query(0, nullptr, &size) != CL_SUCCESS) return {};
+    if (!answered(query(0, nullptr, &size))) return {};
     std::string text(size, '\0');
-    if (query(size, text.data(), nullptr) != CL_SUCCESS) return {};
+    if (!answered(query(size, text.data(), nullptr))) return {};
     return text.substr(0, text.find('\0'));
 }
 

@@ -33,6 +33,26 @@ std::optional<std::string> read_private_file(const std::filesystem::path& path);
 /// Replaces the file in one step, creating its folders. Does nothing if it cannot.
 void write_private_file(const std::filesystem::path& path, std::string_view bytes);
 
+unsigned user_id();
+
 void close_descriptor(int descriptor);
+
+/// Readable and writable addresses, which take no memory until they are used.
+class UntouchedPages {
+public:
+    explicit UntouchedPages(std::size_t size);
+    ~UntouchedPages();
+    UntouchedPages(const UntouchedPages&) = delete;
+    UntouchedPages& operator=(const UntouchedPages&) = delete;
+
+    /// Null if the system has no such range, or cannot tell whether it was touched.
+    void* start() const { return start_; }
+    /// Whether any byte has been read or written.
+    bool touched() const;
+
+private:
+    void* start_ = nullptr;
+    std::size_t size_;
+};
 
 }  // namespace cu2cl::runtime::system
