@@ -49,12 +49,15 @@ CUstream own_stream() {
 
 void take_place_in(CUstream stream) { launch("do_nothing", 1, 1, stream); }
 
-void write_changed_bytes(CUdeviceptr to, const std::byte* fresh, CUdeviceptr old, std::size_t size) {
+void write_changed_bytes(CUdeviceptr to, CUdeviceptr fresh, bool fresh_on_gpu, CUdeviceptr old, std::size_t size) {
     std::optional<DeviceMemory>& scratch = contexts()[current_context()].scratch;
-    const CUdeviceptr arrived = DeviceMemory::reserve(scratch, std::min(size, scratch_limit));
     for (std::size_t offset = 0; offset < size; offset += scratch_limit) {
         const auto count = static_cast<unsigned>(std::min(size - offset, scratch_limit));
-        copy_async(arrived, address_of(fresh + offset), count, own_stream());
+        CUdeviceptr arrived = fresh + offset;
+        if (!fresh_on_gpu) {
+            arrived = DeviceMemory::reserve(scratch, count);
+            copy_async(arrived, fresh + offset, count, own_stream());
+        }
         launch("write_changed", (count + merge_block - 1) / merge_block, merge_block, own_stream(), to + offset,
                arrived, old + offset, count);
     }

@@ -14,9 +14,9 @@ CUstream own_stream();
 /// alone nor an event takes in the work that the default stream orders before it.
 void take_place_in(CUstream stream);
 
-/// Stores at `to` those of the `size` bytes of `fresh`, in host memory, that differ from `old`, on the GPU. The rest
+/// Stores at `to` those of the `size` bytes of `fresh` that differ from `old`, which is on the GPU. The rest
 /// are not touched, so what another stream has written there survives. Enqueued in own_stream().
-void write_changed_bytes(CUdeviceptr to, const std::byte* fresh, CUdeviceptr old, std::size_t size);
+void write_changed_bytes(CUdeviceptr to, CUdeviceptr fresh, bool fresh_on_gpu, CUdeviceptr old, std::size_t size);
 
 /// Prints through CUDA's printf, so that the text appears when and where a CUDA kernel's would.
 void print_in_stream(const std::string& text, CUstream stream);

@@ -27,10 +27,12 @@ bool is_cudas_gpu(cl_device_id device) {
 
 }  // namespace
 
+bool ExternalMemory::is_possible(const OpenClQueue& queue) {
+    return runtime::has_extension(queue.device(), "cl_khr_external_memory_opaque_fd") && is_cudas_gpu(queue.device());
+}
+
 std::unique_ptr<ExternalMemory> ExternalMemory::create(const OpenClQueue& queue, std::size_t size) {
-    if (!runtime::has_extension(queue.device(), "cl_khr_external_memory_opaque_fd") || !is_cudas_gpu(queue.device())) {
-        return nullptr;
-    }
+    if (!is_possible(queue)) return nullptr;
     auto memory = std::make_unique<ExternalMemory>();
     if (!memory->allocate(size) || !memory->import(queue)) return nullptr;
     imported()[memory->address()] = memory.get();
@@ -101,10 +103,11 @@ cl_mem ExternalMemory::acquire(cl_command_queue queue) {
 }
 
 void ExternalMemory::release(cl_command_queue queue) {
-    if (!std::exchange(acquired_, false)) return;
+    if (!acquired_) return;
     cl_mem buffer = buffer_.get();
     runtime::check(enqueue_release_(queue, 1, &buffer, 0, nullptr, nullptr), "releasing CUDA's memory");
-    runtime::check(clFinish(queue), "waiting for the OpenCL queue");
+    acquired_ = false;
+    runtime::check(runtime::finish(queue), "waiting for the OpenCL queue");
 }
 
 }  // namespace cu2cl::interop

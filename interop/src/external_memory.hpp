@@ -9,6 +9,8 @@ namespace cu2cl::interop {
 
 class ExternalMemory {
 public:
+    /// Whether the device of `queue` is CUDA's present GPU, and can import its memory.
+    static bool is_possible(const OpenClQueue& queue);
     /// Null if the queue's device is not CUDA's GPU, or one of the drivers cannot do it.
     static std::unique_ptr<ExternalMemory> create(const OpenClQueue& queue, std::size_t size);
     /// The one at `address`, if `context` has imported it.

@@ -27,7 +27,7 @@ public:
           pieces_(wanted.pieces) {
         for (Piece& piece : pieces_) piece.access = Use::none;
         if (pieces_.size() == 1) external_ = ExternalMemory::find(range_.start, queue.context);
-        if (external_ == nullptr) block_.emplace(queue_, lead_ + range_.size);
+        if (external_ == nullptr) block_.emplace(queue_, lead_ + range_.size, Lease::Users::devices_only);
     }
 
     /// Whether it can serve `wanted` as it is.
@@ -48,7 +48,7 @@ public:
             const auto& [range, access] = wanted.pieces[i];
             if (!writes(access) || writes(pieces_[i].access)) continue;
             // If it was loaded for reading, CUDA's bytes may have changed since, and the block's are what counts.
-            const CUdeviceptr source = loaded_ ? address_of(block_->map(CL_MAP_READ) + offset_of(range)) : range.start;
+            const CUdeviceptr source = loaded_ ? block_->map_for_cuda(CL_MAP_READ) + offset_of(range) : range.start;
             copy_async(block_->snapshot() + offset_of(range), source, range.size, own_stream());
         }
     }
@@ -59,8 +59,8 @@ public:
         for (const auto& [range, access] : wanted.pieces) {
             if (access == Use::none) continue;
             const CUdeviceptr source = writes(access) ? block_->snapshot() + offset_of(range) : range.start;
-            std::byte* host = block_->map(CL_MAP_WRITE_INVALIDATE_REGION) + offset_of(range);
-            copy_async(address_of(host), source, range.size, own_stream());
+            const CUdeviceptr staged = block_->map_for_cuda(CL_MAP_WRITE_INVALIDATE_REGION) + offset_of(range);
+            copy_async(staged, source, range.size, own_stream());
             tally().bytes_copied_from_cuda += range.size;
         }
     }
@@ -69,6 +69,7 @@ public:
     cl_mem hand_to_device() {
         loaded_ = true;
         user = std::this_thread::get_id();
+        in_scope = in_scope || scope_depth > 0;
         return block_ ? block_->unmap() : external_->acquire(queue_);
     }
 
@@ -82,7 +83,7 @@ public:
         for (const auto& [range, access] : pieces_) {
             // A program may free an allocation before its scope ends.
             if (!writes(access) || (!is_variable_ && !allocation_at(range.start))) continue;
-            write_changed_bytes(range.start, block_->map(CL_MAP_READ) + offset_of(range),
+            write_changed_bytes(range.start, block_->map_for_cuda(CL_MAP_READ) + offset_of(range), block_->is_on_gpu(),
                                 block_->snapshot() + offset_of(range), range.size);
             tally().bytes_copied_to_cuda += range.size;
         }
@@ -92,6 +93,8 @@ public:
 
     /// The thread whose launch used it last.
     std::thread::id user;
+    /// Whether a scope that is still open has used it.
+    bool in_scope = false;
 
 private:
     std::size_t offset_of(const Range& piece) const { return lead_ + (piece.start - range_.start); }
@@ -124,16 +127,22 @@ void copy_and_wait(Enqueue enqueue) {
     synchronize(own_stream());
 }
 
-/// If this fails, they stay resident and nothing is lost.
+/// If this fails, those in a scope stay resident and lose nothing. Others go all the same: CUDA is free to change their
+/// allocations, and a later launch would start from stale bytes.
 template <class Chosen>
 void evict_if(Chosen chosen) {
     const auto is_chosen = [&](const auto& entry) { return chosen(entry.second); };
     if (std::none_of(residents().begin(), residents().end(), is_chosen)) return;
-    copy_and_wait([&] {
-        for (auto& entry : residents()) {
-            if (is_chosen(entry)) entry.second.start_writing_back();
-        }
-    });
+    try {
+        copy_and_wait([&] {
+            for (auto& entry : residents()) {
+                if (is_chosen(entry)) entry.second.start_writing_back();
+            }
+        });
+    } catch (...) {
+        std::erase_if(residents(), [&](const auto& entry) { return is_chosen(entry) && !entry.second.in_scope; });
+        throw;
+    }
     std::erase_if(residents(), is_chosen);
 }
 
@@ -196,7 +205,9 @@ ResidentScope::~ResidentScope() {
     if (--scope_depth != 0) return;
     final_call([] {
         const Lock lock;
-        evict_if([](const Resident& resident) { return resident.user == std::this_thread::get_id(); });
+        const auto is_mine = [](const Resident& resident) { return resident.user == std::this_thread::get_id(); };
+        for (auto& [start, resident] : residents()) resident.in_scope = resident.in_scope && !is_mine(resident);
+        evict_if(is_mine);
     });
 }
 

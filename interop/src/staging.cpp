@@ -10,6 +10,7 @@
 #include <map>
 
 #include "cuda_kernels.hpp"
+#include "external_memory.hpp"
 #include "tally.hpp"
 
 namespace cu2cl::interop {
@@ -21,6 +22,8 @@ constexpr std::size_t page_size = 4096;
 constexpr std::size_t default_budget = std::size_t{4} << 30U;
 /// A block that this many requests have passed over belongs to no frame loop, and goes before a new one is made.
 constexpr std::uint64_t requests_until_stale = 4096;
+/// A block on the GPU takes 2 MiB at least, which a smaller allocation is not worth.
+constexpr std::size_t least_bytes_on_gpu = std::size_t{256} << 10U;
 
 std::size_t budget_from_environment() {
     const std::string text = runtime::system::environment("CU2CL_STAGING_BUDGET");
@@ -47,18 +50,37 @@ bool prefers_driver_memory(const OpenClQueue& queue) {
     return known[queue.device()] = unified && !runtime::works_in_host_memory(queue.context(), queue.get());
 }
 
+/// Whether blocks for this device can be on CUDA's present GPU. It is cleared when one could not be made.
+bool& shares_gpu(const OpenClQueue& queue) {
+    static auto& known = *new std::map<std::pair<cl_device_id, CUdevice>, bool>;
+    const std::pair key{queue.device(), current_device()};
+    const auto found = known.find(key);
+    return found != known.end() ? found->second : known[key] = ExternalMemory::is_possible(queue);
+}
+
+std::unique_ptr<Block> make_block(OpenClQueue queue, std::size_t capacity, bool on_gpu) {
+    if (on_gpu) {
+        if (auto memory = ExternalMemory::create(queue, capacity)) {
+            return std::make_unique<Block>(std::move(queue), capacity, std::move(memory));
+        }
+        shares_gpu(queue) = false;
+    }
+    const bool driver_memory = prefers_driver_memory(queue);
+    return std::make_unique<Block>(std::move(queue), capacity, driver_memory);
+}
+
 class Pool {
 public:
-    std::unique_ptr<Block> take(OpenClQueue queue, std::size_t size) {
+    std::unique_ptr<Block> take(OpenClQueue queue, std::size_t size, Lease::Users users) {
         const std::size_t capacity = std::max(size, (size + page_size - 1) / page_size * page_size);
         ++requests_;
-        std::unique_ptr<Block> block = take_idle(queue.context(), capacity);
+        const bool on_gpu = users == Lease::Users::devices_only && size >= least_bytes_on_gpu && shares_gpu(queue);
+        std::unique_ptr<Block> block = take_idle(queue.context(), capacity, on_gpu);
         if (block) {
             block->restart(std::move(queue));
         } else {
             make_room(capacity);
-            const bool driver_memory = prefers_driver_memory(queue);
-            block = std::make_unique<Block>(std::move(queue), capacity, driver_memory);
+            block = make_block(std::move(queue), capacity, on_gpu);
             report_at_exit();
         }
         tally().bytes_in_use += block->capacity();
@@ -92,11 +114,12 @@ private:
     };
 
     /// The best fit among those that waste at most 5%. Of equals the newest, so that a surplus goes stale.
-    std::unique_ptr<Block> take_idle(cl_context context, std::size_t capacity) {
+    std::unique_ptr<Block> take_idle(cl_context context, std::size_t capacity, bool on_gpu) {
         auto best = idle_.end();
         for (auto idle = idle_.begin(); idle != idle_.end(); ++idle) {
             const std::size_t has = idle->block->capacity();
-            if (idle->block->context() != context || has < capacity || has - capacity > capacity / 20) continue;
+            if (idle->block->context() != context || idle->block->is_on_gpu() != on_gpu) continue;
+            if (has < capacity || has - capacity > capacity / 20) continue;
             if (best == idle_.end() || has <= best->block->capacity()) best = idle;
         }
         if (best == idle_.end()) return nullptr;
@@ -165,6 +188,11 @@ Block::Block(OpenClQueue queue, std::size_t capacity, bool driver_memory)
     tally().bytes_held += capacity_;
 }
 
+Block::Block(OpenClQueue queue, std::size_t capacity, std::unique_ptr<ExternalMemory> on_gpu)
+    : capacity_(capacity), queue_(std::move(queue)), on_gpu_(std::move(on_gpu)) {
+    tally().bytes_held += capacity_;
+}
+
 Block::~Block() {
     if (mapped_ != nullptr && !runtime::drivers_abandoned()) {
         final_call([&] {
@@ -202,7 +230,14 @@ std::byte* Block::map(std::size_t size, cl_map_flags flags) {
     return mapped_;
 }
 
+CUdeviceptr Block::map_for_cuda(std::size_t size, cl_map_flags flags) {
+    if (!on_gpu_) return address_of(map(size, flags));
+    on_gpu_->release(queue_.get());
+    return on_gpu_->address();
+}
+
 cl_mem Block::unmap() {
+    if (on_gpu_) return on_gpu_->acquire(queue_.get());
     if (mapped_ != nullptr) {
         runtime::check(clEnqueueUnmapMemObject(queue_.get(), buffer_.get(), mapped_, 0, nullptr, nullptr),
                        "unmapping a staging block");
@@ -213,18 +248,20 @@ cl_mem Block::unmap() {
 }
 
 void Block::settle() {
+    if (on_gpu_) return on_gpu_->release(queue_.get());
     if (mapped_ == nullptr) queue_.finish();
 }
 
 void Block::restart(OpenClQueue queue) {
     mapped_for_ = 0;
     if (queue.get() == queue_.get()) return;
-    unmap();
+    if (!on_gpu_) unmap();
     queue_.finish();
     queue_ = std::move(queue);
 }
 
-Lease::Lease(cl_command_queue queue, std::size_t size) : size_(size), block_(pool().take(OpenClQueue(queue), size)) {}
+Lease::Lease(cl_command_queue queue, std::size_t size, Users users)
+    : size_(size), block_(pool().take(OpenClQueue(queue), size, users)) {}
 
 Lease::~Lease() {
     tally().bytes_in_use -= block_->capacity();

@@ -1,5 +1,5 @@
-// Staging blocks: pinned host memory that CUDA copies to and from, and that is also the storage of a cl_mem. They are
-// pooled under a budget. Guarded by the runtime's lock.
+// Staging blocks: pinned host memory that CUDA copies to and from, and that is also the storage of a cl_mem; or, where
+// both APIs use one GPU, memory on that. They are pooled under a budget. Guarded by the runtime's lock.
 #pragma once
 
 #include <cu2cl/internal/opencl.hpp>
@@ -21,7 +21,7 @@ public:
     cl_command_queue get() const { return queue_.get(); }
     cl_context context() const { return context_; }
     cl_device_id device() const { return device_; }
-    void finish() const { runtime::check(clFinish(get()), "waiting for the OpenCL queue"); }
+    void finish() const { runtime::check(runtime::finish(get()), "waiting for the OpenCL queue"); }
 
 private:
     runtime::Handle<cl_command_queue> queue_;
@@ -29,11 +29,14 @@ private:
     cl_device_id device_ = nullptr;
 };
 
+class ExternalMemory;
+
 /// The host or the device owns a block at any time, and OpenCL's map and unmap pass it between them. The way in which
 /// it is mapped tells the driver which transfers it can leave out.
 class Block {
 public:
     Block(OpenClQueue queue, std::size_t capacity, bool driver_memory);
+    Block(OpenClQueue queue, std::size_t capacity, std::unique_ptr<ExternalMemory> on_gpu);
     ~Block();
     Block(const Block&) = delete;
     Block& operator=(const Block&) = delete;
@@ -41,6 +44,8 @@ public:
     /// Gives the host the first `size` bytes, after the queue's work. `flags` is CL_MAP_READ, that with CL_MAP_WRITE,
     /// or CL_MAP_WRITE_INVALIDATE_REGION.
     std::byte* map(std::size_t size, cl_map_flags flags);
+    /// The same for CUDA's copies and kernels. A block on the GPU has no other way.
+    CUdeviceptr map_for_cuda(std::size_t size, cl_map_flags flags);
     /// Gives the block to the device.
     cl_mem unmap();
     /// Waits until the device is done with it. One that is mapped stays so: a command now, between two CUDA kernels,
@@ -51,6 +56,7 @@ public:
 
     std::size_t capacity() const { return capacity_; }
     cl_context context() const { return queue_.context(); }
+    bool is_on_gpu() const { return on_gpu_ != nullptr; }
 
     /// On the GPU: the bytes that a routed launch started from.
     std::optional<DeviceMemory> snapshot;
@@ -65,6 +71,8 @@ private:
 
     std::size_t capacity_;
     OpenClQueue queue_;
+    /// If this is set, the members below are unused.
+    std::unique_ptr<ExternalMemory> on_gpu_;
     /// Null if the memory is the driver's.
     std::unique_ptr<void, Free> memory_;
     runtime::Handle<cl_mem> buffer_;
@@ -79,14 +87,18 @@ private:
 /// The use of a block from the pool, for one queue.
 class Lease {
 public:
+    enum class Users : std::uint8_t { host_too, devices_only };
+
     /// Throws BudgetError if freeing every idle block would not make room.
-    Lease(cl_command_queue queue, std::size_t size);
+    Lease(cl_command_queue queue, std::size_t size, Users users = Users::host_too);
     /// Waits for the queue. No CUDA copy may be pending.
     ~Lease();
     Lease(const Lease&) = delete;
     Lease& operator=(const Lease&) = delete;
 
     std::byte* map(cl_map_flags flags) { return block_->map(size_, flags); }
+    CUdeviceptr map_for_cuda(cl_map_flags flags) { return block_->map_for_cuda(size_, flags); }
+    bool is_on_gpu() const { return block_->is_on_gpu(); }
     cl_mem unmap() { return block_->unmap(); }
     CUdeviceptr snapshot() { return DeviceMemory::reserve(block_->snapshot, block_->capacity()); }
 

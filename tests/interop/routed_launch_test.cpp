@@ -88,6 +88,28 @@ TEST_F(Routed, APointerAtTheSeamOfTwoAllocationsServesEither) {
     EXPECT_EQ(download(after_padding, 1), Ints{105});
 }
 
+// On CUDA's own GPU, allocations of this size are staged there.
+TEST_F(Routed, LargeAllocationsKeepWhatIsNotWrittenAlsoInAScopeAndAfterAReset) {
+    constexpr std::size_t count = 100000;
+    for (int pass = 0; pass < 2; ++pass) {
+        int* from = upload(Ints(count, 4));
+        int* to = upload(Ints(count, 1));
+        launch(increment, 1, 1)(to + count - 1, from + 7);
+        {
+            const interop::ResidentScope scope;
+            launch(increment, 1, 1)(to, from);
+            launch(append, 1, 1)(from + 1, 2);
+            launch(append, 1, 1)(to, 3);
+        }
+        Ints expected(count, 1);
+        expected.front() = 53;
+        expected.back() = 5;
+        EXPECT_EQ(download(to, count), expected);
+        EXPECT_EQ(download(from, 3), (Ints{4, 42, 4}));
+        EXPECT_OK(cudaDeviceReset());
+    }
+}
+
 TEST_F(Routed, MemoryMayBeManagedPinnedOrRegistered) {
     int* managed = nullptr;
     int* pinned = nullptr;
