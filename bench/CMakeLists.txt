@@ -13,3 +13,5 @@ if(CU2CL_CUDART)
     cu2cl_embed(handoff MODULE handoff SOURCES handoff.cl)
     add_dependencies(bench handoff)
 endif()
+
+include(sample.cmake)

@@ -1,3 +1,4 @@
+// Usage: launch_cost [--json]
 // What the runtime adds to a launch: the time of a batch of tiny kernels through it, against the same batch through
 // bare clSetKernelArg and clEnqueueNDRangeKernel. The device is that of CU2CL_DEVICE.
 #include <cu2cl/native.h>
@@ -5,8 +6,7 @@
 #include <cu2cl/module.hpp>
 #include <cu2cl/runtime.hpp>
 
-#include <cstdio>
-
+#include "figures.hpp"
 #include "timing.hpp"
 
 static void add_two(int* /*data*/) {}
@@ -21,7 +21,7 @@ using cu2cl::bench::microseconds_of;
 constexpr int batch = 200;
 constexpr int batches = 201;
 
-bool compare(const char* setting) {
+bool compare(const char* measure, std::vector<cu2cl::bench::Figure>& figures) {
     int* data = nullptr;
     int* bare_data = nullptr;
     cu2clNativeQueue bare{};
@@ -58,9 +58,7 @@ bool compare(const char* setting) {
     clReleaseKernel(kernel);
     clReleaseProgram(program);
 
-    const double bare_time = median(bare_times) / batch;
-    const double runtime_time = median(runtime_times) / batch;
-    std::printf("%-24s %8.2f %8.2f %+8.2f\n", setting, bare_time, runtime_time, runtime_time - bare_time);
+    figures.push_back({measure, median(runtime_times) / batch, median(bare_times) / batch, "us"});
     int result = 0;
     cu2clMemcpy(&result, data, sizeof result, cu2clMemcpyDeviceToHost);
     return result == 2 * batch * batches;
@@ -68,12 +66,13 @@ bool compare(const char* setting) {
 
 }  // namespace
 
-int main() {
-    std::printf("%-24s %8s %8s %8s\n", "us a launch", "bare", "runtime", "added");
-    if (!compare("2 allocations")) return 1;
+int main(int argc, char** argv) {
+    std::vector<cu2cl::bench::Figure> figures;
+    if (!compare("a launch", figures)) return 1;
     for (int i = 0; i < 100000; ++i) {
         void* unused = nullptr;
         if (cu2clMalloc(&unused, 16) != cu2clSuccess) return 1;
     }
-    return compare("100,000 allocations") ? 0 : 1;
+    if (!compare("a launch, with 100,000 live allocations", figures)) return 1;
+    cu2cl::bench::print_figures(figures, argc, argv);
 }

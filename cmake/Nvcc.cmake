@@ -10,14 +10,15 @@ if(CU2CL_NVCC)
 endif()
 
 # Compiles one CUDA file into `target`; needs CU2CL_CUDART. Enabling the language would slow every configuration.
+# Further arguments are generated files that it includes, from the current build folder.
 function(cu2cl_add_cuda_source target source)
     set(object "${CMAKE_CURRENT_BINARY_DIR}/${source}.o")
     add_custom_command(
         OUTPUT "${object}"
         COMMAND "${CU2CL_NVCC}" -std=c++17 -O2 -Xcompiler=-fPIC "-I${PROJECT_SOURCE_DIR}/interop/include"
-            "-I${PROJECT_SOURCE_DIR}/runtime/include" -MD -MF "${object}.d" -c "${CMAKE_CURRENT_SOURCE_DIR}/${source}"
-            -o "${object}"
-        DEPENDS "${source}"
+            "-I${PROJECT_SOURCE_DIR}/runtime/include" "-I${CMAKE_CURRENT_BINARY_DIR}" -MD -MF "${object}.d"
+            -c "${CMAKE_CURRENT_SOURCE_DIR}/${source}" -o "${object}"
+        DEPENDS "${source}" ${ARGN}
         DEPFILE "${object}.d"
         VERBATIM)
     target_sources(${target} PRIVATE "${object}")
