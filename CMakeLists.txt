@@ -33,6 +33,7 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 include(cmake/Export.cmake)
+include(cmake/IncludeText.cmake)
 include(cmake/Nvcc.cmake)
 
 add_subdirectory(runtime)

@@ -4,10 +4,6 @@ if(NOT CU2CL_CUDA_INCLUDE_DIR)
     return()
 endif()
 
-file(READ src/kernels.ptx ptx)
-file(CONFIGURE OUTPUT kernels.ptx.inc CONTENT "R\"ptx(@ptx@)ptx\"\n" @ONLY)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/kernels.ptx)
-
 add_library(cu2cl_interop SHARED
     src/cuda_driver.cpp
     src/cuda_kernels.cpp
@@ -18,9 +14,8 @@ add_library(cu2cl_interop SHARED
     src/shared_buffer.cpp
     src/staging.cpp
     src/tally.cpp)
-target_include_directories(cu2cl_interop
-    PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
-    PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+cu2cl_include_text(cu2cl_interop src/kernels.ptx)
+target_include_directories(cu2cl_interop PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
 target_include_directories(cu2cl_interop SYSTEM PRIVATE "${CU2CL_CUDA_INCLUDE_DIR}")
 target_link_libraries(cu2cl_interop PUBLIC cu2cl::runtime PRIVATE $<BUILD_INTERFACE:cu2cl_runtime_internal>)
 target_link_options(cu2cl_interop PRIVATE "LINKER:-z,nodelete")

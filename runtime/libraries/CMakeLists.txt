@@ -1,11 +1,3 @@
-# Lets `target` include NAME.cl as a string literal, from "NAME.cl.inc".
-function(cu2cl_include_kernels target name)
-    file(READ ${name}.cl source)
-    file(CONFIGURE OUTPUT ${name}.cl.inc CONTENT "R\"opencl(@source@)opencl\"\n" @ONLY)
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${name}.cl)
-    target_include_directories(${target} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
-endfunction()
-
 # Each library is optional, both here and for the programs that link the runtime.
 add_subdirectory(rand)
 

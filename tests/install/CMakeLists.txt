@@ -16,6 +16,13 @@ foreach(device cpu fpga-emu dsp)
     cu2cl_device_test(install.run.${device} ${device} NEEDS "installation;installed_port" COMMAND ${installation} run)
 endforeach()
 
+set(nvcc "")
+if(CU2CL_CUDART AND TARGET cu2cl_interop)
+    set(nvcc "${CU2CL_NVCC}")
+endif()
+cu2cl_device_test(install.edits cpu
+    COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/edits" "${PROJECT_BINARY_DIR}" "${CMAKE_CURRENT_BINARY_DIR}/a project" ${nvcc})
+
 # The server drives the CPU, or the emulator in the place of a board.
 foreach(device cpu fpga-emu)
     cu2cl_device_test(install.remote.${device} ${device} NEEDS conformance.port.core.copies_3d

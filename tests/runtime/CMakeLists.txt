@@ -26,11 +26,4 @@ if(CU2CL_BUILD_TRANSLATOR)
     cu2cl_device_test(runtime.api_errors cpu NEEDS runtime.port.api_errors
         COMMAND "${CU2CL_HARNESS}/expect-output" "${CMAKE_CURRENT_SOURCE_DIR}/api_errors.expected"
             bash -o pipefail -c "\"$0\" | sed s/cu2cl/cuda/g" "${program}")
-
-    set(nvcc "")
-    if(CU2CL_CUDART AND TARGET cu2cl_interop)
-        set(nvcc "${CU2CL_NVCC}")
-    endif()
-    cu2cl_device_test(runtime.package cpu COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check-package" "${PROJECT_BINARY_DIR}"
-        "${CMAKE_CURRENT_BINARY_DIR}/a project" ${nvcc})
 endif()

@@ -1,6 +1,6 @@
 add_library(cu2cl_blas SHARED
     api.cpp cached_builds.cpp call.cpp engine.cpp level1.cpp level2.cpp level3.cpp matrix.cpp products.cpp)
-cu2cl_include_kernels(cu2cl_blas kernels)
+cu2cl_include_text(cu2cl_blas kernels.cl)
 target_include_directories(cu2cl_blas SYSTEM PRIVATE "${CLBLAST_INCLUDE_DIR}")
 target_link_libraries(cu2cl_blas
     PUBLIC cu2cl::runtime PRIVATE $<BUILD_INTERFACE:cu2cl_runtime_internal> "${CLBLAST_LIBRARY}")

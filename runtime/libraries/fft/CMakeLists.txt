@@ -1,5 +1,5 @@
 add_library(cu2cl_fft SHARED api.cpp core_transform.cpp layout_kernels.cpp plan.cpp problem.cpp)
-cu2cl_include_kernels(cu2cl_fft layout)
+cu2cl_include_text(cu2cl_fft layout.cl)
 target_include_directories(cu2cl_fft SYSTEM PRIVATE "${VKFFT_INCLUDE_DIR}")
 target_link_libraries(cu2cl_fft PUBLIC cu2cl::runtime PRIVATE $<BUILD_INTERFACE:cu2cl_runtime_internal>)
 # VkFFT is 30,000 lines that print kernel source once for each plan: optimising them takes minutes and gains nothing.

@@ -1,4 +1,4 @@
-# A user's project, for check-package.
+# A user's project, for the test `edits`.
 cmake_minimum_required(VERSION 3.25)
 project(user LANGUAGES C CXX)
 set(CMAKE_CXX_STANDARD 20)
