@@ -185,17 +185,20 @@ Point Operation::commit() {
 
 Allocation& AddressSpace::add(std::shared_ptr<Allocation> allocation) {
     tables_.clear();
+    recent_owners_ = {};
     const Address address = allocation->address;
     return *(allocations_[address] = std::move(allocation));
 }
 
 std::shared_ptr<Allocation> AddressSpace::remove(Address address) {
     tables_.clear();
+    recent_owners_ = {};
     return std::move(allocations_.extract(address).mapped());
 }
 
 void AddressSpace::clear() {
     tables_.clear();
+    recent_owners_ = {};
     allocations_.clear();
 }
 
@@ -213,6 +216,13 @@ Allocation* AddressSpace::containing(Address address) const {
 }
 
 Allocation* AddressSpace::owner_of(Address pointer) const {
+    constexpr Address golden_ratio = 0x9e3779b97f4a7c15;
+    Allocation*& recent = recent_owners_[pointer * golden_ratio >> 58U];
+    if (recent == nullptr || pointer - recent->address >= recent->size) recent = search_owner(pointer);
+    return recent;
+}
+
+Allocation* AddressSpace::search_owner(Address pointer) const {
     if (pointer == 0) return nullptr;
     const auto after = allocations_.upper_bound(pointer);
     Allocation* below = after != allocations_.begin() ? std::prev(after)->second.get() : nullptr;

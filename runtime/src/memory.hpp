@@ -3,6 +3,7 @@
 
 #include <cu2cl/internal/program.hpp>
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <list>
@@ -127,7 +128,11 @@ public:
     cl_mem pointer_table(Operation& operation, Access access);
 
 private:
+    Allocation* search_owner(Address pointer) const;
+
     std::map<Address, std::shared_ptr<Allocation>> allocations_;
+    /// By a hash of the pointer, so that a launch costs the same however many allocations there are.
+    mutable std::array<Allocation*, 64> recent_owners_{};
     std::map<Device*, Handle<cl_mem>> tables_;
 };
 
