@@ -11,6 +11,7 @@ project(cu2cl VERSION 0.1.0 DESCRIPTION "Moves CUDA programs to OpenCL, one kern
 option(CU2CL_BUILD_TRANSLATOR "Build the translator, which needs Clang 22" ON)
 option(CU2CL_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(CU2CL_WERROR "Treat compiler warnings as errors" ${PROJECT_IS_TOP_LEVEL})
+set(CU2CL_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -28,6 +29,10 @@ set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 add_compile_options(
     "$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra>"
     "$<$<AND:$<COMPILE_LANGUAGE:C,CXX>,$<BOOL:${CU2CL_WERROR}>>:-Werror>")
+if(CU2CL_SANITIZE)
+    add_compile_options(-fsanitize=${CU2CL_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    add_link_options(-fsanitize=${CU2CL_SANITIZE})
+endif()
 
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)

@@ -1,0 +1,25 @@
+# The part of scripts/test-sanitizers that is cheap enough for every run: the runtime's memory and queues are built again,
+# under ASan and UBSan, for the tests of faults and of the runtime. Leaks are found in all of the libraries.
+execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -print-file-name=libasan.so
+    OUTPUT_VARIABLE asan OUTPUT_STRIP_TRAILING_WHITESPACE)
+if(CU2CL_SANITIZE OR NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU" OR NOT EXISTS "${asan}" OR NOT TARGET faults_test)
+    return()
+endif()
+
+set(core device enqueue heap host_functions kernel_log memory runtime streams transfer)
+list(JOIN core "|" pattern)
+list(TRANSFORM core REPLACE ".+" "${PROJECT_SOURCE_DIR}/runtime/src/\\0.cpp")
+add_library(sanitized_runtime SHARED ${core} "$<FILTER:$<TARGET_OBJECTS:cu2cl_runtime>,EXCLUDE,/(${pattern}).cpp>")
+target_include_directories(sanitized_runtime PRIVATE "$<TARGET_PROPERTY:cu2cl_runtime,INCLUDE_DIRECTORIES>")
+target_compile_definitions(sanitized_runtime PRIVATE "$<TARGET_PROPERTY:cu2cl_runtime,COMPILE_DEFINITIONS>")
+target_link_libraries(sanitized_runtime PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
+target_compile_options(sanitized_runtime PRIVATE -fsanitize=address,undefined -fno-sanitize-recover=all)
+target_link_options(sanitized_runtime PRIVATE -fsanitize=address,undefined)
+set_target_properties(sanitized_runtime PROPERTIES
+    OUTPUT_NAME cu2cl_runtime SOVERSION 0 LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}"
+    EXPORT_COMPILE_COMMANDS OFF)
+
+set(sanitized "${CMAKE_CURRENT_SOURCE_DIR}/with-options" "${CMAKE_COMMAND}" -E env
+    "LD_PRELOAD=${asan}" "LD_LIBRARY_PATH=${CMAKE_CURRENT_BINARY_DIR}")
+cu2cl_device_test(sanitizers.faults cpu COMMAND ${sanitized} $<TARGET_FILE:faults_test>)
+cu2cl_device_test(sanitizers.runtime cpu COMMAND ${sanitized} $<TARGET_FILE:runtime_test> --gtest_filter=Memory*:Streams*)
