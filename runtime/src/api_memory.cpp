@@ -111,7 +111,8 @@ cu2clError_t cu2clFree(void* pointer) {
     return release_call([&](Runtime& state) {
         state.device();
         if (pointer == nullptr) return;
-        synchronize(state);
+        // Memory from a pool is the exception.
+        if (!state.pools.owners.contains(address_of(pointer))) synchronize(state);
         free_allocation(freeable(state, pointer), nullptr);
     });
 }

@@ -128,9 +128,16 @@ void Heap::free(Allocation& allocation) {
     }
 }
 
-void Heap::clear() {
+void Heap::clear(const std::function<bool(const Allocation&)>& stays) {
+    std::vector<std::shared_ptr<Allocation>> kept;
+    for (const auto& [address, allocation] : space.all()) {
+        if (stays(*allocation)) kept.push_back(allocation);
+    }
     space.clear();
     device_bytes_ = 0;
+    for (const std::shared_ptr<Allocation>& allocation : kept) {
+        if (!space.add(allocation).host_visible()) device_bytes_ += allocation->size;
+    }
 }
 
 }  // namespace cu2cl::runtime

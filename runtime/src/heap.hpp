@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 
 #include "memory.hpp"
 
@@ -19,7 +20,8 @@ public:
     Allocation& register_host(void* pointer, std::size_t size);
     /// The address is invalid at once; the memory goes after its last use.
     void free(Allocation& allocation);
-    void clear();
+    /// Frees at once all that `stays` does not hold for.
+    void clear(const std::function<bool(const Allocation&)>& stays);
 
     std::size_t device_bytes() const { return device_bytes_; }
 

@@ -14,7 +14,7 @@ thread_local bool is_worker = false;
 struct Job {
     /// Null if there is nothing to wait for.
     SharedEvent after;
-    std::function<void()> function;
+    std::function<void(cu2clError_t)> function;
     /// What the queue waits for: a user event, or on a simulated device the promise.
     SharedEvent gate;
     std::promise<void> done;
@@ -23,7 +23,7 @@ struct Job {
 /// The worker has no caller to return an error to.
 bool succeeded(cl_int status, const std::string& otherwise) {
     if (status == CL_SUCCESS) return true;
-    print_message_once("error: " + otherwise + ", because the driver reports " + opencl_error_name(status));
+    print_message_once("error: " + otherwise + ": the driver reports " + opencl_error_name(status));
     fail_at_exit();
     return false;
 }
@@ -60,8 +60,9 @@ private:
     }
 
     static void run(Job job) {
-        // After a failed kernel CUDA skips the function, too.
-        if (!job.after || succeeded(wait_for(job.after->get()), "a host function was not called")) job.function();
+        const bool ready =
+            !job.after || succeeded(wait_for(job.after->get()), "the work before a host function failed");
+        job.function(ready ? cu2clSuccess : cu2clErrorLaunchFailure);
         if (job.gate) {
             const auto open = [&] { return clSetUserEventStatus(job.gate->get(), CL_COMPLETE); };
             if (open() != CL_SUCCESS) succeeded(open(), "a stream cannot go on after a host function");
@@ -82,7 +83,7 @@ Worker& worker() {
 
 }  // namespace
 
-void enqueue_host_function(Queue& queue, std::function<void()> function) {
+void enqueue_host_function(Queue& queue, std::function<void(cu2clError_t)> function) {
     Job job{nullptr, std::move(function), nullptr, {}};
     if (queue.device().simulated) {
         if (!queue.held()) queue.end().wait_locked();

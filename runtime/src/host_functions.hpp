@@ -7,8 +7,9 @@
 
 namespace cu2cl::runtime {
 
-/// Calls `function` after the queue's work so far, and holds its later work until that returns.
-void enqueue_host_function(Queue& queue, std::function<void()> function);
+/// Calls `function` after the queue's work so far, and holds its later work until that returns. It is told
+/// whether that work has failed.
+void enqueue_host_function(Queue& queue, std::function<void(cu2clError_t)> function);
 
 /// Whether the caller is one of those functions.
 bool inside_host_function();

@@ -77,6 +77,7 @@ void close_devices() {
         // Later static destructors may still read managed or pinned memory.
         static auto& host_memory = *new std::vector<std::shared_ptr<void>>;
         for (const auto& [address, allocation] : state.heap.space.all()) host_memory.push_back(allocation->storage);
+        state.pools.clear();
         state.reset();
         state.registry.release_builds();
         state.side_log = {};
@@ -190,9 +191,8 @@ void Runtime::reset() {
     streams.clear();
     legacy_stream.emplace(cu2clStreamDefault, 0);
     graphs.clear();
-    pools.clear();
     textures.clear();
-    heap.clear();
+    heap.clear([&](const Allocation& allocation) { return pools.owners.contains(allocation.address); });
     registry.share_managed_variables();
     log = {};
     strays = {};

@@ -36,7 +36,7 @@ struct Runtime {
     void wait_for_devices();
     /// Prints what kernels have logged, and throws if one has failed.
     void flush_log();
-    /// Destroys all that the program has made.
+    /// Destroys all that the program has made but, as in CUDA, pools and their memory.
     void reset();
 
     void require_open() const;

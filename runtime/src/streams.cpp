@@ -57,17 +57,17 @@ Event record_event(Queue& queue, unsigned flags) {
         const Queue::Marker marker = queue.submit_marker();
         return {flags, {&queue, marker.ticket}, marker.event, time};
     }
-    const auto stamp = [time] { *time = Clock::now(); };
+    const auto stamp = [time](cu2clError_t) { *time = Clock::now(); };
     if (queue.held()) {
         enqueue_host_function(queue, stamp);
     } else {
         queue.end().wait_locked();
-        stamp();
+        stamp(cu2clSuccess);
     }
     return {flags, queue.end(), nullptr, time};
 }
 
-void add_host_function(Runtime& state, cu2clStream_t stream, std::function<void()> function) {
+void add_host_function(Runtime& state, cu2clStream_t stream, std::function<void(cu2clError_t)> function) {
     Queue& queue = find_stream(stream).enter();
     // CUDA prints what kernels have logged before it calls the function.
     state.flush_log();
@@ -213,7 +213,7 @@ cu2clError_t cu2clStreamAddCallback(cu2clStream_t stream, cu2clStreamCallback_t 
                                     unsigned int flags) {
     return api_call([&](Runtime& state) {
         require(callback != nullptr && flags == 0, "the callback is null, or its flags are not 0");
-        add_host_function(state, stream, [=] { callback(stream, cu2clSuccess, user_data); });
+        add_host_function(state, stream, [=](cu2clError_t status) { callback(stream, status, user_data); });
     });
 }
 
@@ -223,7 +223,10 @@ cu2clError_t cu2clLaunchHostFunc(cu2clStream_t stream, cu2clHostFn_t function, v
         if (Stream& target = find_stream(stream); target.capture) {
             return capture_node(target, host_node(function, user_data));
         }
-        add_host_function(state, stream, [=] { function(user_data); });
+        // Unlike a callback, CUDA skips it after a failure.
+        add_host_function(state, stream, [=](cu2clError_t status) {
+            if (status == cu2clSuccess) function(user_data);
+        });
     });
 }
 

@@ -319,6 +319,23 @@ TEST_F(Faults, MemoryThatRunsOutAtItsFirstUseFailsAProgramThatDoesNotAsk) {
     EXPECT_EXIT(program(std::size_t{1} << 45U), ExitedWithCode(0), "cannot allocate");
 }
 
+TEST_F(Faults, AfterFailedWorkACallbackIsToldAndAHostFunctionIsSkipped) {
+    const auto program = [] {
+        set_fault_policy([](std::string_view call) {
+            return call == "clWaitForEvents" ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : CL_SUCCESS;
+        });
+        cu2clLaunchHostFunc(nullptr, [](void*) { std::abort(); }, nullptr);
+        const auto report = [](cu2clStream_t, cu2clError_t status, void*) {
+            std::fputs(cu2clGetErrorName(status), stderr);
+        };
+        cu2clStreamAddCallback(nullptr, report, nullptr, 0);
+        cu2clDeviceSynchronize();
+        set_fault_policy(nullptr);
+        std::exit(0);
+    };
+    EXPECT_EXIT(program(), ExitedWithCode(1), "the work before a host function failed.*cudaErrorLaunchFailure");
+}
+
 /// Replaces floats on the device by the nearest ints.
 void round_in_place(int* data, std::size_t count) {
     set_fault_policy(nullptr);

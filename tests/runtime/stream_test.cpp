@@ -73,6 +73,16 @@ TEST_F(Streams, AHeldStreamHoldsNoOther) {
     EXPECT_OK(cu2clEventQuery(event));
 }
 
+TEST_F(Streams, PooledMemoryOutlivesAResetAndIsFreedWithoutAWait) {
+    int* pooled = nullptr;
+    EXPECT_OK(cu2clMallocAsync(&pooled, sizeof(int), nullptr));
+    launch(append, 1, 1)(pooled, 7);
+    EXPECT_OK(cu2clDeviceReset());
+    EXPECT_EQ(download(pooled, 1), Ints{7});
+    const Gate gate(make_stream());
+    EXPECT_OK(cu2clFree(pooled));
+}
+
 TEST_F(Streams, PollingAloneSeesWorkFinish) {
     int* pinned = nullptr;
     EXPECT_OK(cu2clMallocHost(&pinned, sizeof(int)));
