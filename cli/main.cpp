@@ -177,6 +177,8 @@ int dispatch(int argc, char** argv) {
 int main(int argc, char** argv) {
     try {
         return cu2cl::cli::dispatch(argc, argv);
+    } catch (const cu2cl::cli::Interruption& interruption) {
+        interruption.end_process();
     } catch (const std::exception& error) {
         std::fprintf(stderr, "cu2cl: error: %s\n", error.what());
         return cu2cl::cli::exit_usage;

@@ -13,14 +13,20 @@ struct Outcome {
     int signal = 0;
 };
 
-/// Searches PATH for the program, and waits for it. With `log`, its output and errors go to that file.
+/// This process was told to end, by Ctrl-C or a signal. Being thrown, it lets temporary folders be removed first.
+struct Interruption {
+    int signal = 0;
+
+    [[noreturn]] void end_process() const;
+};
+
+/// Searches PATH for the program, and waits for it. With `log`, its output and errors go to that file. A signal that
+/// would end this process goes to the program instead, and Interruption is thrown unless the program survives it.
 Outcome run_program(const std::vector<std::string>& command, const std::filesystem::path& log = {});
 
 /// The folder that holds this program.
 std::filesystem::path own_folder();
 
-/// Empty if it is not set.
-std::string environment(const char* name);
 void set_environment(const std::string& name, const std::string& value);
 
 /// A new folder that only this user can enter, removed with all in it at the end.

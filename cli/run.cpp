@@ -31,7 +31,7 @@ int run_command(RunOptions options) {
 
     const std::filesystem::path build = std::filesystem::absolute(request.output) / "build";
     const std::filesystem::path log = scratch.path() / "build.log";
-    if (!build_step({"cmake", "-S", request.output, "-B", build}, log) ||
+    if (!build_step({"cmake", "-S", build.parent_path(), "-B", build}, log) ||
         !build_step({"cmake", "--build", build}, log)) {
         return exit_failure;
     }

@@ -1,7 +1,6 @@
 // cu2cl FILE...: hands the request to the translator, which is a program of its own.
 #include <fmt/format.h>
 
-#include <csignal>
 #include <cstring>
 
 #include "commands.hpp"
@@ -30,8 +29,8 @@ Outcome run_translator(const TranslationRequest& request, const std::filesystem:
 
 int translate_command(const TranslationRequest& request) {
     const Outcome outcome = run_translator(request);
-    if (outcome.signal == 0 || outcome.signal == SIGINT) return outcome.exit_status;
-    fmt::print(stderr, "cu2cl: error: the translator crashed on {} ({}); nothing was written\n",
+    if (outcome.signal == 0) return outcome.exit_status;
+    fmt::print(stderr, "cu2cl: error: the translator was ended while it worked on {}: {}\n",
                request.inputs.empty() ? request.database : fmt::to_string(fmt::join(request.inputs, ", ")),
                strsignal(outcome.signal));
     return exit_failure;

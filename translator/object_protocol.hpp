@@ -6,7 +6,11 @@
 // then, in the source that the translator writes for that step.
 #pragma once
 
+#include <nlohmann/json.hpp>
+
 #include <string_view>
+
+#include "driver/files.hpp"
 
 namespace cu2cl::object_protocol {
 
@@ -24,5 +28,14 @@ inline constexpr const char* link_source_name = "cu2cl-link.cpp";
 inline constexpr std::string_view record_mark =
     "\x01"
     "cu2cl object record 1\x01";
+
+/// Throws UsageError for a name or a flag that JSON cannot hold.
+inline std::string json_text(const nlohmann::json& value) {
+    try {
+        return value.dump();
+    } catch (const nlohmann::json::type_error&) {
+        throw driver::UsageError("the name of a file or a folder, or a flag, is not in UTF-8");
+    }
+}
 
 }  // namespace cu2cl::object_protocol

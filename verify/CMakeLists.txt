@@ -5,6 +5,7 @@ find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 add_library(cu2cl_verify SHARED
     capture/capture.cpp
     capture/compare_captures.cpp
+    capture/outside_reads.cpp
     capture/replay.cpp
     capture/selection.cpp
     capture/store.cpp

@@ -21,7 +21,7 @@ struct Translated {
 /// Below --cu2cl-out, each source has a folder with its own path as the name.
 fs::path port_folder(Session& session, const std::string& source) {
     if (session.options.port_folder.empty()) return session.scratch("port");
-    fs::path folder = session.options.port_folder;
+    fs::path folder = driver::as_operand(session.options.port_folder);
     for (const fs::path& part : fs::proximate(source)) folder /= part == ".." ? "up" : part;
     return folder.replace_extension();
 }
@@ -34,7 +34,7 @@ Translated translate(Session& session, const std::string& source) {
     request.product = "object";
     request.inputs = {source};
     request.output = port_folder(session, source);
-    session.translate(request, nlohmann::json::array({entry}).dump());
+    session.translate(request, object_protocol::json_text(nlohmann::json::array({entry})));
 
     const fs::path folder = request.output;
     const auto summary = nlohmann::json::parse(driver::read_file(folder / object_protocol::summary_name).value());

@@ -124,7 +124,7 @@ std::string link_device_code(Session& session, const Words& objects, bool is_ask
             check_is_current(record);
             entries.push_back(record);
         }
-        session.translate(request, entries.dump());
+        session.translate(request, object_protocol::json_text(entries));
     } else {
         driver::write_files({{source, ""}});
     }

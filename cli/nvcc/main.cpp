@@ -92,12 +92,14 @@ int build(Session& session) {
     if (options.inputs.empty()) throw UsageError("no input file; try cu2cl-nvcc --help");
     for (const std::string& input : options.inputs) {
         if (!fs::exists(input)) throw UsageError(fmt::format("cannot read '{}': no such file", input));
+        if (!fs::is_regular_file(input) && input != "/dev/null")
+            throw UsageError(fmt::format("'{}' is not a file", input));
     }
     if (options.step == Step::DeviceLink) {
         device_link(session);
     } else if (options.step == Step::Archive) {
         const Words objects = compile_sources(session);
-        Words command{"ar", "rcs", output_or(session, "a.a")};
+        Words command{"ar", "rcs", driver::as_operand(output_or(session, "a.a"))};
         fs::remove(command.back());
         session.run(command += objects);
     } else if (options.step == Step::Link) {
@@ -126,6 +128,8 @@ int main(int argc, char** argv) {
         return cu2cl::cli::nvcc::dispatch({argv + 1, argv + argc});
     } catch (const cu2cl::cli::nvcc::Failure& failure) {
         return failure.exit_status;
+    } catch (const cu2cl::cli::Interruption& interruption) {
+        interruption.end_process();
     } catch (const std::exception& error) {
         std::fprintf(stderr, "cu2cl-nvcc: error: %s\n", error.what());
         return cu2cl::cli::exit_usage;

@@ -5,6 +5,7 @@
 #include "../commands.hpp"
 #include "driver/files.hpp"
 #include "driver/installation.hpp"
+#include "support/system.hpp"
 #include "support/text.hpp"
 
 namespace cu2cl::cli::nvcc {
@@ -12,25 +13,28 @@ namespace fs = std::filesystem;
 namespace {
 
 std::string host_compiler(const driver::NvccOptions& options) {
-    std::string named = options.host_compiler.empty() ? environment("NVCC_CCBIN") : options.host_compiler;
+    std::string named = options.host_compiler.empty() ? system::environment("NVCC_CCBIN") : options.host_compiler;
     if (named.empty()) return "g++";
     return fs::is_directory(named) ? (fs::path(named) / "g++").string() : named;
 }
 
 }  // namespace
 
-Session::Session(const Words& command_line) : arguments(driver::shell_words(environment("NVCC_PREPEND_FLAGS"))) {
+Session::Session(const Words& command_line)
+    : arguments(driver::shell_words(system::environment("NVCC_PREPEND_FLAGS"))) {
     arguments += command_line;
-    arguments += driver::shell_words(environment("NVCC_APPEND_FLAGS"));
+    arguments += driver::shell_words(system::environment("NVCC_APPEND_FLAGS"));
     arguments = driver::with_options_files(arguments, ".");
     driver::read_nvcc_flags(arguments, ".", options);
 }
 
 fs::path Session::scratch(const std::string& name) {
-    return folder_.path() / fmt::format("{}-{}", ++scratch_count_, name);
+    if (!folder_) folder_.emplace();
+    return folder_->path() / fmt::format("{}-{}", ++scratch_count_, name);
 }
 
 void Session::run(const Words& command) const {
+    if (fs::path(command[0]).filename() == "nvcc") driver::check_is_safe_for_nvcc(command);
     if (options.is_verbose) fmt::print(stderr, "#$ {}\n", fmt::join(command, " "));
     if (const int status = run_program(command).exit_status; status != 0) throw Failure{status};
 }

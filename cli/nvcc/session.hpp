@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -47,7 +48,8 @@ public:
     driver::NvccOptions options;
 
 private:
-    TemporaryFolder folder_;
+    /// Made when it is first needed.
+    std::optional<TemporaryFolder> folder_;
     int scratch_count_ = 0;
 };
 

@@ -11,6 +11,7 @@
 #include "../process.hpp"
 #include "driver/files.hpp"
 #include "driver/units.hpp"
+#include "support/limits.hpp"
 #include "support/text.hpp"
 #include "survey.hpp"
 
@@ -25,12 +26,14 @@ using Words = std::vector<std::string>;
 /// Without hidden folders, and those that CMake or cu2cl wrote.
 std::set<fs::path> files_below(const fs::path& folder) {
     std::set<fs::path> files;
-    for (auto entry = fs::recursive_directory_iterator(folder); entry != fs::recursive_directory_iterator(); ++entry) {
+    std::error_code ignored;
+    for (fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied), end;
+         entry != end; ++entry) {
         const fs::path& path = entry->path();
-        if (entry->is_regular_file()) {
+        if (entry->is_regular_file(ignored)) {
             files.insert(path.lexically_normal());
-        } else if (path.filename().string().starts_with('.') || fs::exists(path / "CMakeCache.txt") ||
-                   fs::exists(path / ".cu2cl-files")) {
+        } else if (path.filename().string().starts_with('.') || fs::exists(path / "CMakeCache.txt", ignored) ||
+                   fs::exists(path / ".cu2cl-files", ignored)) {
             entry.disable_recursion_pending();
         }
     }
@@ -46,6 +49,7 @@ void add_folder(const fs::path& folder, TranslationRequest& request, Words& plai
         const std::string language = driver::NvccOptions().language_of(file);
         if (language.empty() && !file.extension().string().starts_with(".h") && file.extension() != ".cuh") continue;
         if (language == "cu") sources.insert(file);
+        if (fs::file_size(file) > limits::file_mib << 20) continue;
         for (const std::string& name : driver::included_names(driver::read_file(file).value())) {
             if (!language.empty() && name.starts_with("cuda")) sources.insert(file);
             const fs::path beside = (file.parent_path() / name).lexically_normal();
@@ -127,8 +131,7 @@ public:
         request.output = folder;
         if (const cli::Outcome outcome = cli::run_translator(request, folder / "log"); outcome.exit_status != 0) {
             result.host = errors_in(driver::read_file(folder / "log").value(), unit.path);
-            if (outcome.signal != 0)
-                result.host = {{unit.path, 0, "the translator crashed", "this is a fault in cu2cl"}};
+            if (outcome.signal != 0) result.host = {{unit.path, 0, "the translator was killed", {}}};
             return result;
         }
         const std::vector<FileResult> results =
@@ -145,17 +148,26 @@ public:
 
 private:
     static Findings compile(const Unit& unit, const std::string& file, const fs::path& folder) {
-        Words command{"g++", "-fsyntax-only", "-w", "-I" + (cli::toolkit_folder() / "include").string()};
+        // The translator has not seen a plain file, which may run away or include a pipe. Waiting takes no processor
+        // time, so this limit is on the clock, with room for a busy machine.
+        constexpr unsigned room = 4;
+        Words command{"timeout", std::to_string(room * limits::seconds_allowed()), "prlimit",
+                      fmt::format("--data={}", limits::memory_gib << 30)};
+        command.insert(command.end(),
+                       {"g++", "-fsyntax-only", "-w", "-I" + (cli::toolkit_folder() / "include").string()});
         driver::NvccOptions options = unit.options;
         if (unit.is_cuda()) options.forced_includes.clear();
         for (const std::string& flag : driver::preprocessor_flags(options)) command.push_back(flag);
         if (std::ranges::count(options.host_flags, "-fopenmp") > 0) command.emplace_back("-fopenmp");
         if (unit.language != "c")
             command.insert(command.end(), {"-std=gnu++" + unit.standard_number(), "-Wno-narrowing"});
-        command.insert(command.end(), {"-x", unit.language == "c" ? "c" : "c++", file});
+        command.insert(command.end(), {"-x", unit.language == "c" ? "c" : "c++", driver::as_operand(file)});
         if (unit.language == "c") command.emplace_back("-Werror=implicit-function-declaration");
         if (unit.language == "c") std::erase(command, "-w");
-        if (cli::run_program(command, folder / "log").exit_status == 0) return {};
+        constexpr int timed_out = 124;
+        const int status = cli::run_program(command, folder / "log").exit_status;
+        if (status == 0) return {};
+        if (status == timed_out) return {{unit.path, 0, "the host compiler does not finish", {}}};
         return errors_in(driver::read_file(folder / "log").value(), unit.path);
     }
 

@@ -11,6 +11,7 @@ function(add_cases script)
 endfunction()
 
 add_cases(commands wrong_use refusal edits only windows_files run devices)
+add_cases(bad-input files sizes crash names interruption)
 add_cases(header-cache flags stale damage)
 add_cases(nvcc flags makefile plain_compilers separate_compilation dialect)
 add_cases(projects database linked survey)

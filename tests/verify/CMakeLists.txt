@@ -18,8 +18,3 @@ if(CU2CL_BUILD_TRANSLATOR AND TARGET cu2cl_interop)
         "${CMAKE_CURRENT_SOURCE_DIR}/gpu-check" "${PROJECT_BINARY_DIR}" "${CMAKE_CURRENT_BINARY_DIR}/hybrid")
     set_tests_properties(verify.gpu.planted_faults PROPERTIES LABELS gpu)
 endif()
-
-# In a build by Clang with CMAKE_CXX_FLAGS=-fsanitize=fuzzer-no-link,address,undefined:
-#   verify_fuzz NEW_CORPUS tests/verify/frames tests/verify/captures/version1/launches
-add_executable(verify_fuzz EXCLUDE_FROM_ALL fuzz.cpp)
-target_link_options(verify_fuzz PRIVATE -fsanitize=fuzzer)

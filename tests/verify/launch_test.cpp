@@ -1,6 +1,8 @@
 // Live verification, capture and replay of pipeline/, whose kernels reach memory in every way that a kernel can.
 #include <csignal>
 
+#include "capture/outside_reads.hpp"
+#include "capture/store.hpp"
 #include "support.hpp"
 
 namespace cu2cl::verify::test {
@@ -210,6 +212,13 @@ protected:
         write_file(path, replaced(read_file(path), from, to));
     }
 
+    /// As a forger would, with the right hash.
+    static void replace_stored(const std::string& name, const std::string& text) {
+        const std::string forged = content_hash(Storage(bytes_of(text)));
+        write_file("capture/kernels/" + forged, text);
+        edit(launch, name, forged);
+    }
+
     static void expect_refusal(const std::string& cause) {
         for (const Words& command : {Words{"replay", "capture"}, Words{"compare", version_1, "capture"}}) {
             const Outcome outcome = cu2cl(command);
@@ -271,6 +280,27 @@ TEST_F(Damage, NothingOutsideTheFolderIsRead) {
     fs::remove_all("capture/buffers");
     fs::create_directory_symlink("../outside", "capture/buffers");
     expect_refusal("capture/buffers");
+}
+
+TEST_F(Damage, AKernelCannotIncludeAFile) {
+    write_file("secret", "hunter2");
+    replace_stored(source, "#include \"" + fs::absolute("secret").string() + "\"\n");
+    const Outcome outcome = cu2cl({"replay", "capture"});
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_THAT(outcome.err, HasSubstr("could make the compiler read another file"));
+
+    for (const char* hidden : {"a;\r # import <x>", "#inc\\ \r\nlude <x>", "%:include<x>", "?\?=embed <x>",
+                               "/* \"\n */ #include <x>", "#/*\n*/include <x>", "\xEF\xBB\xBF#include <x>",
+                               "#inc?\?/\nlude <x>", "#if __has_include(<x>)", "asm(\".incbin x\");"}) {
+        EXPECT_TRUE(line_that_reads_a_file(hidden)) << hidden;
+    }
+    EXPECT_FALSE(line_that_reads_a_file("// #include <x>\n#define embed 1\nprintf(\"#include\"); /* */ embed[0] = 1;"));
+}
+
+TEST_F(Damage, AManifestCannotChooseWhereFilesAreExported) {
+    const std::string manifest = string_at(read_file(launch), "/forms/0/manifest");
+    replace_stored(manifest, replaced(read_file("capture/kernels/" + manifest), "portable", "x/../../outside"));
+    expect_refusal("is not a plain name");
 }
 
 }  // namespace

@@ -22,6 +22,9 @@ std::optional<std::string> read_file(const std::filesystem::path& path);
 /// Writes all or none: each goes to a temporary file first. A file that already has its text is not touched.
 void write_files(const std::map<std::filesystem::path, std::string>& files);
 
+/// The path, spelt so that no program takes it for an option or a file of options.
+std::string as_operand(const std::string& path);
+
 /// A rule for Make or Ninja, without a recipe.
 std::string make_rule(const std::string& target, const std::vector<std::string>& prerequisites);
 

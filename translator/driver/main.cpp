@@ -75,6 +75,11 @@ int main(int argc, char** argv) {
     } catch (const cu2cl::driver::UsageError& error) {
         std::fprintf(stderr, "cu2cl: error: %s\n", error.what());
         status = 2;
+    } catch (const std::filesystem::filesystem_error& error) {
+        std::fprintf(stderr, "cu2cl: error: '%s': %s\n", error.path1().c_str(), error.code().message().c_str());
+        status = 2;
+    } catch (const cu2cl::Refusal& refusal) {
+        std::fputs(refusal.diagnostic.render().c_str(), stderr);
     } catch (const std::exception& error) {
         std::fprintf(stderr, "cu2cl: internal error: %s\nThis is a fault in cu2cl; nothing was written.\n",
                      error.what());

@@ -195,12 +195,7 @@ const Flag* flag_named(Text name) {
     return found == std::end(flags) ? nullptr : found;
 }
 
-}  // namespace
-
-Words with_options_files(const Words& words, const std::string& directory, int depth) {
-    constexpr int max_depth = 16;
-    if (depth > max_depth) throw UsageError("an options file names itself");
-    Words all;
+void add_with_options_files(const Words& words, const std::string& directory, unsigned& files_left, Words& all) {
     for (std::size_t i = 0; i < words.size(); ++i) {
         const std::string name = words[i].substr(0, words[i].find('='));
         std::string list;
@@ -216,12 +211,41 @@ Words with_options_files(const Words& words, const std::string& directory, int d
             throw UsageError(fmt::format("{} needs a value", name));
         }
         for (Text file : list_items(list)) {
+            if (files_left-- == 0)
+                throw UsageError(fmt::format("there are too many options files; does '{}' name itself?", file));
             const std::optional<std::string> text = read_file(std::filesystem::path(directory) / file);
             if (!text) throw UsageError(fmt::format("cannot read the options file '{}': no such file", file));
-            for (Text word : with_options_files(shell_words(*text), directory, depth + 1)) all.push_back(word);
+            if (text->find('\0') != std::string::npos)
+                throw UsageError(fmt::format("the options file '{}' is not text in UTF-8", file));
+            const std::size_t order_mark = text->starts_with("\xEF\xBB\xBF") ? 3 : 0;
+            add_with_options_files(shell_words(text->substr(order_mark)), directory, files_left, all);
         }
     }
+}
+
+}  // namespace
+
+Words with_options_files(const Words& words, const std::string& directory) {
+    constexpr unsigned max_files = 256;
+    unsigned files_left = max_files;
+    Words all;
+    add_with_options_files(words, directory, files_left, all);
     return all;
+}
+
+void check_is_safe_for_nvcc(const Words& words) {
+    bool is_unquoted = false;
+    for (Text word : words) {
+        const auto has_any = [&](const char* set) { return word.find_first_of(set) != std::string::npos; };
+        const auto passes_options = [](Text flag) { return flag.starts_with("-X") || flag.ends_with("-options"); };
+        // It puts names and macros in double quotes, without escaping any, and other tools' options in none.
+        is_unquoted |= has_any("\"") || (word.starts_with('-') && !word.starts_with("-D") && !word.starts_with("-I"));
+        if (has_any("`\n") || word.find("$(") != std::string::npos || (is_unquoted && has_any(";|&<>"))) {
+            throw UsageError(fmt::format("NVIDIA's nvcc would hand {} to a shell, so a hybrid build cannot have it",
+                                         string_literal(word)));
+        }
+        is_unquoted = passes_options(word) || word == "-O" || word == "--optimize";
+    }
 }
 
 std::string NvccOptions::language_of(const std::string& input) const {

@@ -69,8 +69,11 @@ struct NvccOptions {
 };
 
 /// With the words of each options file in its place.
-std::vector<std::string> with_options_files(const std::vector<std::string>& words, const std::string& directory,
-                                            int depth = 0);
+std::vector<std::string> with_options_files(const std::vector<std::string>& words, const std::string& directory);
+
+/// NVIDIA's nvcc starts its tools through a shell. Throws UsageError for an argument that could make that run a
+/// command.
+void check_is_safe_for_nvcc(const std::vector<std::string>& words);
 
 /// Adds `words` to `options`. Options files are looked for in `directory`. Throws UsageError for an unknown flag.
 void read_nvcc_flags(const std::vector<std::string>& words, const std::string& directory, NvccOptions& options);

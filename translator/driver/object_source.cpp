@@ -26,7 +26,7 @@ std::string literal(std::string_view bytes) {
 
 std::string record_source(const json& record) {
     return fmt::format("__attribute__((used)) static const char cu2cl_record[] = {};\n",
-                       literal(std::string(object_protocol::record_mark) + record.dump()));
+                       literal(std::string(object_protocol::record_mark) + object_protocol::json_text(record)));
 }
 
 /// Defines cu2cl_embedded_MODULE, from the files in the output folder, since they may have been edited.
@@ -136,8 +136,8 @@ bool write_object_source(const TranslationRequest& request, const Sources& sourc
         summary["inputs"].push_back(folder / unit.opencl_file);
         for (const std::string& file : port.host.units[0].target_files) summary["inputs"].push_back(folder / file);
     }
-    write_files(
-        {{folder / object_protocol::header_name, header}, {folder / object_protocol::summary_name, summary.dump()}});
+    write_files({{folder / object_protocol::header_name, header},
+                 {folder / object_protocol::summary_name, object_protocol::json_text(summary)}});
     return true;
 }
 

@@ -6,12 +6,12 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <mutex>
 
 #include "driver/files.hpp"
 #include "driver/installation.hpp"
 #include "driver/project_files.hpp"
 #include "driver/translate.hpp"
+#include "support/system.hpp"
 #include "support/text.hpp"
 
 namespace cu2cl::driver {
@@ -31,15 +31,24 @@ struct Batch {
     std::set<std::string> kernel_names;
     std::set<std::string> matched_names;
     std::size_t kernel_count = 0;
-
-    // Not kept between runs.
-    bool is_current = false;
     std::set<std::string> missing;
     std::string warnings;
     std::string errors;
+
+    // Not kept between runs.
+    bool is_current = false;
 };
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Batch, units, inputs, files, opencl_files, definitions, programs, kernel_names,
-                                   matched_names, kernel_count)
+                                   matched_names, kernel_count, missing, warnings, errors)
+
+std::string packed(const nlohmann::json& value) {
+    std::string bytes;
+    nlohmann::json::to_cbor(value, bytes);
+    return bytes;
+}
+
+/// Starts the cache. It differs if that is damaged, or another translator's.
+std::string seal(std::string_view bytes) { return checksum(own_build_stamp() + checksum(bytes)); }
 
 bool must_join(const Batch& a, const Batch& b) {
     const auto is_defined = [&](const std::string& key) { return b.definitions.contains(key); };
@@ -94,14 +103,13 @@ private:
         std::set<std::string> unplaced;
         for (const auto& [key, unit] : units_) unplaced.insert(key);
         std::vector<Batch> cached;
-        try {
-            cached = nlohmann::json::from_cbor(read_file(fs::path(request_.output) / cache_name).value_or(""));
-        } catch (const nlohmann::json::exception&) {
-            cached.clear();  // There is none yet, or it is damaged.
-        }
+        const std::string text = read_file(fs::path(request_.output) / cache_name).value_or("");
+        const std::string_view bytes = std::string_view(text).substr(std::min(text.size(), seal("").size()));
+        if (text.starts_with(seal(bytes))) cached = nlohmann::json::from_cbor(bytes);
         for (Batch& batch : cached) {
             if (!std::ranges::includes(unplaced, batch.units)) continue;
             for (const std::string& key : batch.units) unplaced.erase(key);
+            batch.warnings.clear();
             batch.is_current = std::ranges::all_of(batch.inputs, [](const auto& input) {
                 return checksum(read_file(input.first).value_or("")) == input.second;
             });
@@ -118,30 +126,53 @@ private:
             if (!batch.is_current) stale.push_back(&batch);
         }
         const auto jobs_each = static_cast<unsigned>(request_.job_count() / std::max<std::size_t>(stale.size(), 1));
-        std::mutex progress;
-        std::size_t started = 0;
-        for_each_index(stale.size(), request_.job_count(), [&](std::size_t index) {
-            Sources part{{}, sources_.root, true};
-            std::vector<std::string> names;
+        std::vector<Sources> parts(stale.size(), Sources{{}, sources_.root, true});
+        std::vector<std::vector<std::string>> names(stale.size());
+        for (std::size_t index = 0; index < stale.size(); ++index) {
             for (const auto& [key, unit] : units_) {
                 if (!stale[index]->units.contains(key)) continue;
-                part.units.push_back(*unit);
-                names.push_back(mirrored_place(fs::weakly_canonical(fs::absolute(unit->path)), sources_.root));
+                parts[index].units.push_back(*unit);
+                names[index].push_back(mirrored_place(fs::weakly_canonical(fs::absolute(unit->path)), sources_.root));
+                translated_.insert(names[index].back());
             }
-            {
-                const std::scoped_lock lock(progress);
-                translated_.insert(names.begin(), names.end());
-                if (!request_.quiet) fmt::print(stderr, "[{}/{}] {}\n", ++started, stale.size(), join(names, ", "));
-            }
-            translate(std::move(part), jobs_each, *stale[index]);
+        }
+        const auto announce = [&](std::size_t index) {
+            if (!request_.quiet) fmt::print(stderr, "[{}/{}] {}\n", index + 1, stale.size(), join(names[index], ", "));
+        };
+        // In a process for each, memory does not add up, and one that crashes hides no other's errors.
+        const auto results = system::run_in_processes(stale.size(), request_.job_count(), announce, [&](std::size_t i) {
+            return packed(translate_or_explain(parts[i], jobs_each));
         });
+        for (std::size_t index = 0; index < stale.size(); ++index) {
+            Batch fresh;
+            if (!results[index]) {
+                fresh.errors = fmt::format("cu2cl: error: {} could not be translated\n", join(names[index], ", "));
+            } else if (const auto result = nlohmann::json::from_cbor(*results[index]); result.is_string()) {
+                throw UsageError(result.get<std::string>());
+            } else {
+                fresh = result;
+            }
+            fresh.units = stale[index]->units;
+            fresh.is_current = true;
+            *stale[index] = std::move(fresh);
+        }
     }
 
-    void translate(Sources part, unsigned jobs, Batch& batch) const {
-        Port port(request_, std::move(part), jobs);
+    /// A Batch, or the text of a UsageError.
+    nlohmann::json translate_or_explain(const Sources& part, unsigned jobs) const {
+        try {
+            return translate(part, jobs);
+        } catch (const UsageError& error) {
+            return error.what();
+        } catch (const std::exception& error) {
+            system::give_up(fmt::format("{}: internal error: {}\n", part.units[0].path, error.what()));
+        }
+    }
+
+    Batch translate(const Sources& part, unsigned jobs) const {
+        Port port(request_, part, jobs);
         port.finish();
         Batch fresh;
-        fresh.units = batch.units;
         fresh.inputs = port.inputs();
         fresh.files = {port.files.begin(), port.files.end()};
         for (std::size_t i = 0; i < port.host.units.size(); ++i) {
@@ -154,11 +185,10 @@ private:
         }
         fresh.kernel_names = port.names.all;
         fresh.matched_names = port.names.matched;
-        fresh.is_current = true;
         fresh.missing = port.device_link.missing;
         fresh.warnings = port.warnings;
         fresh.errors = port.errors();
-        batch = std::move(fresh);
+        return fresh;
     }
 
     bool join_batches() {
@@ -185,9 +215,8 @@ private:
                                      add_plain_files(sources_, files, all.inputs)};
         if (!request_.without_cmake) files["CMakeLists.txt"] = project_cmake(sources_, modules, files);
         if (!write_output(request_, sources_, files, all.inputs)) return false;
-        std::string cache;
-        nlohmann::json::to_cbor(batches_, cache);
-        write_files({{fs::path(request_.output) / cache_name, cache}});
+        const std::string cache = packed(batches_);
+        write_files({{fs::path(request_.output) / cache_name, seal(cache) + cache}});
         if (!request_.quiet) {
             fmt::print("Ported {} kernel{} into {}; {} of {} CUDA files were up to date\n", all.kernel_count,
                        all.kernel_count == 1 ? "" : "s", request_.output, units_.size() - translated_.size(),

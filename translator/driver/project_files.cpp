@@ -6,6 +6,7 @@
 
 #include "driver/files.hpp"
 #include "driver/installation.hpp"
+#include "emit/cmake.hpp"
 #include "libraries.hpp"
 #include "support/text.hpp"
 
@@ -31,25 +32,12 @@ bool defines_main(const std::string& text) {
     });
 }
 
-std::string quoted_argument(const std::string& text) {
-    std::string out = "\"";
-    for (const char c : text) {
-        if (std::string_view("\\\"$;").find(c) != std::string_view::npos) out += '\\';
-        out += c;
-    }
-    return out + '"';
-}
-
-std::string source_argument(const fs::path& place) {
-    const std::string text = place;
-    const auto is_plain = [](char c) { return is_word_character(c) || c == '.' || c == '/' || c == '-'; };
-    return std::ranges::all_of(text, is_plain) ? text : quoted_argument(text);
-}
-
 /// CMake's own object folders say which target a file belongs to.
 std::string program_name(const Unit& unit) {
     for (const fs::path& part : fs::path(unit.options.output)) {
-        if (part.extension() == ".dir") return part.stem();
+        const std::string name = part.stem();
+        const auto may_name_target = [](char c) { return is_word_character(c) || c == '.' || c == '+' || c == '-'; };
+        if (part.extension() == ".dir" && std::ranges::all_of(name, may_name_target)) return name;
     }
     return module_name_for(unit.place.stem());
 }
@@ -57,11 +45,12 @@ std::string program_name(const Unit& unit) {
 std::string source_properties(const Unit& unit, const Sources& sources, const ProjectModules& modules) {
     const bool is_hybrid = modules.is_hybrid;
     std::string flags;
-    const auto add = [&](const std::string& flag) { flags += " " + quoted_argument(flag); };
+    const auto add = [&](const std::string& flag) { flags += " " + emit::cmake_argument(flag); };
     const auto add_path = [&](const std::string& flag, const std::string& path) {
         if (!is_in_tree(path, sources)) return add(flag + real(path).string());
+        const std::string place = emit::cmake_path(mirrored_place(real(path), sources.root));
         flags += fmt::format(" \"{}${{PROJECT_SOURCE_DIR}}/{}", flag,
-                             quoted_argument(mirrored_place(real(path), sources.root)).substr(1));
+                             place.starts_with('"') ? place.substr(1) : place + '"');
     };
     std::ranges::for_each(unit.options.macros, add);
     const bool is_for_nvcc = is_hybrid && unit.is_cuda();
@@ -84,7 +73,7 @@ std::string source_properties(const Unit& unit, const Sources& sources, const Pr
         add("-Wno-narrowing");
     }
     if (flags.empty()) return {};
-    return fmt::format("set_property(SOURCE {} PROPERTY COMPILE_OPTIONS{})\n", source_argument(unit.place), flags);
+    return fmt::format("set_property(SOURCE {} PROPERTY COMPILE_OPTIONS{})\n", emit::cmake_path(unit.place), flags);
 }
 
 std::string linked_libraries(const Sources& sources, bool is_hybrid, const Files& files) {
@@ -159,18 +148,18 @@ std::string project_cmake(const Sources& sources, const ProjectModules& modules,
                                         "include_directories(SYSTEM ${{CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES}})\n",
                                         standard)
                           : "",
-        source_argument(own_prefix()), linked_libraries(sources, modules.is_hybrid, files), properties);
+        emit::cmake_argument(own_prefix()), linked_libraries(sources, modules.is_hybrid, files), properties);
 
     const auto add_target = [&](const std::string& head, const std::string& target,
                                 const std::vector<const Unit*>& units) {
         out += head;
-        for (const Unit* unit : units) out += "\n    " + source_argument(unit->place);
+        for (const Unit* unit : units) out += "\n    " + emit::cmake_path(unit->place);
         out += ")\n";
         for (const Unit* unit : units) {
             if (!unit->is_cuda()) continue;
             out += fmt::format("cu2cl_embed({} MODULE {} SOURCES", target, unit->module_name);
             for (const std::string& file : modules.opencl_files.at(unit->module_name))
-                out += " " + source_argument(file);
+                out += " " + emit::cmake_path(file);
             out += ")\n";
         }
     };

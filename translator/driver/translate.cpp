@@ -40,6 +40,8 @@ bool write_output(const TranslationRequest& request, const Sources& sources, con
         throw UsageError(
             fmt::format("the output would overwrite the input '{}'; choose another folder with -o", target.string()));
     }
+    // The build's commands will have this path in them.
+    if (files.contains("CMakeLists.txt")) emit::cmake_argument(fs::absolute(request.output));
     if (!update_output(request.output, files, request.force)) return false;
     if (request.depfile.empty()) return true;
     std::vector<std::string> paths;

@@ -8,6 +8,7 @@
 
 #include "driver/files.hpp"
 #include "driver/installation.hpp"
+#include "support/limits.hpp"
 #include "support/text.hpp"
 
 namespace cu2cl::driver {
@@ -17,6 +18,12 @@ namespace {
 using Words = std::vector<std::string>;
 
 void check_is_source(const std::string& path) {
+    // The name goes into comments of the output.
+    if (path.find_first_of("\r\n") != std::string::npos)
+        throw UsageError(fmt::format("the name {} has a line break in it; rename the file", string_literal(path)));
+    std::error_code error;
+    if (fs::file_size(path, error) > limits::file_mib << 20 && !error)
+        throw UsageError(fmt::format("'{}' is larger than {} MiB", path, limits::file_mib));
     const std::optional<std::string> text = read_file(path);
     if (!text) throw UsageError(fmt::format("cannot read '{}': no such file", path));
     if (text->starts_with("\xFF\xFE") || text->starts_with("\xFE\xFF"))
@@ -80,7 +87,9 @@ std::vector<Unit> units_of_database(const TranslationRequest& request) {
     }
     std::vector<Unit> units;
     try {
-        for (const nlohmann::json& entry : nlohmann::json::parse(*text).get<nlohmann::json::array_t>()) {
+        // Not copied: that would recurse as deep as the file nests.
+        const nlohmann::json entries = nlohmann::json::parse(*text);
+        for (const nlohmann::json& entry : entries.get_ref<const nlohmann::json::array_t&>()) {
             Unit unit = unit_of_entry(entry, path.parent_path());
             if (!unit.language.empty()) units.push_back(std::move(unit));
         }
@@ -126,6 +135,7 @@ void add_flags_of_request(const TranslationRequest& request, Unit& unit) {
         if (flag.starts_with(unit.path + "=")) read_host_compiler_flags({flag.substr(unit.path.size() + 1)}, options);
     }
     if (!request.standard.empty() && unit.is_cuda()) options.standard = request.standard;
+    if (!request.only.empty()) check_is_safe_for_nvcc(options.macros);
     // The translator brings CUDA's headers itself, and a port must not depend on them.
     std::erase_if(options.include_folders, is_toolkit_include_folder);
     std::erase_if(options.system_include_folders, is_toolkit_include_folder);

@@ -10,24 +10,31 @@
 namespace cu2cl::emit {
 namespace {
 
-/// As one argument of a CMake command.
-std::string argument(const std::string& text) {
-    const auto is_plain = [](char c) {
-        return is_word_character(c) || std::string_view("./=+-").find(c) != std::string_view::npos;
-    };
-    if (std::ranges::all_of(text, is_plain)) return text;
-    std::string out = "\"";
-    for (const char c : text) {
-        if (std::string_view("\\\"$;").find(c) != std::string_view::npos) out += '\\';
-        out += c;
-    }
-    return out + '"';
+[[noreturn]] void refuse_for_cmake(const std::string& text) {
+    throw Refusal({}, fmt::format("CMake would not pass {} on as it is", string_literal(text)),
+                  "change it, or build without CMake: with cu2cl-nvcc, or with --no-cmake and your own rules");
 }
 
-std::string arguments(const std::vector<std::string>& texts, const std::string& prefix = {}) {
+/// Each after a space.
+std::string arguments(const std::vector<std::string>& texts, std::string (*spelling)(const std::string&)) {
     std::string out;
-    for (const std::string& text : texts) out += " " + argument(prefix + text);
+    for (const std::string& text : texts) out += " " + spelling(text);
     return out;
+}
+
+/// CMake drops a definition that has parameters or a `#`, unless it is given as an option.
+std::string definition_lines(const std::string& target, const std::vector<std::string>& definitions) {
+    std::string plain;
+    std::string options;
+    for (const std::string& text : definitions) {
+        if (text.find('#') != std::string::npos || text.find('(') < text.find('=')) {
+            options += " " + cmake_argument("-D" + text);
+        } else {
+            plain += " " + cmake_argument(text);
+        }
+    }
+    return (plain.empty() ? "" : fmt::format("target_compile_definitions({} PRIVATE{})\n", target, plain)) +
+           (options.empty() ? "" : fmt::format("target_compile_options({} PRIVATE{})\n", target, options));
 }
 
 /// NVIDIA's libraries that a hybrid program includes the headers of.
@@ -58,6 +65,31 @@ std::string own_libraries(const HostPort& port) {
 
 }  // namespace
 
+std::string cmake_argument(const std::string& text) {
+    const auto is_plain = [](char c) {
+        return is_word_character(c) || std::string_view("./=+-").find(c) != std::string_view::npos;
+    };
+    if (std::ranges::all_of(text, is_plain)) return text;
+    // CMake leaves $(NAME) to the shell, and nvcc leaves it backquotes. An open bracket joins the next item of a list.
+    const auto has = [&](const char* part) { return text.find(part) != std::string::npos; };
+    if (has("$(") || has("${") || has("$<") || has("`") || text.ends_with('\\') ||
+        std::ranges::count(text, '[') != std::ranges::count(text, ']') ||
+        std::ranges::any_of(text, [](unsigned char c) { return c < ' '; })) {
+        refuse_for_cmake(text);
+    }
+    std::string out = "\"";
+    for (const char c : text) {
+        if (std::string_view("\\\"$;").find(c) != std::string_view::npos) out += '\\';
+        out += c;
+    }
+    return out + '"';
+}
+
+std::string cmake_path(const std::string& path) {
+    if (path.find_first_of(":;\\|\"") != std::string::npos) refuse_for_cmake(path);
+    return cmake_argument(path);
+}
+
 std::string cmake_project(const HostPort& port, const BuildSettings& settings) {
     const std::string& program = port.units.at(0).module_name;
     // CMake keeps a few target names for itself.
@@ -71,23 +103,22 @@ std::string cmake_project(const HostPort& port, const BuildSettings& settings) {
         "if(NOT CMAKE_BUILD_TYPE)\n    set(CMAKE_BUILD_TYPE Release)\n"
         "    # As under nvcc, assert stays on.\n    set(CMAKE_{2}_FLAGS_RELEASE -O2)\nendif()\n"
         "set(CMAKE_{2}_STANDARD {3})\n\nfind_package(cu2cl REQUIRED HINTS {4})\n\n",
-        program, port.is_hybrid ? " CUDA" : "", language, settings.standard, argument(settings.package_folder));
+        program, port.is_hybrid ? " CUDA" : "", language, settings.standard, cmake_argument(settings.package_folder));
 
     std::vector<std::string> sources;
     sources.reserve(port.units.size());
     for (const HostUnit& unit : port.units) sources.push_back(port.places.at(unit.path).string());
     out += (port.sites.defines_main ? "add_executable(" + target : "add_library(" + target + " SHARED") +
-           arguments(sources) + ")\n";
+           arguments(sources, cmake_path) + ")\n";
     if (target != program) out += fmt::format("set_target_properties({} PROPERTIES OUTPUT_NAME {})\n", target, program);
     for (const HostUnit& unit : port.units) {
         out += fmt::format("cu2cl_embed({} MODULE {} SOURCES {}{})\n", target, unit.module_name,
-                           argument(unit.opencl_file), arguments(unit.target_files));
+                           cmake_path(unit.opencl_file), arguments(unit.target_files, cmake_path));
     }
-    if (!settings.definitions.empty())
-        out += fmt::format("target_compile_definitions({} PRIVATE{})\n", target, arguments(settings.definitions));
+    out += definition_lines(target, settings.definitions);
     if (!settings.system_include_folders.empty()) {
         out += fmt::format("target_include_directories({} SYSTEM PRIVATE{})\n", target,
-                           arguments(settings.system_include_folders));
+                           arguments(settings.system_include_folders, cmake_path));
     }
     if (!port.is_hybrid) {
         out += fmt::format(
@@ -99,7 +130,7 @@ std::string cmake_project(const HostPort& port, const BuildSettings& settings) {
     return out + fmt::format(
                      "target_compile_options({0} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda>)\n"
                      "cu2cl_link_cuda_libraries({0}{1})\ntarget_link_libraries({0} PRIVATE cu2cl::interop)\n",
-                     target, arguments(cuda_libraries(port)));
+                     target, arguments(cuda_libraries(port), cmake_argument));
 }
 
 }  // namespace cu2cl::emit

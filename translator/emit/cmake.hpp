@@ -14,6 +14,10 @@ struct BuildSettings {
     std::vector<std::string> system_include_folders;
 };
 
+/// As one argument of a command. Each throws a Refusal for what would reach the compiler changed, or a shell unquoted.
+std::string cmake_argument(const std::string& text);
+std::string cmake_path(const std::string& path);
+
 /// The program is named after the first unit.
 std::string cmake_project(const HostPort& port, const BuildSettings& settings);
 

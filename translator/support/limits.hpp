@@ -1,7 +1,10 @@
 // What the translator accepts at most. Each is far above what programs have; docs/commands.md lists them.
 #pragma once
 
+#include <charconv>
 #include <cstddef>
+
+#include "support/system.hpp"
 
 namespace cu2cl::limits {
 
@@ -13,7 +16,14 @@ inline constexpr unsigned tokens = 10'000'000;
 inline constexpr unsigned macro_expansions = 5'000'000;
 inline constexpr unsigned template_instances = 250'000;
 // For each step of a file's translation, whatever the cause.
-inline constexpr unsigned seconds = 120;
 inline constexpr long memory_gib = 4;
+
+/// Of processor time; 0 for no limit.
+inline unsigned seconds_allowed() {
+    unsigned seconds = 120;
+    const std::string asked = system::environment("CU2CL_TIME_LIMIT");
+    std::from_chars(asked.data(), asked.data() + asked.size(), seconds);
+    return seconds;
+}
 
 }  // namespace cu2cl::limits

@@ -2,17 +2,20 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <atomic>
 #include <cerrno>
-#include <charconv>
 #include <csignal>
 #include <ctime>
+#include <map>
 #include <mutex>
-#include <vector>
+#include <system_error>
 
 #include "support/limits.hpp"
 
@@ -74,6 +77,11 @@ std::optional<std::string> read_all(int descriptor, std::size_t expected_size) {
         bytes.resize(size);
         return bytes;
     }
+}
+
+[[noreturn]] void run_worker(pid_t parent, int result_file, const std::function<std::string()>& work) noexcept {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    _exit(getppid() == parent && write_all(result_file, work()) ? 0 : 1);
 }
 
 void on_crash(int number) {
@@ -154,6 +162,67 @@ void write_private_file(const fs::path& path, std::string_view bytes) {
         unlink(draft.c_str());
 }
 
+bool write_new_file(const fs::path& path, std::string_view bytes) {
+    const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, DEFFILEMODE);
+    if (file < 0) return false;
+    const bool is_written = write_all(file, bytes);
+    // A network file system may report a full disk only on closing.
+    return close(file) == 0 && is_written;
+}
+
+int rename_together(const std::vector<Renaming>& renamings) {
+    const auto rename_all = [&] {
+        for (const auto& [from, to] : renamings) {
+            if (rename(from.c_str(), to.c_str()) != 0) return errno;
+        }
+        return 0;
+    };
+    const pid_t child = renamings.size() > 1 ? fork() : -1;
+    if (child < 0) return rename_all();
+    if (child == 0) {
+        setsid();
+        _exit(rename_all());
+    }
+    int status = 0;
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+    }
+    return WIFEXITED(status) ? WEXITSTATUS(status) : EINTR;
+}
+
+std::vector<std::optional<std::string>> run_in_processes(std::size_t count, unsigned jobs,
+                                                         const std::function<void(std::size_t)>& announce,
+                                                         const std::function<std::string(std::size_t)>& work) {
+    struct Worker {
+        std::size_t index;
+        std::unique_ptr<Descriptor> result;
+    };
+    std::map<pid_t, Worker> workers;
+    std::vector<std::optional<std::string>> results(count);
+    const pid_t self = getpid();
+    for (std::size_t next = 0; next < count || !workers.empty();) {
+        if (next < count && workers.size() < jobs) {
+            announce(next);
+            auto result = std::make_unique<Descriptor>(memfd_create("cu2cl-result", MFD_CLOEXEC));
+            const pid_t child = result->value < 0 ? -1 : fork();
+            if (child == 0) run_worker(self, result->value, [&] { return work(next); });
+            if (child > 0) {
+                workers.emplace(child, Worker{next++, std::move(result)});
+                continue;
+            }
+            throw std::system_error(errno, std::generic_category(), "cannot start a process");
+        }
+        int status = 0;
+        const pid_t ended = wait(&status);
+        if (ended < 0 && errno != EINTR) throw std::system_error(errno, std::generic_category(), "cannot wait");
+        const auto worker = workers.extract(ended);
+        if (!worker || status != 0) continue;
+        const int file = worker.mapped().result->value;
+        lseek(file, 0, SEEK_SET);
+        results[worker.mapped().index] = read_all(file, 0);
+    }
+    return results;
+}
+
 void give_up(std::string_view message) {
     // The host's and the device's parse often come here together.
     static std::atomic_flag is_ending;
@@ -166,9 +235,7 @@ Watchdog::Watchdog(const std::string& file, const std::string& step) : state_(st
     static std::once_flag once;
     std::call_once(once, install_handlers);
 
-    unsigned seconds = limits::seconds;
-    const std::string asked = environment("CU2CL_TIME_LIMIT");
-    std::from_chars(asked.data(), asked.data() + asked.size(), seconds);
+    const unsigned seconds = limits::seconds_allowed();
     const auto message = [&](const std::string& event, const char* way_out) {
         return fmt::format("{}: error: {} while {}\n      = {}\n", file, event, step, way_out);
     };

@@ -1,11 +1,13 @@
-// Files that are the user's alone, and the watch over a translation. These are the translator's only POSIX calls.
+// Private files, worker processes, and the watch over a translation. These are the translator's only POSIX calls.
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace cu2cl::system {
 
@@ -23,6 +25,19 @@ bool is_writable(const std::filesystem::path& path);
 std::optional<std::string> read_private_file(const std::filesystem::path& path);
 /// Replaces the file in one step. Does nothing if it cannot.
 void write_private_file(const std::filesystem::path& path, std::string_view bytes);
+
+/// Makes a file that must not exist yet, so no link is followed. Sets errno if it fails.
+bool write_new_file(const std::filesystem::path& path, std::string_view bytes);
+
+using Renaming = std::pair<std::filesystem::path, std::filesystem::path>;
+/// Once it has begun, killing this process or its group does not stop it. Returns an errno value, or 0.
+int rename_together(const std::vector<Renaming>& renamings);
+
+/// Calls `work` with 0 to `count` - 1, each in a copy of this process, `jobs` at a time, and returns what each call
+/// returns: nothing for a process that died. `announce` is called here before each. No other thread may be at work.
+std::vector<std::optional<std::string>> run_in_processes(std::size_t count, unsigned jobs,
+                                                         const std::function<void(std::size_t)>& announce,
+                                                         const std::function<std::string(std::size_t)>& work);
 
 /// Prints `message`, and ends the process with status 1. Clang cannot be stopped in any other way.
 [[noreturn]] void give_up(std::string_view message);

@@ -324,8 +324,15 @@ std::shared_ptr<runtime::Program> CaptureReader::program_of(const std::vector<st
     std::shared_ptr<runtime::Program>& program = programs_[files];
     if (program) return program;
     std::vector<runtime::Form> forms;
-    for (std::size_t i = 0; i < files.size(); i += 2)
-        forms.emplace_back(kernels_->text(files[i]), kernels_->text(files[i + 1]));
+    for (std::size_t i = 0; i < files.size(); i += 2) {
+        const runtime::Manifest& manifest =
+            forms.emplace_back(kernels_->text(files[i]), kernels_->text(files[i + 1])).manifest;
+        // The runtime names the files of CU2CL_EXPORT and CU2CL_BINARIES after these.
+        if (manifest.target.find('/') != std::string::npos ||
+            (manifest.target + manifest.source).find('\0') != std::string::npos) {
+            fail("the target or the source that {} names is not a plain name", files[i + 1]);
+        }
+    }
     return program = std::make_shared<runtime::Program>(std::move(forms));
 }
 

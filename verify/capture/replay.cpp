@@ -6,6 +6,7 @@
 #include <map>
 
 #include "capture/capture.hpp"
+#include "capture/outside_reads.hpp"
 #include "capture/selection.hpp"
 #include "capture/trial.hpp"
 #include "support/text.hpp"
@@ -60,6 +61,17 @@ private:
     std::map<const runtime::Program*, std::unique_ptr<runtime::Program>> programs_;
 };
 
+void require_self_contained(const runtime::Program& program, const LaunchRecord& launch, const std::string& capture) {
+    for (const runtime::Form& form : program.forms()) {
+        const std::optional<std::string> line = line_that_reads_a_file(form.source);
+        if (!line) continue;
+        fail(
+            "the source of {} in the capture {} could make the compiler read another file, with `{}`; read it, and if "
+            "you trust it, give it with --source",
+            printable(launch.kernel->name), capture, printable(*line));
+    }
+}
+
 struct Step {
     std::size_t index;
     runtime::Program* program;
@@ -72,6 +84,7 @@ std::vector<Step> plan(CaptureReader& capture, const ReplayRequest& request, std
     const FrameSelection frames(request.frames, "--frames");
     std::vector<const runtime::KernelInfo*> captured;
     std::map<const Substitute*, std::set<std::string>> kernels_by_source;
+    std::set<const runtime::Program*> checked;
     std::set<std::string> makers;
     std::set<std::string> entries;
     std::vector<Step> steps;
@@ -86,6 +99,8 @@ std::vector<Step> plan(CaptureReader& capture, const ReplayRequest& request, std
         const auto found = std::find_if(substitutes.begin(), substitutes.end(),
                                         [&](Substitute& each) { return each.program_for(launch) != nullptr; });
         const bool substituted = found != substitutes.end();
+        if (!substituted && checked.insert(launch.program.get()).second)
+            require_self_contained(*launch.program, launch, capture.path());
         kernels_by_source[substituted ? &*found : nullptr].insert(launch.kernel->name);
         steps.push_back({index, substituted ? found->program_for(launch) : launch.program.get()});
     }

@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -25,7 +26,8 @@ constexpr int reading = O_RDONLY | O_CLOEXEC | O_NONBLOCK;
 
 const std::string* crash_message = nullptr;
 /// Each with its handler from before the CrashNotice.
-std::array<std::pair<int, struct sigaction>, 2> crash_signals{{{SIGSEGV, {}}, {SIGBUS, {}}}};
+std::array<std::pair<int, struct sigaction>, 5> crash_signals{
+    {{SIGSEGV, {}}, {SIGBUS, {}}, {SIGILL, {}}, {SIGTRAP, {}}, {SIGABRT, {}}}};
 
 [[noreturn]] void fail_with_errno(std::string_view action, const std::string& path) {
     const std::string cause = std::generic_category().message(errno);
@@ -162,11 +164,10 @@ void Folder::write(const std::string& name, std::initializer_list<ByteSpan> part
     fail_with_errno("write", path_ + "/" + name);
 }
 
-TemporaryFile::TemporaryFile() : path_(std::filesystem::temp_directory_path() / "cu2cl-XXXXXX") {
-    if (Descriptor(::mkstemp(path_.data())).get() < 0) fail_with_errno("create", path_);
+TemporaryFile::TemporaryFile()
+    : descriptor_(::memfd_create("cu2cl", MFD_CLOEXEC)), path_(formatted("/proc/self/fd/{}", descriptor_.get())) {
+    if (descriptor_.get() < 0) fail_with_errno("create", "a temporary file");
 }
-
-TemporaryFile::~TemporaryFile() { ::unlink(path_.c_str()); }
 
 CrashNotice::CrashNotice(std::string message) : message_(std::move(message)) {
     crash_message = &message_;

@@ -75,16 +75,14 @@ private:
     std::string path_;
 };
 
-/// An empty private file, removed with this object.
+/// An empty private file. It is in no folder, so that not even a crash leaves it behind.
 class TemporaryFile {
 public:
     TemporaryFile();
-    TemporaryFile(const TemporaryFile&) = delete;
-    TemporaryFile& operator=(const TemporaryFile&) = delete;
-    ~TemporaryFile();
     const std::string& path() const { return path_; }
 
 private:
+    Descriptor descriptor_;
     std::string path_;
 };
 
