@@ -11,6 +11,7 @@ add_library(cu2cl_runtime SHARED
     src/cache.cpp
     src/capture.cpp
     src/device.cpp
+    src/driver_faults.cpp
     src/drivers.cpp
     src/enqueue.cpp
     src/errors.cpp
@@ -40,7 +41,8 @@ add_library(cu2cl_runtime SHARED
     src/streams.cpp
     src/system.cpp
     src/textures.cpp
-    src/transfer.cpp)
+    src/transfer.cpp
+    src/variants.cpp)
 target_include_directories(cu2cl_runtime
     PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>"
     PRIVATE internal)

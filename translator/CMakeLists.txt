@@ -81,6 +81,7 @@ add_library(cu2cl_translator_core STATIC
     passes/pipeline.cpp
     passes/predicator.cpp
     passes/protect_lane_stores.cpp
+    passes/reduce_powers.cpp
     passes/reserved_names.cpp
     passes/sequence_operands.cpp
     passes/simplify.cpp
@@ -89,10 +90,18 @@ add_library(cu2cl_translator_core STATIC
     passes/uniformity.cpp
     targets/check_limits.cpp
     targets/cut_at_barriers.cpp
+    targets/design_for_cpu.cpp
     targets/design_for_fpga.cpp
+    targets/expose_barriers.cpp
+    targets/inner_loops.cpp
     targets/loop_over_grid.cpp
+    targets/pair_sines.cpp
     targets/pass_local_memory.cpp
+    targets/prepare_loops.cpp
+    targets/prepare_variants.cpp
+    targets/spell_out_exchanges.cpp
     targets/targets.cpp
+    targets/thread_limit.cpp
     emit/cmake.cpp
     emit/code_writer.cpp
     emit/edits.cpp

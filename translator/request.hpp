@@ -48,12 +48,12 @@ struct TranslationRequest {
     unsigned job_count() const { return jobs != 0 ? jobs : std::max(std::thread::hardware_concurrency(), 1U); }
 
     static std::vector<std::string> known_targets() {
-        return {"portable", "nvidia", "intel-fpga", "ti-c66x", "hexagon"};
+        return {"portable", "nvidia", "cpu", "intel-fpga", "ti-c66x", "hexagon"};
     }
 
     /// For a program whose device is known only when it runs.
     void ask_for_every_form() {
-        targets = {"nvidia", "intel-fpga", "hexagon"};
+        targets = {"nvidia", "cpu", "intel-fpga", "hexagon"};
         warns_of_targets = false;
     }
 

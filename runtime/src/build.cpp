@@ -7,6 +7,7 @@
 #include <chrono>
 
 #include "build_log.hpp"
+#include "driver_faults.hpp"
 #include "offline.hpp"
 
 namespace cu2cl::runtime {
@@ -63,38 +64,14 @@ bool worth_caching(const Device& device, cl_program program) {
     return kernels <= most_kernels;
 }
 
-/// In a kernel with barriers, old PoCL adds more to the loops that it takes for uniform, and often misjudges them. An
-/// exit that depends on the work-item, and is never taken, keeps it off.
-constexpr const char* loop_guard_option = " -DCU2CL_GUARDS_LOOPS";
-constexpr const char* loop_guard = R"(#define for(...) for (__VA_ARGS__) if (get_local_id(0) == 1 << 30) break; else
-#define while(...) while ((__VA_ARGS__) && get_local_id(0) != 1 << 30)
-#line 1
-)";
-
-/// Options for one kernel, which then gets a build of its own.
-std::string special_options(const Device& device, const KernelInfo& kernel, unsigned register_limit) {
-    if (register_limit != 0) return " -cl-nv-maxrregcount=" + to_string(register_limit);
-    // Oclgrind misreads the narrow switches and vector comparisons that its optimiser makes.
-    if (device.found.kind == "oclgrind") return " -cl-opt-disable";
-    const bool has_general_barriers = std::ranges::count(kernel.needs, "general_barriers") > 0;
-    // Intel's emulator, too, gets such barriers wrong only when it optimises.
-    if (device.found.kind == "fpga-emu") return has_general_barriers ? " -cl-opt-disable" : "";
-    const bool has_irregular_loops = std::ranges::count(kernel.needs, "irregular_loops") > 0;
-    if (device.found.platform_name != pocl_platform || !(has_general_barriers || has_irregular_loops)) return {};
-    // Before version 6, PoCL's optimiser leaves control flow that its own handling of barriers then gets wrong.
-    const std::string version = query_text([&](std::size_t size, char* out, std::size_t* needed) {
-        return clGetDeviceInfo(device.found.id, CL_DRIVER_VERSION, size, out, needed);
-    });
-    if (std::strtol(version.c_str(), nullptr, 10) >= 6) return {};
-    return std::string(has_general_barriers ? " -cl-opt-disable" : "") + (has_irregular_loops ? loop_guard_option : "");
-}
-
 std::string kernel_options(const Device& device, const Form& form, const std::string& special) {
     // Drivers print warnings to the program's standard error.
     std::string options = form.manifest.target == "ti-c66x" ? "-cl-std=CL1.1 -w" : "-cl-std=CL1.2 -w";
     if (!device.limits.fp64) options += " -DCU2CL_NO_DOUBLES";
-    // As nvcc does by default.
-    if ((device_info<cl_device_fp_config>(device.found.id, CL_DEVICE_SINGLE_FP_CONFIG) &
+    if (form.manifest.fast_math && device.nvidia) {
+        options += " -cl-denorms-are-zero";
+    } else if (  // As nvcc does by default.
+        (device_info<cl_device_fp_config>(device.found.id, CL_DEVICE_SINGLE_FP_CONFIG) &
          CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0) {
         options += " -cl-fp32-correctly-rounded-divide-sqrt";
     }
@@ -140,7 +117,7 @@ void check_needs(const KernelInfo& kernel, const Device& device) {
     }
 }
 
-void build_form(Program::Builds::Build& build, const Form& form, Device& device, const std::string& special) {
+void build_form(Program::Builds::Build& build, const Form& form, Device& device, const Remedy& special) {
     if (!build.failure.empty()) throw PortError(cu2clErrorInvalidKernelImage, build.failure);
     if (build.program) return;
     // A binary has no signatures to check, so an edited file is cached only once they have all passed.
@@ -155,8 +132,7 @@ void build_form(Program::Builds::Build& build, const Form& form, Device& device,
     try {
         const std::string stem =
             std::filesystem::path(form.manifest.source).stem().string() + "." + form.manifest.target;
-        build.program = build_program(device, (special.ends_with(loop_guard_option) ? loop_guard : "") + form.source,
-                                      kernel_options(device, form, special), {form_label(form), stem}, signatures_match,
+        build.program = build_program(device, special.preamble + form.source, kernel_options(device, form, special.options), {form_label(form), stem}, signatures_match,
                                       form.edited ? form.manifest_text : "");
         // A kernel that this run does not launch may need it.
         const auto needs_table = [](const KernelInfo& kernel) {
@@ -182,7 +158,7 @@ void query_limits(BuiltKernel& kernel) {
     const Device& device = *kernel.device;
     // NVIDIA answers 256 for every kernel, and runs 1024.
     // The emulator's answer is too low for a kernel with large private arrays, which it runs all the same.
-    const bool understated = device.nvidia || device.found.kind == "fpga-emu";
+    const bool understated = device.nvidia || device.found.kind == "fpga-emu" || kernel.info->loops_over_block;
     kernel.group_size_limit =
         understated ? device.limits.group_size : group_info<std::size_t>(kernel, CL_KERNEL_WORK_GROUP_SIZE);
     // NVIDIA counts a few bytes of its own, which take nothing from the kernel's arrays.
@@ -190,6 +166,34 @@ void query_limits(BuiltKernel& kernel) {
     for (const ArgumentInfo& argument : kernel.info->arguments) local_bytes += argument.size;
     kernel.local_bytes = std::max(local_bytes, kernel.info->static_shared_bytes);
     kernel.required_group = group_info<std::array<std::size_t, 3>>(kernel, CL_KERNEL_COMPILE_WORK_GROUP_SIZE);
+}
+
+BuiltKernel& build_with(Program& program, const Form& form, Device& device, const KernelInfo& info,
+                        const std::string& options) {
+    Remedy special = remedy_for(device, form, info);
+    special.options += options;
+    Program::Builds::Build& build = program.builds().all[{&form, &device, special.preamble + special.options}];
+    if (const auto known = build.kernels.find(info.name); known != build.kernels.end()) return known->second;
+
+    check_needs(info, device);
+    try {
+        build_form(build, form, device, special);
+    } catch (const PortError& error) {
+        throw PortError(error.code(), kernel_label(info) + " cannot run: " + error.what());
+    }
+    if (const auto mismatch = build.mismatches.find(info.name); mismatch != build.mismatches.end()) {
+        throw PortError(cu2clErrorInvalidDeviceFunction, kernel_label(info) + " has another signature in " +
+                                                             form_label(form) + ": " + mismatch->second);
+    }
+    BuiltKernel kernel;
+    kernel.program = &program;
+    kernel.device = &device;
+    kernel.form = &form;
+    kernel.info = &info;
+    kernel.options = options;
+    kernel.handle = create_kernel(build.program.get(), info.entry);
+    query_limits(kernel);
+    return build.kernels.emplace(info.name, std::move(kernel)).first->second;
 }
 
 }  // namespace
@@ -243,34 +247,29 @@ void refuse(const KernelInfo& kernel, const Device& device, cu2clError_t code, c
     throw PortError(code, kernel_label(kernel) + " needs " + needs + ", and " + device.label() + " has " + has);
 }
 
-BuiltKernel& build_kernel(Program& program, Device& device, std::string_view name, unsigned register_limit) {
-    return build_kernel(program, program.form_for(device, name), device, name, register_limit);
+BuiltKernel& build_kernel(Program& program, Device& device, std::string_view name) {
+    return build_kernel(program, program.form_for(device, name), device, name);
 }
 
-BuiltKernel& build_kernel(Program& program, const Form& form, Device& device, std::string_view name,
-                          unsigned register_limit) {
-    const std::string special = special_options(device, *form.manifest.find_kernel(name), register_limit);
-    Program::Builds::Build& build = program.builds().all[{&form, &device, special}];
-    if (const auto known = build.kernels.find(name); known != build.kernels.end()) return known->second;
+BuiltKernel& build_kernel(Program& program, const Form& form, Device& device, std::string_view name) {
+    const KernelInfo& info = *form.manifest.find_kernel(name);
+    if (info.number == 0 || uses_offline_files(device)) return build_with(program, form, device, info, "");
 
-    BuiltKernel kernel;
+    BuiltKernel& kernel = program.builds().unbuilt[{&info, &device}];
+    if (kernel.info != nullptr) return kernel;
+    check_needs(info, device);
     kernel.program = &program;
     kernel.device = &device;
     kernel.form = &form;
-    kernel.info = form.manifest.find_kernel(name);
-    check_needs(*kernel.info, device);
-    try {
-        build_form(build, form, device, special);
-    } catch (const PortError& error) {
-        throw PortError(error.code(), kernel_label(*kernel.info) + " cannot run: " + error.what());
-    }
-    if (const auto mismatch = build.mismatches.find(name); mismatch != build.mismatches.end()) {
-        throw PortError(cu2clErrorInvalidDeviceFunction, kernel_label(*kernel.info) + " has another signature in " +
-                                                             form_label(form) + ": " + mismatch->second);
-    }
-    kernel.handle = create_kernel(build.program.get(), kernel.info->entry);
-    query_limits(kernel);
-    return build.kernels.emplace(name, std::move(kernel)).first->second;
+    kernel.info = &info;
+    kernel.group_size_limit = device.limits.group_size;
+    kernel.local_bytes = info.static_shared_bytes;
+    return kernel;
+}
+
+BuiltKernel& build_variant(BuiltKernel& kernel, const std::string& options) {
+    if (kernel.options.ends_with(options)) return kernel;
+    return build_with(*kernel.program, *kernel.form, *kernel.device, *kernel.info, kernel.options + options);
 }
 
 }  // namespace cu2cl::runtime

@@ -30,13 +30,25 @@ Handle<cl_kernel> create_kernel(cl_program program, const std::string& name);
 /// How the kernel's signature in an edited .cl file differs from its manifest; empty if it does not.
 std::string signature_mismatch(cl_program program, const KernelInfo& info);
 
+/// What a variant of a kernel may assume.
+struct LaunchFacts {
+    /// Zeros for any.
+    std::array<unsigned, 3> block{};
+    bool has_no_offsets = false;
+    bool has_distinct_buffers = false;
+};
+
 /// A kernel that is ready to run on one device.
 struct BuiltKernel {
     Program* program = nullptr;
     Device* device = nullptr;
     const Form* form = nullptr;
     const KernelInfo* info = nullptr;
+    /// Null for a kernel that runs only in `variants`.
     Handle<cl_kernel> handle;
+    std::vector<std::pair<LaunchFacts, BuiltKernel*>> variants;
+    /// Those that it was built with beyond the usual ones.
+    std::string options;
     std::size_t group_size_limit = 0;
     /// From `reqd_work_group_size`; zeros if there is none.
     std::array<std::size_t, 3> required_group{};
@@ -48,13 +60,15 @@ struct BuiltKernel {
     BuiltKernel* lean = nullptr;
 };
 
-/// Builds the kernel on its first use, after checking what the manifest says that it needs. A `register_limit` is only
-/// for NVIDIA's compiler. The result lives as long as `program`.
-BuiltKernel& build_kernel(Program& program, Device& device, std::string_view name, unsigned register_limit = 0);
+/// Builds the kernel on its first use, after checking what the manifest says that it needs. The result lives as long as
+/// `program`.
+BuiltKernel& build_kernel(Program& program, Device& device, std::string_view name);
 
 /// The same in another of the program's forms, which must have the kernel.
-BuiltKernel& build_kernel(Program& program, const Form& form, Device& device, std::string_view name,
-                          unsigned register_limit = 0);
+BuiltKernel& build_kernel(Program& program, const Form& form, Device& device, std::string_view name);
+
+/// The kernel with further build options, each after a space; itself if it has them.
+BuiltKernel& build_variant(BuiltKernel& kernel, const std::string& options);
 
 /// The runtime's own kernel, which finds the device's addresses for the pointer table.
 cl_kernel locate_kernel(Device& device);
@@ -77,6 +91,8 @@ struct Program::Builds {
     };
     /// By form, device, and the options that only some kernels get.
     std::map<std::tuple<const Form*, Device*, std::string>, Build> all;
+    /// The kernels that run only in variants.
+    std::map<std::pair<const KernelInfo*, Device*>, BuiltKernel> unbuilt;
 };
 
 }  // namespace cu2cl::runtime

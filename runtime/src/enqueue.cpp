@@ -10,6 +10,7 @@
 #include "form_fit.hpp"
 #include "heap.hpp"
 #include "large_shared.hpp"
+#include "variants.hpp"
 
 namespace cu2cl::runtime {
 namespace {
@@ -152,7 +153,9 @@ BuiltKernel& form_that_fits(BuiltKernel& kernel, const Geometry& geometry, void*
     if (&portable == kernel.form || portable.manifest.find_kernel(info.name) == nullptr) {
         throw PortError(cu2clErrorInvalidConfiguration, cause);
     }
-    print_message_once("note: " + cause + "; such launches use the portable form");
+    if (kernel.device->is_fpga() || kernel.form->edited) {
+        print_message_once("note: " + cause + "; such launches use the portable form");
+    }
     return build_kernel(*kernel.program, portable, *kernel.device, info.name);
 }
 
@@ -183,18 +186,21 @@ void check_geometry(const KernelInfo& kernel, const Geometry& geometry) {
     }
 }
 
-Point enqueue_kernel(Queue& queue, BuiltKernel& kernel, const Geometry& geometry, void* const* parameters,
+BuiltKernel& kernel_for_launch(BuiltKernel& kernel, const Geometry& geometry, void* const* parameters,
+                               const LaunchMemory& memory) {
+    BuiltKernel* chosen = &form_that_fits(kernel, geometry, parameters, memory);
+    chosen = &kernel_with_room(*chosen, geometry.shared_bytes);
+    if (!chosen->handle) {
+        chosen = &variant_for(*chosen, facts_of(*chosen->info, geometry, parameters, memory.space, memory.variables));
+    }
+    return chosen->lean != nullptr && thread_count(geometry) > chosen->group_size_limit ? *chosen->lean : *chosen;
+}
+
+Point enqueue_kernel(Queue& queue, BuiltKernel& wanted, const Geometry& geometry, void* const* parameters,
                      const LaunchMemory& memory) {
-    if (BuiltKernel& roomy = kernel_with_room(kernel, geometry.shared_bytes); &roomy != &kernel) {
-        return enqueue_kernel(queue, roomy, geometry, parameters, memory);
-    }
-    if (kernel.lean != nullptr && thread_count(geometry) > kernel.group_size_limit) {
-        return enqueue_kernel(queue, *kernel.lean, geometry, parameters, memory);
-    }
-    if (BuiltKernel& fitting = form_that_fits(kernel, geometry, parameters, memory); &fitting != &kernel) {
-        return enqueue_kernel(queue, fitting, geometry, parameters, memory);
-    }
-    const Geometry items = kernel.info->loop_axes != 0 ? Geometry{} : geometry;
+    BuiltKernel& kernel = kernel_for_launch(wanted, geometry, parameters, memory);
+    Geometry items = kernel.info->loop_axes != 0 ? Geometry{} : geometry;
+    if (kernel.info->loops_over_block) items.block = {1, 1, 1};
     const Sizes group{items.block[0], items.block[1], items.block[2]};
     const Sizes range{group[0] * items.grid[0], group[1] * items.grid[1], group[2] * items.grid[2]};
     check_device_limits(kernel, geometry, group, range);
@@ -207,8 +213,8 @@ Point enqueue_kernel(Queue& queue, BuiltKernel& kernel, const Geometry& geometry
     const bool refused_block = status == CL_OUT_OF_RESOURCES || status == CL_INVALID_WORK_GROUP_SIZE;
     if (refused_block && kernel.device->nvidia && thread_count(geometry) > 256) {
         // NVIDIA's OpenCL compiler may take more registers than nvcc did. With this many, any block fits.
-        BuiltKernel& lean = build_kernel(*kernel.program, *kernel.device, kernel.info->name,
-                                         registers_per_block / most_threads_per_block);
+        const unsigned registers = registers_per_block / most_threads_per_block;
+        BuiltKernel& lean = build_variant(kernel, " -cl-nv-maxrregcount=" + to_string(registers));
         if (&lean != &kernel) {
             const Point point = enqueue_kernel(queue, lean, geometry, parameters, memory);
             kernel.lean = &lean;

@@ -29,8 +29,12 @@ struct LaunchMemory {
     StrayPointers* strays = nullptr;
 };
 
+/// The form and variant of the kernel in which this launch runs, built.
+BuiltKernel& kernel_for_launch(BuiltKernel& kernel, const Geometry& geometry, void* const* parameters,
+                               const LaunchMemory& memory);
+
 /// `parameters` points to the bytes of each CUDA parameter.
-Point enqueue_kernel(Queue& queue, BuiltKernel& kernel, const Geometry& geometry, void* const* parameters,
+Point enqueue_kernel(Queue& queue, BuiltKernel& wanted, const Geometry& geometry, void* const* parameters,
                      const LaunchMemory& memory);
 
 }  // namespace cu2cl::runtime

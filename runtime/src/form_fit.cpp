@@ -24,24 +24,33 @@ std::string shape_problem(const KernelInfo& kernel, const Geometry& geometry) {
 
 }  // namespace
 
+std::optional<Overlap> find_overlap(const KernelInfo& kernel, void* const* parameters, const AddressSpace& space,
+                                    std::span<Allocation* const> variables) {
+    std::vector<std::pair<const ArgumentInfo*, const Allocation*>> seen;
+    seen.reserve(kernel.arguments.size());
+    for (const ArgumentInfo& argument : kernel.arguments) {
+        const Allocation* allocation = nullptr;
+        if (argument.kind == ArgumentKind::variable) allocation = variables[argument.variable];
+        if (argument.kind == ArgumentKind::buffer) allocation = space.owner_of(pointer_of(argument, parameters));
+        if (allocation == nullptr || argument.access == Access::none) continue;
+        for (const auto& [other, its_allocation] : seen) {
+            if (its_allocation != allocation) continue;
+            if (writes(other->access)) return Overlap{other, &argument};
+            if (writes(argument.access)) return Overlap{&argument, other};
+        }
+        seen.emplace_back(&argument, allocation);
+    }
+    return std::nullopt;
+}
+
 std::string broken_assumption(const KernelInfo& kernel, const Geometry& geometry, void* const* parameters,
                               const AddressSpace& space, std::span<Allocation* const> variables) {
     std::string problem = shape_problem(kernel, geometry);
     if (!problem.empty() || !kernel.distinct_buffers) return problem;
-    const auto allocation_of = [&](const ArgumentInfo& argument) -> const Allocation* {
-        if (argument.access == Access::none) return nullptr;
-        if (argument.kind == ArgumentKind::variable) return variables[argument.variable];
-        return argument.kind == ArgumentKind::buffer ? space.owner_of(pointer_of(argument, parameters)) : nullptr;
-    };
-    for (const ArgumentInfo& written : kernel.arguments) {
-        const Allocation* allocation = writes(written.access) ? allocation_of(written) : nullptr;
-        for (const ArgumentInfo& other : kernel.arguments) {
-            if (allocation == nullptr || &other == &written || allocation_of(other) != allocation) continue;
-            return written.name + " and " + other.name + " point into one allocation (--fpga " + kernel.name +
-                   "=aliased allows that)";
-        }
-    }
-    return {};
+    const std::optional<Overlap> overlap = find_overlap(kernel, parameters, space, variables);
+    if (!overlap) return {};
+    return overlap->written->name + " and " + overlap->other->name + " point into one allocation (--fpga " +
+           kernel.name + "=aliased allows that)";
 }
 
 }  // namespace cu2cl::runtime

@@ -58,6 +58,7 @@ std::unique_ptr<Program> wrapped_program(const BuiltKernel& kernel, std::size_t 
     form.edited = false;  // Its signatures have been checked.
     KernelInfo info = *kernel.info;
     info.entry = wrapper_name;
+    info.number = 0;
     info.static_shared_bytes += bytes;
     std::erase_if(info.arguments, [](const ArgumentInfo& a) { return a.kind == ArgumentKind::dynamic_shared; });
     form.manifest.kernels = {std::move(info)};

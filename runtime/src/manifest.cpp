@@ -120,6 +120,8 @@ KernelInfo parse_kernel(const Json& json, const Manifest& manifest) {
     kernel.uses_atomics = json.value("uses_atomics", false);
     kernel.loop_axes = natural_or(json, "loop_axes", 0);
     kernel.distinct_buffers = json.value("distinct_buffers", false);
+    kernel.loops_over_block = json.value("loops_over_block", false);
+    kernel.number = natural_or(json, "number", 0);
     for (std::size_t axis = 0; axis < 3 && json.contains("max_block"); ++axis) {
         kernel.max_block[axis] = natural(json.at("max_block").at(axis));
     }
@@ -144,6 +146,7 @@ Manifest parse(const Json& json) {
     manifest.target = json.value("target", "portable");
     manifest.source = json.value("source", "");
     manifest.checksum = json.value("checksum", "");
+    manifest.fast_math = json.value("fast_math", false);
     for (const auto& type : members(json, "types").items()) manifest.types[type.key()] = parse_type(type.value());
     for (const Json& variable : members(json, "variables")) manifest.variables.push_back(parse_variable(variable));
     for (const Json& kernel : json.at("kernels")) manifest.kernels.push_back(parse_kernel(kernel, manifest));

@@ -52,6 +52,10 @@ bool is_offline(const Device& device) {
 
 bool is_exporting() { return !system::environment("CU2CL_EXPORT").empty(); }
 
+bool uses_offline_files(const Device& device) {
+    return is_exporting() || !system::environment("CU2CL_BINARIES").empty() || is_offline(device);
+}
+
 OfflineFiles::OfflineFiles(const Device& device, std::string_view stem, const std::string& source,
                            const std::string& options)
     : device_(device),

@@ -15,6 +15,9 @@ bool is_offline(const Device& device);
 
 bool is_exporting();
 
+/// Whether programs are exported or loaded, so that they must not depend on the launches of one run.
+bool uses_offline_files(const Device& device);
+
 /// The files of one program. Their name holds a checksum of the source, so a stale binary is never found.
 class OfflineFiles {
 public:

@@ -17,6 +17,7 @@ std::vector<std::string_view> targets_for(const Device& device) {
     if (device.found.name.find("C66") != std::string::npos) return {"ti-c66x", "portable"};
     if (device.found.kind == "dsp") return {"hexagon", "ti-c66x", "portable"};
     if (device.nvidia) return {"nvidia", "portable"};
+    if (device.found.kind == "cpu" && device.found.platform_name == pocl_platform) return {"cpu", "portable"};
     return {"portable"};
 }
 
@@ -34,9 +35,11 @@ public:
     KernelOutput run(BuiltKernel& kernel, const Geometry& geometry, void* const* parameters) {
         const std::vector<Allocation*> variables = variables_of(kernel);
         KernelLog& log = runtime().side_log;
+        const LaunchMemory memory{space_, variables, log};
+        // Not to be timed.
+        kernel_for_launch(kernel, geometry, parameters, memory);
         const auto start = std::chrono::steady_clock::now();
-        enqueue_kernel(kernel.device->side_queue(), kernel, geometry, parameters, {space_, variables, log})
-            .wait_locked();
+        enqueue_kernel(kernel.device->side_queue(), kernel, geometry, parameters, memory).wait_locked();
         const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
         KernelOutput output = log.take();
         output.seconds = elapsed.count();
@@ -84,6 +87,7 @@ Form::Form(std::string form_source, std::string form_manifest)
       edited(source_checksum(source) != manifest.checksum) {
     if (!edited) return;
     for (KernelInfo& kernel : manifest.kernels) {
+        kernel.number = 0;
         for (ArgumentInfo& argument : kernel.arguments) {
             if (argument.kind == ArgumentKind::buffer || argument.kind == ArgumentKind::variable) {
                 argument.access = argument.is_const ? Access::read : Access::read_write;

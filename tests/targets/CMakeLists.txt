@@ -1,4 +1,4 @@
-# The forms for FPGAs and DSPs, and binaries that are compiled ahead of time.
+# The targets' forms, and binaries that are compiled ahead of time.
 if(NOT CU2CL_BUILD_TRANSLATOR)
     return()
 endif()
@@ -32,7 +32,9 @@ foreach(expected IN LISTS recordings)
     elseif(source MATCHES "/(complex_numbers|interior_pointers)[^/]*$")
         set(choices --fpga all=aliased)
     endif()
-    port_for_targets("${source}" --target intel-fpga,${dsp_target} ${choices})
+    port_for_targets("${source}" --target nvidia,cpu,intel-fpga,${dsp_target} ${choices})
+    check_on(${stem} cpu prints_in_form cpu "${expected}")
+    check_on(${stem} gpu prints_in_form nvidia "${expected}")
     check_on(${stem} fpga-emu prints_in_form intel-fpga "${expected}")
     check_on(${stem} dsp prints_in_form ${dsp_target} "${expected}")
 endforeach()

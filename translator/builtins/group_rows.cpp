@@ -40,6 +40,13 @@ void add_group_rows(Rows& rows) {
     rows.topic("");
     rows.add("cu2cl_lock_step", "", "barrier(CLK_LOCAL_MEM_FENCE)", Effect::WarpBarrier);
     rows.add("cu2cl_group_any", "", "cu2cl_group_any($0, $1)", Effect::BlockVote);
+
+    // The parts of those, where one work-item runs a block. A barrier among them runs once for the block.
+    rows.add("cu2cl_from_below cu2cl_from_above cu2cl_from_lane cu2cl_from_across", "", "$N_$T($0, $1, $2, $3)");
+    rows.add("cu2cl_gather_ballots cu2cl_gather_count", "", "$N($0, $1)", Effect::Barrier);
+    rows.add("cu2cl_threads_below", "", "$N($0, $1)");
+    rows.add("cu2cl_whole_warps", "", "$N($0)");
+    rows.add("cu2cl_block_size", "", "CU2CL_BLOCK_SIZE($0, $1)");
 }
 
 }  // namespace cu2cl::builtins

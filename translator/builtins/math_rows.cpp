@@ -149,6 +149,8 @@ void add_conversions(Rows& rows) {
 
     rows.topic("");
     rows.add("cu2cl_load_half cu2cl_store_half", "", "$N($0)");
+    rows.add("cu2cl_square", "", "cu2cl_square_$T(@0)");
+    rows.add("cu2cl_sine_and_cosine", "", "sincos(@0, $1)", Effect::Stores);
     for (const auto& [cuda, opencl] : integers) {
         for (const char* real : {"float", "double"})
             add_to_integer(rows, fmt::format("cu2cl_saturate_{}", opencl), real, opencl, roundings[1]);

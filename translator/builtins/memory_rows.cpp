@@ -64,6 +64,7 @@ void add_memory_rows(Rows& rows) {
         }
     }
     rows.add("cu2cl_advance", "", "CU2CL_ADVANCE($0, $1)");
+    rows.add("cu2cl_offset", "", "CU2CL_OFFSET($0)");
 }
 
 }  // namespace cu2cl::builtins

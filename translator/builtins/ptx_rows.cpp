@@ -95,11 +95,57 @@ void add_native_warps(Rows& rows) {
     }
 }
 
+/// The instructions that nvcc makes of the fast intrinsics, and of others that OpenCL C takes several for.
+void add_native_arithmetic(Rows& rows) {
+    const auto add = [&](const std::string& name, const std::string& pattern) {
+        rows.add("nvidia." + name, "", pattern);
+    };
+    for (const char* name : {"sin", "cos", "tan"}) add(fmt::format("__{}f", name), fmt::format("cu2cl_ptx_{}($0)", name));
+    add("__expf", "cu2cl_ptx_ex2($0 * M_LOG2E_F)");
+    add("__exp10f", "cu2cl_ptx_ex2($0 * 3.32192802f)");
+    add("__logf", "cu2cl_ptx_lg2($0) * M_LN2_F");
+    add("__log2f", "cu2cl_ptx_lg2($0)");
+    add("__log10f", "cu2cl_ptx_lg2($0) * 0.30103001f");
+    add("__powf", "cu2cl_ptx_ex2($1 * cu2cl_ptx_lg2($0))");
+    add("__fdividef", "cu2cl_ptx_divide($0, $1)");
+    rows.add("nvidia.__sincosf", "", "*$1 = cu2cl_ptx_sincos_$R($0, $2)", Effect::Stores);
+    for (const auto& [cuda, ptx] : {std::pair{"rn", "rn"}, {"rz", "rz"}, {"ru", "rp"}, {"rd", "rm"}}) {
+        for (const std::string_view name : {"add", "sub", "mul", "div", "sqrt", "rcp"}) {
+            add(fmt::format("__f{0}_{1} nvidia.__d{0}_{1}", name, cuda),
+                fmt::format("cu2cl_ptx_{}_{}_$T({})", name, ptx, name == "sqrt" || name == "rcp" ? "$0" : "$0, $1"));
+        }
+        add(fmt::format("__fmaf_{0} nvidia.__fma_{0}", cuda), fmt::format("cu2cl_ptx_fma_{}_$T($0, $1, $2)", ptx));
+    }
+    add("__dp4a", "cu2cl_ptx_dp4a_$T($0, $1, $2)");
+    add("__byte_perm", "cu2cl_ptx_permute($0, $1, $2 & 0x7777)");
+    add("ptx.prmt", "cu2cl_ptx_permute($0, $1, $2)");
+    add("__brev", "cu2cl_ptx_reverse_bits($0)");
+
+    add("cu2cl_load_half", "cu2cl_ptx_load_half($0)");
+    add("cu2cl_store_half", "cu2cl_ptx_store_half($0)");
+    rows.add("cu2cl_ptx_half_add cu2cl_ptx_half_sub cu2cl_ptx_half_mul", "", "$N_$T($0, $1)");
+    rows.add("cu2cl_ptx_half_fma", "", "$N_$T($0, $1, $2)");
+    rows.add("cu2cl_ptx_pair", "", "$N($0, $1)");
+    rows.add("cu2cl_ptx_unpair", "", "$N($0)");
+}
+
+/// The driver has an older maths library than CUDA's. These functions are much slower in it.
+void add_own_functions(Rows& rows) {
+    for (const char* name : {"erfc", "atan", "tanh"})
+        rows.add(fmt::format("nvidia.{0} nvidia.{0}f", name), "float", fmt::format("cu2cl_nvidia_{}_float(@0)", name));
+    rows.add("nvidia.sin", "double", "cu2cl_nvidia_circle(@0).x");
+    rows.add("nvidia.cos", "double", "cu2cl_nvidia_circle(@0).y");
+    rows.add("nvidia.sincos", "double", "*$1 = cu2cl_nvidia_sincos_$R(@0, $2)", Effect::Stores);
+    rows.add("nvidia.cu2cl_sine_and_cosine", "double", "cu2cl_nvidia_sincos_private(@0, $1)", Effect::Stores);
+}
+
 }  // namespace
 
 void add_ptx_rows(Rows& rows) {
     add_instructions(rows);
     add_native_warps(rows);
+    add_native_arithmetic(rows);
+    add_own_functions(rows);
 }
 
 }  // namespace cu2cl::builtins

@@ -11,6 +11,10 @@ $T cu2cl_unfused_mul_$T($T a, $T b) {
     return product;
 }
 
+//@ cu2cl_square_$T T=float,double
+// pow(x, 2). The fabs keeps the product from being fused with a sum, which would skip its rounding.
+$T cu2cl_square_$T($T x) { return fabs(x * x); }
+
 //@ CU2CL_TO_ZERO
 #define CU2CL_TO_ZERO 0
 

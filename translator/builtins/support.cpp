@@ -98,6 +98,6 @@ std::vector<ir::Snippet> support_for(std::string_view code, const std::vector<ir
     return std::move(collector.needed);
 }
 
-bool has_support(std::string_view name) { return library().contains(name); }
+
 
 }  // namespace cu2cl::builtins

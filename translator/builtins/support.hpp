@@ -15,6 +15,4 @@ namespace cu2cl::builtins {
 /// The snippets that `code` needs, each after those that it needs itself. `generated` adds to the library.
 std::vector<ir::Snippet> support_for(std::string_view code, const std::vector<ir::Snippet>& generated);
 
-bool has_support(std::string_view name);
-
 }  // namespace cu2cl::builtins

@@ -137,6 +137,7 @@ constexpr Flag flags[] = {
     {"-std --std", Takes::Value, set<&Options::standard>, Hybrid::Kept},
     {"-arch --gpu-architecture -gencode --generate-code", Takes::Value, note_architectures},
     {"-fmad --fmad", Takes::Value, [](Options& options, Text value) { options.fuses_multiply_add = truth_of(value); }},
+    {"-use_fast_math --use_fast_math", Takes::Nothing, [](Options& options, Text) { options.allows_fast_math = true; }},
     {"-rdc --relocatable-device-code", Takes::Value,
      [](Options& options, Text value) { options.is_relocatable = truth_of(value); }, Hybrid::Kept},
 
@@ -156,7 +157,7 @@ constexpr Flag flags[] = {
     {"-L --library-path", Takes::List, append<&Options::library_folders>},
 
     // Permissions that cu2cl does not need, and what only tunes NVIDIA's code generation and messages.
-    {"-use_fast_math --use_fast_math -G --device-debug -lineinfo --generate-line-info -m64 --m64 -keep --keep "
+    {"-G --device-debug -lineinfo --generate-line-info -m64 --m64 -keep --keep "
      "-save-temps --save-temps -extended-lambda --extended-lambda -expt-extended-lambda --expt-extended-lambda "
      "-expt-relaxed-constexpr --expt-relaxed-constexpr -restrict --restrict -res-usage --resource-usage "
      "-src-in-ptx --source-in-ptx -dlto --dlink-time-opt -lto --lto -ewp --extensible-whole-program "

@@ -39,6 +39,7 @@ struct NvccOptions {
     /// The highest that is named: 86 for sm_86.
     unsigned architecture = default_architecture;
     bool fuses_multiply_add = true;
+    bool allows_fast_math = false;
     bool is_relocatable = false;
 
     std::string host_compiler;

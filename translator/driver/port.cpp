@@ -156,6 +156,7 @@ void Port::lower(std::size_t index) {
         }
         return chosen;
     };
+    module.allows_fast_math = unit.options.allows_fast_math;
     std::vector<targets::Form> forms;
     try {
         passes::lower_to_opencl(module, request_.dump_ir, [&] {

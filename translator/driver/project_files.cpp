@@ -67,6 +67,7 @@ std::string source_properties(const Unit& unit, const Sources& sources, const Pr
     } else if (is_hybrid) {
         add("--extended-lambda");
         if (!unit.options.fuses_multiply_add) add("-fmad=false");
+        if (unit.options.allows_fast_math) add("--use_fast_math");
         if (unit.options.architecture != default_architecture)
             add(fmt::format("-gencode=arch=compute_{0},code=compute_{0}", unit.options.architecture));
     } else {

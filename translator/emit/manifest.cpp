@@ -76,6 +76,8 @@ public:
         if (kernel.form.loop_axes != 0) out["loop_axes"] = kernel.form.loop_axes;
         if (kernel.form.max_block[0] != 0) out["max_block"] = kernel.form.max_block;
         if (kernel.form.has_distinct_buffers) out["distinct_buffers"] = true;
+        if (kernel.form.loops_over_block) out["loops_over_block"] = true;
+        if (kernel.form.number != 0) out["number"] = kernel.form.number;
         return out;
     }
 
@@ -187,13 +189,14 @@ std::string manifest(const ir::Module& module, const std::string& source, std::s
     for (const ir::Variable* symbol : module.symbols) variables.push_back(describer.variable(*symbol));
     Json kernels = Json::array();
     for (const ir::Kernel& kernel : module.kernels) kernels.push_back(describer.kernel(kernel));
-    const Json all{{"format", 1},
+    Json all{{"format", 1},
                    {"target", target},
                    {"source", module.source_name},
                    {"checksum", checksum(source)},
                    {"types", describer.types},
                    {"variables", variables},
                    {"kernels", kernels}};
+    if (module.allows_fast_math) all["fast_math"] = true;
     return all.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 

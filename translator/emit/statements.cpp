@@ -171,13 +171,16 @@ void write_function(CodeWriter& out, const ir::Function& function) {
     std::vector<std::string> parameters;
     parameters.reserve(function.parameters.size());
     for (const ir::Variable* parameter : function.parameters)
-        parameters.push_back(spell_declaration(*parameter->type, parameter->name));
+        parameters.push_back(spell_declaration(*parameter->type, parameter->qualifier + parameter->name));
     const std::string declarator = function.name + "(" + (parameters.empty() ? "void" : join(parameters, ", ")) + ")";
+    if (!function.condition.empty()) out.unbroken_line("#if " + function.condition);
     out.leading(function.trivia);
-    if (!function.attribute.empty()) out.line("__attribute__((" + function.attribute + "))");
-    out.line((function.is_kernel ? "__kernel " : "") + spell_declaration(*function.result, declarator) + " {");
+    if (function.is_kernel && !function.attribute.empty()) out.line(function.attribute);
+    const std::string start = function.is_kernel ? "__kernel" : function.attribute;
+    out.line((start.empty() ? "" : start + " ") + spell_declaration(*function.result, declarator) + " {");
     StatementWriter(out).indented(function.body);
     out.line("}");
+    if (!function.condition.empty()) out.unbroken_line("#endif");
 }
 
 }  // namespace cu2cl::emit

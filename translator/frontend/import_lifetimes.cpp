@@ -10,9 +10,7 @@ namespace {
 
 using Kind = ir::Stmt::Kind;
 
-bool is_jump(const ir::Stmt& stmt) {
-    return stmt.is(Kind::Return) || stmt.is(Kind::Break) || stmt.is(Kind::Continue) || stmt.is(Kind::Goto);
-}
+
 
 }  // namespace
 
@@ -140,7 +138,7 @@ ir::Expr Importer::finished(ir::Expr expr) {
 void Importer::leave_frame(ir::Block& block) {
     const auto last =
         std::find_if(block.rbegin(), block.rend(), [](const ir::Stmt& stmt) { return !stmt.is(Kind::Empty); });
-    if (last == block.rend() || !is_jump(*last)) {
+    if (last == block.rend() || !last->is_jump()) {
         for (const Living& object : scope_.frames.back().objects | std::views::reverse)
             ir::append(block, object.destruction);
     }

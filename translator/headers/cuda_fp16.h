@@ -23,10 +23,10 @@ CU2CL_HD inline float half_value(unsigned short bits) {
 }
 
 CU2CL_HD inline unsigned short half_bits(float value) {
-    if (value != value) return nan_bits;
 #ifdef __CUDA_ARCH__
     return cu2cl_store_half(value);
 #else
+    if (value != value) return nan_bits;
     const unsigned sign = bits_of(value) >> 16 & 0x8000, size = bits_of(value) & 0x7FFFFFFF;
     if (fabsf(value) >= 65520) return sign | 0x7C00;
     // Adding 0.5 leaves a subnormal's bits, rounded, at the end of the float.

@@ -150,6 +150,8 @@ struct Variable {
     bool is_managed = false;
     /// It holds one value on the way through an expression, and is declared without one.
     bool is_temporary = false;
+    /// A macro that stands before a parameter's name.
+    std::string qualifier;
 };
 
 struct Declarator {
@@ -200,6 +202,7 @@ struct Stmt {
 
     bool is(Kind other) const { return kind == other; }
     bool is_loop() const { return is(Kind::For) || is(Kind::While) || is(Kind::DoWhile); }
+    bool is_jump() const { return is(Kind::Break) || is(Kind::Continue) || is(Kind::Return) || is(Kind::Goto); }
 };
 
 using Block = std::vector<Stmt>;
@@ -213,8 +216,10 @@ struct Function {
     Block body;
     /// Whether it is printed as __kernel.
     bool is_kernel = false;
-    /// Printed inside __attribute__(()).
+    /// Printed on a line before it.
     std::string attribute;
+    /// Of an #if around it.
+    std::string condition;
 };
 
 struct Access {
@@ -295,6 +300,10 @@ struct Kernel {
         /// Zeros for no limit.
         std::array<unsigned, 3> max_block{};
         bool has_distinct_buffers = false;
+        /// Whether one work-item runs each block.
+        bool loops_over_block = false;
+        /// Its CU2CL_KERNEL, from 1, if the runtime may build it for particular launches.
+        unsigned number = 0;
     } form;
 };
 
@@ -316,6 +325,8 @@ struct Module {
     /// A row for each asm statement that only NVIDIA's compiler can take, and whether there is a form for that.
     std::vector<std::shared_ptr<const builtins::Builtin>> assembly;
     bool has_nvidia_form = false;
+    /// nvcc's --use_fast_math.
+    bool allows_fast_math = false;
     std::deque<Function> functions;
     std::deque<Variable> variables;
     std::deque<Constant> constants;

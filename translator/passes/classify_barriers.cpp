@@ -3,6 +3,7 @@
 // loops, in loops that end in a branch, and beside multi-way branches. The runtime turns PoCL's optimiser off for all
 // but the shapes that this pass knows to be safe, which include the usual tiled product and tree reduction.
 #include <algorithm>
+#include <functional>
 #include <set>
 
 #include "builtins/support.hpp"
@@ -34,11 +35,6 @@ bool has_multiway_branch(const ir::Function* function) {
            ir::any_stmt(function->body, [](const ir::Stmt& stmt) { return stmt.is(ir::Stmt::Kind::Switch); });
 }
 
-bool is_jump(const ir::Stmt& stmt) {
-    using Kind = ir::Stmt::Kind;
-    return stmt.is(Kind::Break) || stmt.is(Kind::Continue) || stmt.is(Kind::Return) || stmt.is(Kind::Goto);
-}
-
 class Classifier {
 public:
     explicit Classifier(const ir::Module& module) : uniformity_(module) {}
@@ -56,7 +52,7 @@ private:
     /// Loops without barriers that stand under a condition, or that threads go round unequally often.
     bool has_irregular_loops(const ir::Block& block, bool is_conditional) {
         for (const ir::Stmt& stmt : block) {
-            const bool is_uneven = uniformity_.diverges(stmt) || ir::any_stmt(stmt, is_jump);
+            const bool is_uneven = uniformity_.diverges(stmt) || ir::any_stmt(stmt, std::mem_fn(&ir::Stmt::is_jump));
             if (stmt.is_loop() && !synchronization_.is_in(stmt) && (is_conditional || is_uneven)) return true;
             const bool chooses =
                 stmt.is(ir::Stmt::Kind::If) || stmt.is(ir::Stmt::Kind::Switch) || (stmt.is_loop() && is_uneven);
@@ -111,7 +107,7 @@ private:
     /// It ends with a barrier, and all threads go round it, and round the loops inside it, equally often.
     bool is_plain_loop(const ir::Stmt& loop) {
         const auto is_uneven = [&](const ir::Stmt& stmt) {
-            return is_jump(stmt) || (stmt.is_loop() && uniformity_.diverges(stmt));
+            return stmt.is_jump() || (stmt.is_loop() && uniformity_.diverges(stmt));
         };
         const auto calls_uneven_loop = [&](const Expr& expr) {
             return expr.callee && std::ranges::any_of(ir::call_tree(expr.callee), [&](const ir::Function* callee) {

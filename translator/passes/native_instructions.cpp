@@ -1,14 +1,77 @@
 // What only NVIDIA's OpenCL compiler takes: inline PTX.
+#include <set>
+
 #include "builtins/table.hpp"
+#include "ir/build.hpp"
 #include "ir/walk.hpp"
 #include "passes/passes.hpp"
 
 namespace cu2cl::passes {
 
-void use_native_warps(ir::Module& module) {
+namespace {
+
+/// What --use_fast_math makes of a float function, if anything.
+void use_fast_intrinsic(ir::Expr& call) {
+    static const std::set<std::string> names{"sin", "cos", "tan", "sincos", "exp", "exp10", "log", "log2", "log10", "pow"};
+    std::string name = call.builtin->name;
+    if (name.ends_with('f')) name.pop_back();
+    const ir::TypeRef subject = builtins::subject_of(call);
+    if (!names.contains(name) || !subject->is(ir::Scalar::Float)) return;
+    call.builtin = builtins::find("__" + name + "f", subject);
+    for (ir::Expr& operand : call.operands) {
+        if (!operand.type->is_pointer()) operand = ir::exactly(subject, std::move(operand));
+    }
+}
+
+/// The bits of a __half, or of both halves of a __half2.
+ir::Expr bits_in(const ir::Expr& value) {
+    const auto& fields = value.type->record->fields;
+    const ir::Expr first = ir::member(value, fields[0].get());
+    if (fields.size() == 1) return first;
+    return ir::call_builtin("cu2cl_ptx_pair", ir::scalar_type(ir::Scalar::UInt),
+                            {bits_in(first), bits_in(ir::member(value, fields[1].get()))});
+}
+
+/// cuda_fp16.h computes in float. The GPU has instructions, also for two numbers at once.
+void use_half_instruction(ir::Module& module, ir::Function& function) {
+    static const std::set<std::string> names{"__hadd", "__hadd2", "__hadd_rn", "__hadd2_rn", "__hsub", "__hsub2",
+        "__hsub_rn", "__hsub2_rn", "__hmul", "__hmul2", "__hmul_rn", "__hmul2_rn", "__hfma", "__hfma2"};
+    const ir::TypeRef type = function.result;
+    if (!names.contains(function.name) || !type->is_record()) return;
+    if (type->record->name != "__half" && type->record->name != "__half2") return;
+    const std::string operation = function.name.substr(3, 3);
+    std::vector<ir::Expr> operands;
+    for (ir::Variable* parameter : function.parameters) {
+        if (parameter->type->record != type->record) return;
+        operands.push_back(bits_in(ir::reference(parameter)));
+    }
+    if (operands.size() != (operation == "fma" ? 3 : 2)) return;
+    const ir::TypeRef bits = ir::unqualified(operands[0].type);
+    ir::Expr result = ir::call_builtin("cu2cl_ptx_half_" + operation, bits, std::move(operands));
+    const auto give = [&](std::vector<ir::Expr> parts) {
+        return ir::make(ir::Stmt::Kind::Return, ir::make(ir::Expr::Kind::Aggregate, type, std::move(parts)));
+    };
+    if (type->record->fields.size() == 1) {
+        function.body = {give({std::move(result)})};
+        return;
+    }
+    ir::Variable* halves = module.add_variable("halves", ir::vector_type(ir::Scalar::UShort, 2));
+    const auto half = [&](int lane) {
+        return ir::make(ir::Expr::Kind::Aggregate, type->record->fields[0]->type, {ir::lane(ir::reference(halves), lane)});
+    };
+    function.body = {ir::declare(halves, ir::call_builtin("cu2cl_ptx_unpair", halves->type, {std::move(result)})),
+                     give({half(0), half(1)})};
+}
+
+}  // namespace
+
+void use_native_instructions(ir::Module& module) {
+    if (module.allows_fast_math) module.snippets.push_back({"CU2CL_FTZ", R"(#define CU2CL_FTZ ".ftz")"});
     for (ir::Function* function : ir::reachable_functions(module)) {
-        ir::for_each_expr(function->body, [](ir::Expr& expr) {
+        use_half_instruction(module, *function);
+        ir::for_each_expr(function->body, [&](ir::Expr& expr) {
             if (!expr.builtin) return;
+            if (module.allows_fast_math) use_fast_intrinsic(expr);
             if (const auto* native = builtins::find("nvidia." + expr.builtin->name, builtins::subject_of(expr)))
                 expr.builtin = native;
         });

@@ -6,6 +6,7 @@
 //
 // Without volatile, code also gets away with reading what `if (t < 32) s[t] = ...;` has just stored.
 #include <algorithm>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -90,7 +91,7 @@ public:
                 bool found = counts_on_lock_step(stmt.init, has_stored);
                 ir::for_each_own_expr(stmt, [&](const Expr& full) {
                     ir::for_each_expr(full, [&](const Expr& expr) {
-                        if (expr.callee) found = found || counts_on_lock_step(expr.callee->body, has_stored);
+                        if (expr.callee) found = found || call_counts_on_lock_step(*expr.callee, has_stored);
                         if (expr.builtin && expr.builtin->synchronizes()) has_stored = false;
                     });
                     const bool loads = loads_volatile(full);
@@ -102,6 +103,17 @@ public:
             }
         }
         return false;
+    }
+
+    /// Remembered, since a tree of calls can be exponentially larger than its functions.
+    bool call_counts_on_lock_step(const ir::Function& callee, bool& has_stored) {
+        const std::pair key(&callee, has_stored);
+        if (!calls_.contains(key)) {
+            const bool counts = counts_on_lock_step(callee.body, has_stored);
+            calls_[key] = {counts, has_stored};
+        }
+        has_stored = calls_.at(key).second;
+        return calls_.at(key).first;
     }
 
     void order(ir::Block& block) {
@@ -151,6 +163,7 @@ private:
     }
 
     ir::Module& module_;
+    std::map<std::pair<const ir::Function*, bool>, std::pair<bool, bool>> calls_;
 };
 
 }  // namespace

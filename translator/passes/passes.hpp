@@ -19,8 +19,11 @@ void sequence_operands(ir::Module& module);
 /// Moves the making of temporaries out of expressions, into statements before them.
 void hoist_temporaries(ir::Module& module);
 
-/// Does warp operations and votes with PTX instructions.
-void use_native_warps(ir::Module& module);
+/// Does warp operations, votes and the fast intrinsics with PTX instructions.
+void use_native_instructions(ir::Module& module);
+
+/// Makes pow(x, 2) a product, in the same precision.
+void reduce_powers(ir::Module& module);
 
 /// Empties the kernels that have inline PTX, or refuses them if no other form has them.
 void drop_inline_ptx(ir::Module& module);

@@ -28,7 +28,7 @@ struct Runner {
 void lower_operations(ir::Module& module, bool has_warps, bool dump_after_each) {
     Runner run{module, dump_after_each};
     if (has_warps) {
-        run(use_native_warps, "use_native_warps");
+        run(use_native_instructions, "use_native_instructions");
     } else {
         run(drop_inline_ptx, "drop_inline_ptx");
         run(order_lock_step_code, "order_lock_step_code");
@@ -54,6 +54,7 @@ void lower_to_opencl(ir::Module& module, bool dump_after_each, const std::functi
     run(sequence_operands, "sequence_operands");
     run(hoist_temporaries, "hoist_temporaries");
     run(simplify, "simplify");
+    run(reduce_powers, "reduce_powers");
     // It changes which space a variable is in.
     run(limit_constant_arguments, "limit_constant_arguments");
     run(assign_address_spaces, "assign_address_spaces");

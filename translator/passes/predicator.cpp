@@ -316,7 +316,7 @@ void Predicator::add_if(Stmt stmt, Block& out) {
         if (skipped) add_under({skipped, Role::Branch}, std::move(stmt.otherwise), second);
         append(scope, pair_warp_operations(std::move(first), std::move(second), skipped));
     }
-    out.push_back(ir::make(Kind::Block, {}, std::move(scope)));
+    out.emplace_back(ir::make(Kind::Block, {}, std::move(scope))).text = skipped ? "" : masked_branch_mark;
 }
 
 /// Nested barriers cannot be paired. CUDA asks that the whole block take one branch, which is not always provable.

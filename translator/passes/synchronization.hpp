@@ -8,6 +8,10 @@
 
 namespace cu2cl::passes {
 
+/// The text of a Block that converge_barriers made of an if without an else. It begins by declaring the branch's mask,
+/// and a thread whose mask is false from the start changes nothing outside it.
+inline constexpr const char* masked_branch_mark = "masked branch";
+
 class Synchronization {
 public:
     /// Whether this very expression waits. With `block_wide`, an exchange within a warp does not count.

@@ -8,6 +8,7 @@
 #include "ir/build.hpp"
 #include "ir/query.hpp"
 #include "passes/synchronization.hpp"
+#include "targets/thread_limit.hpp"
 #include "targets/thread_loops.hpp"
 
 namespace cu2cl::targets {
@@ -19,6 +20,15 @@ using ir::Stmt;
 using Kind = Stmt::Kind;
 
 constexpr const char* region_mark = "region";
+
+Stmt make_region(std::optional<Expr> limit, Stride stride = {}) {
+    Stmt region = ir::make(Kind::Block, std::move(limit));
+    region.text = region_mark;
+    if (stride.step == 1) return region;
+    region.init = {ir::statement(ir::integer(stride.first))};
+    region.step = ir::integer(stride.step);
+    return region;
+}
 
 bool is_barrier(const Stmt& stmt) {
     const builtins::Builtin* builtin = stmt.is(Kind::Expression) ? stmt.value->builtin : nullptr;
@@ -86,10 +96,13 @@ public:
         : module_(module),
           structure_(uniformity),
           max_threads_(max_threads),
+          limits_threads_(kernel.form.loops_over_block),
           per_block_(kernel.body->parameters.begin(), kernel.body->parameters.end()) {}
 
     BlockProgram run(const Block& body) {
         changed_ = changed_variables(body);
+        has_goto_ = has_statement(body, Kind::Goto);
+        has_one_axis_ = std::ranges::none_of(queries_in(body), [](const auto& query) { return query.second != 0; });
         program_.body = cut(body, structure_.tail_of(body));
         find_lasting_variables();
         move_lasting_variables(program_.body);
@@ -101,23 +114,65 @@ private:
 
     Block cut(const Block& block, Block::const_iterator tail) {
         Block out;
-        bool is_open = false;
+        bool is_open = false, has_jumped = false;
         for (auto stmt = block.begin(); stmt != block.end(); ++stmt) {
             const bool is_for_block = stmt < tail && structure_.is_for_block(*stmt);
+            // Once threads have left by themselves, the rest must stay in their loop.
+            has_jumped = has_jumped || (stmt >= tail && (has_goto_ || structure_.is_for_block(*stmt)));
+            const bool is_guarded = !is_for_block && !has_jumped && stmt->is(Kind::If) && stmt->otherwise.empty();
+            std::optional<Stmt> narrow = is_guarded && limits_threads_ ? region_under(*stmt->value) : std::nullopt;
             if (is_for_block) {
                 out.push_back(cut(*stmt));
             } else {
-                if (!is_open) out.emplace_back(ir::make(Kind::Block)).text = region_mark;
+                if (!is_open || narrow) out.push_back(narrow.value_or(make_region(branch_limit_)));
                 classify(*stmt);
                 out.back().body.push_back(*stmt);
             }
-            is_open = !is_for_block;
+            is_open = !is_for_block && !narrow;
         }
         return out;
     }
 
+    KnownValues known_values() const {
+        const auto definition_of = [this](const ir::Variable* variable) {
+            const auto found = std::ranges::find(definitions_, variable, [](const auto& one) { return one.first; });
+            return found != definitions_.end() ? &found->second : nullptr;
+        };
+        return {definition_of, [this](const Expr& value) { return follows_from(value, per_block_, false); }};
+    }
+
+    /// A region for the threads that can meet the condition, if they are fewer than all.
+    std::optional<Stmt> region_under(const Expr& condition) const {
+        const std::optional<Expr> limit = thread_limit(condition, known_values());
+        const Stride stride = thread_stride(condition, known_values());
+        if (!limit && stride.step == 1) return {};
+        // Threads beyond a branch's limit hold no values.
+        if (limit && branch_limit_) {
+            return make_region(ir::call_builtin("min", limit->type, {*limit, *branch_limit_}), stride);
+        }
+        return make_region(limit ? limit : branch_limit_, stride);
+    }
+
+    /// Whole warps, and always the first, since the block asks its first thread for what all share.
+    Stmt cut_masked_branch(Stmt branch) {
+        const std::optional<Expr> outer = branch_limit_;
+        const auto needs_every_thread = [](const Expr& expr) {
+            return expr.builtin && expr.builtin->name == "cu2cl_gather_count";
+        };
+        const std::optional<Expr> limit = thread_limit(*branch.body.at(0).declarators.at(0).initializer, known_values());
+        if (limit && limits_threads_ && !outer && has_one_axis_ && !ir::any_expr(branch, needs_every_thread)) {
+            branch_limit_ = ir::call_builtin("cu2cl_whole_warps", limit->type, {*limit});
+        }
+        branch.body = cut(branch.body);
+        branch_limit_ = outer;
+        return branch;
+    }
+
     Stmt cut(Stmt stmt) {
+        if (stmt.is(Kind::Block) && stmt.text == passes::masked_branch_mark) return cut_masked_branch(std::move(stmt));
         if (is_barrier(stmt)) {
+            const bool works_for_block = stmt.value->builtin->name.starts_with("cu2cl_gather");
+            if (works_for_block) return stmt;
             Stmt comments;
             comments.trivia = std::move(stmt.trivia);
             return comments;
@@ -138,6 +193,12 @@ private:
 
     /// Whether it has no effect, and follows from the variables in `known` and the launch's sizes alone.
     static bool follows_from(const Expr& value, const Variables& known, bool with_thread_ids) {
+        const bool is_address = value.is(Expr::Kind::Decay) || value.is(Expr::Kind::AddressOf);
+        if (is_address && value[0].variable && value[0].variable->storage != ir::Storage::Automatic) return true;
+        if (value.is(Expr::Kind::Cast) || value.is(Expr::Kind::Paren) || value.is(Expr::Kind::Binary)) {
+            return std::ranges::all_of(value.operands,
+                                       [&](const Expr& part) { return follows_from(part, known, with_thread_ids); });
+        }
         return !ir::has_side_effects(value) && !ir::any_expr(value, [&](const Expr& part) {
             const bool is_thread_id = part.is(Expr::Kind::WorkItem) &&
                                       (part.query == ir::Query::LocalId || part.query == ir::Query::GlobalId);
@@ -275,6 +336,10 @@ private:
     ir::Module& module_;
     Structure structure_;
     unsigned max_threads_;
+    bool limits_threads_;
+    bool has_one_axis_ = false;
+    bool has_goto_ = false;
+    std::optional<Expr> branch_limit_;
     BlockProgram program_;
     Variables changed_;
     /// The same in all threads, and never changed by one.

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "builtins/support.hpp"
 #include "ir/build.hpp"
 #include "ir/query.hpp"
 #include "passes/synchronization.hpp"
@@ -18,59 +17,10 @@ using Design = FpgaChoice::Design;
 using ir::Expr;
 using ir::Query;
 using ir::Variable;
-using Queries = std::set<std::pair<Query, std::int64_t>>;
 
 constexpr unsigned cuda_max_threads = 1024;
 /// Beyond this, arrays with an element for each thread take more block memory than an NDRange's barriers do.
 constexpr std::uint64_t most_carried_bytes = 64;
-
-Queries queries_in(const ir::Block& body) {
-    Queries queries;
-    ir::for_each_expr(body, [&](const Expr& expr) {
-        if (expr.is(Expr::Kind::WorkItem)) queries.emplace(expr.query, expr.integer);
-    });
-    return queries;
-}
-
-/// Leaves the kernels as the only functions that ask for ids and sizes.
-void pass_queries_down(ir::Module& module) {
-    std::map<const ir::Function*, Queries> needs;
-    for (ir::Function* function : ir::reachable_functions(module)) {
-        ir::for_each_expr(function->body, [&](Expr& expr) {
-            if (!expr.callee) return;
-            for (const auto& [query, axis] : needs.at(expr.callee)) {
-                expr.operands.push_back(ir::work_item(query, static_cast<int>(axis)));
-            }
-        });
-        if (std::ranges::count(module.kernels, function, &ir::Kernel::body) > 0) continue;
-        for (const auto& wanted : needs[function] = queries_in(function->body)) {
-            Variable* parameter =
-                module.add_variable(name_of(wanted.first, wanted.second), ir::scalar_type(ir::Scalar::UInt));
-            function->parameters.push_back(parameter);
-            ir::for_each_expr(function->body, [&](Expr& expr) {
-                if (expr.is(Expr::Kind::WorkItem) && std::pair(expr.query, expr.integer) == wanted) {
-                    expr = ir::reference(parameter);
-                }
-            });
-        }
-    }
-}
-
-/// Support code is text, so its calls of work-item functions cannot be replaced.
-std::string support_obstacle(const ir::Module& module, const ir::Kernel& kernel) {
-    std::string obstacle;
-    for (const ir::Function* function : ir::call_tree(kernel.body)) {
-        ir::for_each_expr(function->body, [&](const Expr& expr) {
-            if (!expr.builtin) return;
-            for (const ir::Snippet& snippet : builtins::support_for(builtins::pattern_for(expr), module.snippets)) {
-                if (snippet.text.find("get_local_id") == std::string::npos) continue;
-                obstacle = expr.builtin->synchronizes() ? "its threads vote at a barrier"
-                                                        : "an assert must name its thread (-DNDEBUG drops it)";
-            }
-        });
-    }
-    return obstacle;
-}
 
 bool is_given(const ir::Kernel& kernel, ir::Storage storage) {
     return std::ranges::any_of(kernel.body->parameters, [&](const Variable* parameter) {
@@ -139,13 +89,9 @@ public:
         }
         if (!obstacle.empty()) return keep_range("because " + obstacle);
 
-        ir::Block locals, body = kernel_.body->body;
-        const auto is_local = [](const ir::Stmt& stmt) {
-            return !stmt.declarators.empty() && stmt.declarators[0].variable->storage == ir::Storage::Shared;
-        };
-        std::ranges::copy_if(body, std::back_inserter(locals), is_local);
-        std::erase_if(body, is_local);
-        const std::vector<Variable*> copied = copy_changed_parameters(body);
+        ir::Block body = kernel_.body->body;
+        ir::Block locals = take_local_memory(body);
+        const std::vector<Variable*> copied = copy_changed_parameters(module_, kernel_, body);
         BlockProgram program = cut_at_barriers(module_, kernel_, body, uniformity_, max_threads());
         if (choice_.design == Design::Best && program.carried_bytes() > most_carried_bytes) {
             return keep_range(
@@ -176,22 +122,7 @@ private:
         } else {
             return;
         }
-        kernel_.body->attribute = fmt::format("max_work_group_size({}, {}, {})", block[0], block[1], block[2]);
-    }
-
-    /// Each thread has parameters of its own. Returns those that it now copies.
-    std::vector<Variable*> copy_changed_parameters(ir::Block& body) {
-        const Variables changed = changed_variables(body);
-        std::vector<Variable*> copied;
-        for (Variable* parameter : kernel_.body->parameters) {
-            if (!changed.contains(parameter)) continue;
-            Variable* own = module_.add_variable(parameter->name, parameter->type);
-            ir::for_each_expr(body,
-                              [&](Expr& expr) { expr.variable = expr.variable == parameter ? own : expr.variable; });
-            body.insert(body.begin(), ir::declare(own, ir::reference(parameter)));
-            copied.push_back(parameter);
-        }
-        return copied;
+        kernel_.body->attribute = fmt::format("__attribute__((max_work_group_size({}, {}, {})))", block[0], block[1], block[2]);
     }
 
     void write_loops(ir::Block locals, const ir::Block& body, BlockProgram program) {
@@ -215,7 +146,7 @@ private:
         if (is_independent) loops[0].text = "#pragma ivdep";
         locals.push_back(std::move(loops[0]));
         kernel_.body->body = std::move(locals);
-        kernel_.body->attribute = "max_global_work_dim(0)";
+        kernel_.body->attribute = "__attribute__((max_global_work_dim(0)))";
     }
 
     ir::Module& module_;

@@ -2,6 +2,7 @@
 #include <array>
 #include <utility>
 
+#include "builtins/table.hpp"
 #include "ir/build.hpp"
 #include "ir/walk.hpp"
 #include "targets/thread_loops.hpp"
@@ -37,8 +38,8 @@ bool replace_returns(Block& block, const std::string& label, bool is_in_loop) {
 
 class Looper {
 public:
-    Looper(ir::Module& module, ir::Kernel& kernel, BlockProgram& program)
-        : module_(module), kernel_(kernel), program_(program) {}
+    Looper(ir::Module& module, ir::Kernel& kernel, BlockProgram& program, unsigned axes)
+        : module_(module), kernel_(kernel), program_(program), axes_(axes) {}
 
     Block flat() {
         const Counters ids = make_counters(Query::GlobalId);
@@ -52,17 +53,27 @@ public:
 
     Block by_blocks() {
         group_ids_ = make_counters(Query::GroupId);
+        return {nest(group_ids_, Query::GroupCount, whole_block(), "next_block")};
+    }
+
+    Block one_block() {
+        Block body = whole_block();
+        body.insert(body.begin(), constants_.begin(), constants_.end());
+        return body;
+    }
+
+private:
+    using Counters = std::vector<Variable*>;
+
+    Block whole_block() {
         loop_over_regions(program_.body);
         // What is left belongs to the block, which takes the first thread's word for a value that all share.
         ir::for_each_expr(program_.body, [&](Expr& expr) {
             if (expr.is(Expr::Kind::WorkItem)) replace(expr, block_query(expr));
             use_slot(expr, [] { return ir::integer(0); });
         });
-        return {nest(group_ids_, Query::GroupCount, std::move(program_.body), "next_block")};
+        return std::move(program_.body);
     }
-
-private:
-    using Counters = std::vector<Variable*>;
 
     static void replace(Expr& expr, Expr value) {
         value.where = expr.where;
@@ -75,13 +86,40 @@ private:
 
     Counters make_counters(Query query) {
         Counters counters;
-        for (unsigned axis = 0; axis < kernel_.form.loop_axes; ++axis) {
+        for (unsigned axis = 0; axis < axes_; ++axis) {
             counters.push_back(make_variable(name_of(query, axis)));
         }
         return counters;
     }
 
+    /// Where a work-item runs one block, OpenCL knows the grid, and only the block's size is an argument.
+    Expr block_constant(Query query, std::size_t axis) {
+        Variable*& known = known_[{query, axis}];
+        if (known) return ir::reference(known);
+        const auto position = static_cast<int>(axis);
+        Expr value = ir::work_item(query, position);
+        value.implicit = true;
+        if (query == Query::GlobalSize) {
+            value = ir::binary(Op::Multiply, size(Query::GroupCount, axis), size(Query::LocalSize, axis));
+        } else if (query == Query::LocalSize) {
+            const Expr argument = size_argument(query, axis);
+            argument.variable->name = std::string("block_") + "xyz"[axis];
+            value = ir::call_builtin("cu2cl_block_size", argument.type, {ir::integer(position), argument});
+        }
+        known = make_variable(name_of(query, position));
+        constants_.push_back(ir::declare(known, std::move(value)));
+        return ir::reference(known);
+    }
+
     Expr size(Query query, std::size_t axis) {
+        return kernel_.form.loops_over_block ? block_constant(query, axis) : size_argument(query, axis);
+    }
+
+    Expr group_id(std::size_t axis) {
+        return kernel_.form.loops_over_block ? block_constant(Query::GroupId, axis) : ir::reference(group_ids_.at(axis));
+    }
+
+    Expr size_argument(Query query, std::size_t axis) {
         auto& sizes = kernel_.form.launch_sizes;
         const auto found = std::ranges::find_if(
             sizes, [&](const auto& one) { return one.second.query == query && one.second.index == axis; });
@@ -92,7 +130,7 @@ private:
     }
 
     Expr block_query(const Expr& expr) {
-        return expr.query == Query::GroupId ? ir::reference(group_ids_.at(expr.integer))
+        return expr.query == Query::GroupId ? group_id(expr.integer)
                                             : size(expr.query, expr.integer);
     }
 
@@ -140,7 +178,7 @@ private:
             const Expr id = ir::reference(ids.at(expr.integer));
             replace(expr, expr.query == Query::LocalId
                               ? id
-                              : step(ir::reference(group_ids_.at(expr.integer)), ids, expr.integer));
+                              : step(group_id(expr.integer), ids, expr.integer));
         });
         if (ids.size() > 1 && rank) {
             Expr value = ir::reference(ids.back());
@@ -156,10 +194,24 @@ private:
                           ir::reference(ids[axis]));
     }
 
+    void tune(Stmt& outermost, const Stmt& region) const {
+        Stmt* along_x = &outermost;
+        for (unsigned axis = 1; axis < axes_; ++axis) along_x = along_x->body.data();
+        Expr& bound = (*along_x->value)[1];
+        if (region.value) bound = ir::call_builtin("cu2cl_threads_below", bound.type, {*region.value, bound});
+        const bool has_whole_warps = !region.value || (region.value->builtin && region.value->builtin->name == "cu2cl_whole_warps");
+        if (has_whole_warps && !region.step) along_x->text = "CU2CL_VECTORISE";
+        if (!region.step) return;
+        along_x->init[0].declarators[0].initializer = region.init[0].value;
+        along_x->step = ir::assign((*along_x->step)[0], *region.step, Op::Add);
+    }
+
     void loop_over_regions(Block& block) {
         for (Stmt& stmt : block) {
             if (is_region(stmt)) {
-                stmt = loop_over_threads(std::move(stmt.body));
+                Stmt loops = loop_over_threads(std::move(stmt.body));
+                if (kernel_.form.loops_over_block) tune(loops, stmt);
+                stmt = std::move(loops);
             } else {
                 loop_over_regions(stmt.body);
                 loop_over_regions(stmt.otherwise);
@@ -170,14 +222,21 @@ private:
     ir::Module& module_;
     ir::Kernel& kernel_;
     BlockProgram& program_;
+    unsigned axes_;
     Counters group_ids_;
+    std::map<std::pair<Query, std::size_t>, Variable*> known_;
+    Block constants_;
 };
 
 }  // namespace
 
 Block loop_over_grid(ir::Module& module, ir::Kernel& kernel, BlockProgram program, bool is_flat) {
-    Looper looper(module, kernel, program);
+    Looper looper(module, kernel, program, kernel.form.loop_axes);
     return is_flat ? looper.flat() : looper.by_blocks();
+}
+
+Block loop_over_block(ir::Module& module, ir::Kernel& kernel, BlockProgram program, unsigned axes) {
+    return Looper(module, kernel, program, axes).one_block();
 }
 
 std::string name_of(Query query, std::int64_t axis) {

@@ -11,7 +11,8 @@ namespace {
 
 // nvidia comes first, since the others ask whether it is there.
 constexpr Target table[] = {
-    {.name = "nvidia", .has_warps = true},
+    {.name = "nvidia", .has_warps = true, .has_variants = true},
+    {.name = "cpu", .loops_over_blocks = true, .has_variants = true},
     {.name = "intel-fpga", .is_fpga = true, .argument_bytes = 256},
     {.name = "ti-c66x",
      .passes_local_memory = true,
@@ -90,6 +91,8 @@ void Form::visit(const std::function<void()>& action) {
 }
 
 void Form::lower(const FpgaChoices& choices) {
+    // Before NVIDIA's instructions replace the calls; with fast maths they are cheaper apart.
+    if (!(target_.has_warps && module_.allows_fast_math)) pair_sines(module_);
     passes::lower_operations(module_, target_.has_warps);
     // That adds scratch memory, which all forms would share.
     module_.kernels = copy_kernels(module_);
@@ -100,7 +103,9 @@ void Form::lower(const FpgaChoices& choices) {
     passes::pass_variables_down(module_);
     // Once all of a kernel's __local variables are declared at its top, from where they can go above the loops.
     if (target_.is_fpga) design_for_fpga(module_, choices);
+    if (target_.loops_over_blocks) design_for_cpu(module_);
     passes::add_entries(module_);
+    if (target_.has_variants) prepare_variants(module_);
     for (ir::Kernel& kernel : module_.kernels) mark_restrict(kernel);
     ir::verify(module_, std::string(target_.name).c_str(), true);
     // The arguments are known now.

@@ -17,6 +17,9 @@ struct Target {
     std::string_view name;
     bool has_warps = false;
     bool is_fpga = false;
+    bool loops_over_blocks = false;
+    /// Whether the runtime builds its kernels for particular launches.
+    bool has_variants = false;
     bool passes_local_memory = false;
     bool has_int64_atomics = true;
     bool has_popcount = true;
@@ -69,6 +72,15 @@ void pass_local_memory(ir::Module& module);
 
 /// Chooses between a single work-item and an NDRange for each kernel, and writes the loops of the former.
 void design_for_fpga(ir::Module& module, const FpgaChoices& choices);
+
+/// Makes one work-item run each block, and drops the kernels for which that cannot be done.
+void design_for_cpu(ir::Module& module);
+
+/// Computes the sine and the cosine of one angle together.
+void pair_sines(ir::Module& module);
+
+/// Lets the runtime build each kernel alone, with what it knows of a launch.
+void prepare_variants(ir::Module& module);
 
 /// Drops the kernels that the target cannot run, and warns of those and of what is costly on it.
 void check_limits(ir::Module& module, const Target& target, Diagnostics& warnings);

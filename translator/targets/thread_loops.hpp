@@ -1,4 +1,4 @@
-// The parts of writing a kernel as a single work-item: cutting its body at the barriers, and looping over the pieces.
+// The parts of running many threads in one work-item: cutting a body at its barriers, and looping over the pieces.
 #pragma once
 
 #include <map>
@@ -10,6 +10,37 @@
 namespace cu2cl::targets {
 
 using Variables = std::set<const ir::Variable*>;
+using Queries = std::set<std::pair<ir::Query, std::int64_t>>;
+
+Queries queries_in(const ir::Block& body);
+
+/// Leaves the kernels as the only functions that ask for ids and sizes.
+void pass_queries_down(ir::Module& module);
+
+/// Support code is text, so its calls of work-item functions cannot be replaced. Says why the kernel has such a call,
+/// as the end of a sentence; empty if it has none.
+std::string support_obstacle(const ir::Module& module, const ir::Kernel& kernel);
+
+/// Takes the declarations of local memory out of a kernel's body.
+ir::Block take_local_memory(ir::Block& body);
+
+/// Gives each thread its own copy of the parameters that `body` changes, and returns those.
+std::vector<ir::Variable*> copy_changed_parameters(ir::Module& module, const ir::Kernel& kernel, ir::Block& body);
+
+// Only an innermost loop is vectorised. These two get the kernel's own loops out of the loop over threads.
+
+/// Asks the compiler to unroll the loops of few, known rounds.
+void unroll_short_loops(ir::Block& body);
+
+/// Puts a barrier into the loops that all threads go round together, where the body could be vectorised.
+void interleave_loops(ir::Block& body, const passes::Uniformity& uniformity);
+
+/// Inlines the calls that hold a barrier, and makes each warp operation or vote the whole initialiser of a variable.
+void expose_barriers(ir::Module& module);
+
+/// Writes those operations with barriers and local memory, where it knows how. `rank` is the thread's place in its
+/// block, of `threads`.
+void spell_out_exchanges(ir::Module& module, ir::Block& body, const ir::Expr& rank, const ir::Expr& threads);
 
 /// Those that are written after their declaration, or whose address is taken.
 Variables changed_variables(const ir::Block& body);
@@ -26,6 +57,7 @@ struct BlockProgram {
     std::uint64_t carried_bytes() const;
 };
 
+/// Where a region needs only some threads along x, its `init`, `value` and `step` are their first, limit and stride.
 bool is_region(const ir::Stmt& stmt);
 
 /// Why the body cannot be cut at its barriers, as the end of a sentence; empty if it can.
@@ -38,6 +70,9 @@ BlockProgram cut_at_barriers(ir::Module& module, const ir::Kernel& kernel, const
 /// Loops over the blocks and threads of the first `kernel.form.loop_axes` axes, whose sizes become arguments. If
 /// `is_flat`, the program is one region that knows only global ids, and gets one loop for each axis.
 ir::Block loop_over_grid(ir::Module& module, ir::Kernel& kernel, BlockProgram program, bool is_flat);
+
+/// Loops over the threads of the first `axes` axes of one block, which is the work-item's group.
+ir::Block loop_over_block(ir::Module& module, ir::Kernel& kernel, BlockProgram program, unsigned axes);
 
 /// `local_id_x` and the like.
 std::string name_of(ir::Query query, std::int64_t axis);

@@ -101,6 +101,10 @@ struct KernelInfo {
     /// Zeros for no limit.
     std::array<std::size_t, 3> max_block{};
     bool distinct_buffers = false;
+    /// Whether one work-item runs each block.
+    bool loops_over_block = false;
+    /// Nonzero if it can be built alone, for particular launches.
+    std::size_t number = 0;
 
     /// Whether a user means this kernel by `wanted`: its name, its CUDA name, or the last component of that.
     bool answers_to(std::string_view wanted) const;
@@ -112,6 +116,7 @@ struct Manifest {
     std::string target;
     std::string source;
     std::string checksum;
+    bool fast_math = false;
     std::map<std::string, TypeInfo, std::less<>> types;
     std::vector<VariableInfo> variables;
     std::vector<KernelInfo> kernels;

@@ -1,0 +1,87 @@
+// PoCL makes loops over the work-items of a group by itself, but keeps every value in memory, and miscompiles or
+// cannot optimise many kernels with barriers. So one work-item runs each block, in loops that it can vectorise.
+#include <algorithm>
+
+#include "ir/build.hpp"
+#include "ir/walk.hpp"
+#include "passes/synchronization.hpp"
+#include "targets/targets.hpp"
+#include "targets/thread_loops.hpp"
+
+namespace cu2cl::targets {
+namespace {
+
+using ir::Expr;
+using ir::Op;
+using ir::Query;
+
+constexpr unsigned cuda_max_threads = 1024;
+/// Arrays whose size is a multiple of 4 KiB would all compete for the same lines of the cache.
+constexpr unsigned slots_of_padding = 16;
+/// Of all threads together; the driver's threads have 8 MiB of stack.
+constexpr std::uint64_t most_carried_bytes = 2 << 20;
+
+unsigned axes_of(const ir::Kernel& kernel) {
+    unsigned axes = 1;
+    for (const auto& [query, axis] : queries_in(kernel.body->body)) {
+        const bool tells_threads_apart = query == Query::LocalId || query == Query::GlobalId;
+        if (tells_threads_apart) axes = std::max(axes, static_cast<unsigned>(axis) + 1);
+    }
+    return axes;
+}
+
+void write_exchanges(ir::Module& module, ir::Kernel& kernel) {
+    const int last = static_cast<int>(axes_of(kernel)) - 1;
+    Expr rank = ir::work_item(Query::LocalId, last), threads = ir::work_item(Query::LocalSize, last);
+    for (int axis = last - 1; axis >= 0; --axis) {
+        const Expr size = ir::work_item(Query::LocalSize, axis);
+        rank = ir::binary(Op::Add, ir::binary(Op::Multiply, std::move(rank), size), ir::work_item(Query::LocalId, axis));
+        threads = ir::binary(Op::Multiply, std::move(threads), size);
+    }
+    spell_out_exchanges(module, kernel.body->body, rank, threads);
+}
+
+/// Returns whether the kernel can have this form.
+bool write_loops(ir::Module& module, ir::Kernel& kernel, const passes::Uniformity& uniformity) {
+    ir::Block body = kernel.body->body;
+    interleave_loops(body, uniformity);
+    if (kernel.needs_nvidia || !support_obstacle(module, kernel).empty() || !obstacle_to_cutting(body, uniformity).empty())
+        return false;
+    const unsigned axes = axes_of(kernel);
+    ir::Block locals = take_local_memory(body);
+    for (ir::Variable* parameter : copy_changed_parameters(module, kernel, body)) parameter->name += "_argument";
+    const unsigned slots = (kernel.max_threads != 0 ? kernel.max_threads : cuda_max_threads) + slots_of_padding;
+    kernel.form.loops_over_block = true;
+    BlockProgram program = cut_at_barriers(module, kernel, body, uniformity, slots);
+    if (program.carried_bytes() * slots > most_carried_bytes) return false;
+
+    kernel.form.is_own_entry = true;
+    for (unsigned axis = 0; axis < 3; ++axis) kernel.form.max_block[axis] = axis < axes ? cuda_max_threads : 1;
+    kernel.has_plain_barriers = true;
+    kernel.has_irregular_loops = false;
+    ir::Block loops = loop_over_block(module, kernel, std::move(program), axes);
+    std::erase_if(locals, [&](const ir::Stmt& local) {
+        return local.declarators.size() == 1 &&
+               !ir::any_expr(loops, [&](const Expr& expr) { return expr.variable == local.declarators[0].variable; });
+    });
+    append(locals, std::move(loops));
+    kernel.body->body = std::move(locals);
+    return true;
+}
+
+}  // namespace
+
+void design_for_cpu(ir::Module& module) {
+    pass_queries_down(module);
+    for (ir::Function* function : ir::reachable_functions(module)) unroll_short_loops(function->body);
+    expose_barriers(module);
+    for (ir::Kernel& kernel : module.kernels) write_exchanges(module, kernel);
+    const passes::Uniformity uniformity(module);
+    std::vector<ir::Kernel> kept;
+    for (ir::Kernel& kernel : module.kernels) {
+        if (write_loops(module, kernel, uniformity)) kept.push_back(std::move(kernel));
+    }
+    module.kernels = std::move(kept);
+}
+
+}  // namespace cu2cl::targets
