@@ -15,3 +15,4 @@ if(CU2CL_CUDART)
 endif()
 
 include(sample.cmake)
+add_subdirectory(kernels)

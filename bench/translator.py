@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times the translator: on single files beside `nvcc -c`, and on a project beside one of a tenth the size."""
+"""For run.py: times the translator beside `nvcc -c`, and on a project beside one of a tenth the size. Prints JSON."""
 
 import argparse
 import json
@@ -122,11 +122,10 @@ def time_growth(cu2cl: Path, name: str, sizes: list[tuple[int, int]], rounds: in
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, epilog="Example: bench/translator.py --part files")
+    parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=ROOT / "build", help="cu2cl's build folder")
     parser.add_argument("--part", choices=["files", "project"], help="measure only this")
     parser.add_argument("--rounds", type=int, default=5, help="how many runs each median is of")
-    parser.add_argument("--json", action="store_true", help="print JSON")
     options = parser.parse_args()
     cu2cl = options.build.resolve() / "bin/cu2cl"
 
@@ -142,11 +141,7 @@ def main() -> None:
             rows += time_growth(cu2cl, "A project of 60 files, against 6", [(6, 5), (60, 5)], options.rounds, scratch)
             rows += time_growth(cu2cl, "A file of 500 kernels, against 50", [(1, 50), (1, 500)], options.rounds, scratch)
 
-    if options.json:
-        print(json.dumps([asdict(row) for row in rows], indent=2))
-        return
-    for row in rows:
-        print(f"{row.measure:66}{row.ours:8.2f} {row.reference:8.2f} {row.unit:4}{row.ours / row.reference:6.2f}x")
+    print(json.dumps([asdict(row) for row in rows], indent=2))
 
 
 if __name__ == "__main__":
