@@ -66,6 +66,7 @@ add_library(cu2cl_translator_core STATIC
     passes/analyze_access.cpp
     passes/assign_address_spaces.cpp
     passes/assign_names.cpp
+    passes/choose_for_warps.cpp
     passes/classify_barriers.cpp
     passes/converge_barriers.cpp
     passes/effects.cpp

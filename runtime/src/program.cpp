@@ -1,6 +1,7 @@
 // Forms and programs, and launches in memory that is not the program's own.
 #include <cu2cl/internal/hybrid.hpp>
 #include <cu2cl/internal/program.hpp>
+#include <cu2cl/internal/system.hpp>
 
 #include <algorithm>
 #include <chrono>
@@ -13,6 +14,7 @@ namespace {
 
 /// The targets whose forms a device can run, the best first.
 std::vector<std::string_view> targets_for(const Device& device) {
+    if (environment("CU2CL_PORTABLE") == "1") return {"portable"};
     if (device.is_fpga()) return {"intel-fpga", "portable"};
     if (device.found.name.find("C66") != std::string::npos) return {"ti-c66x", "portable"};
     if (device.found.kind == "dsp") return {"hexagon", "ti-c66x", "portable"};

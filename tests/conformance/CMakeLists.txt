@@ -30,6 +30,8 @@ foreach(expected IN LISTS recordings)
     foreach(device IN LISTS devices)
         cu2cl_device_test(conformance.${device}.${name} ${device} NEEDS conformance.port.${name} COMMAND ${check})
     endforeach()
+    cu2cl_device_test(conformance.cpu.portable.${name} cpu NEEDS conformance.port.${name}
+        COMMAND env CU2CL_PORTABLE=1 ${check})
     # Oclgrind's own rounding is not the specification's, so there these two are only checked for races.
     if(name MATCHES "^core.(math_library|rounding_modes)$")
         set(check "${program}")

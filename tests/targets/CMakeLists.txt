@@ -50,6 +50,13 @@ port_for_targets("${CMAKE_CURRENT_SOURCE_DIR}/inline_ptx.cu" --target nvidia)
 check_on(inline_ptx gpu prints_in_form nvidia "${CMAKE_CURRENT_SOURCE_DIR}/inline_ptx.expected")
 check_on(inline_ptx cpu needs_nvidia)
 
+port_for_targets("${CMAKE_CURRENT_SOURCE_DIR}/nvidia_math.cu" --target nvidia)
+check_on(nvidia_math gpu passes_in_form nvidia)
+
+port_for_targets("${CMAKE_CURRENT_SOURCE_DIR}/variants.cu" --target nvidia,cpu)
+check_on(variants cpu variants cpu)
+check_on(variants gpu variants nvidia)
+
 port_for_targets("${CMAKE_CURRENT_SOURCE_DIR}/local_memory.cu" --target ti-c66x)
 check_on(local_memory dsp local_memory)
 

@@ -39,6 +39,7 @@ void add_group_rows(Rows& rows) {
 
     rows.topic("");
     rows.add("cu2cl_lock_step", "", "barrier(CLK_LOCAL_MEM_FENCE)", Effect::WarpBarrier);
+    rows.add("cu2cl_has_warps", "", "false");
     rows.add("cu2cl_group_any", "", "cu2cl_group_any($0, $1)", Effect::BlockVote);
 
     // The parts of those, where one work-item runs a block. A barrier among them runs once for the block.

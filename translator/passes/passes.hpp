@@ -19,6 +19,9 @@ void sequence_operands(ir::Module& module);
 /// Moves the making of temporaries out of expressions, into statements before them.
 void hoist_temporaries(ir::Module& module);
 
+/// Keeps one branch of each `if (cu2cl_has_warps())` in cu2cl's headers, so that the other's barriers cost nothing.
+void choose_for_warps(ir::Module& module, bool has_warps);
+
 /// Does warp operations, votes and the fast intrinsics with PTX instructions.
 void use_native_instructions(ir::Module& module);
 

@@ -27,6 +27,7 @@ struct Runner {
 
 void lower_operations(ir::Module& module, bool has_warps, bool dump_after_each) {
     Runner run{module, dump_after_each};
+    choose_for_warps(module, has_warps);
     if (has_warps) {
         run(use_native_instructions, "use_native_instructions");
     } else {

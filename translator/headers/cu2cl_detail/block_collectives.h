@@ -1,8 +1,11 @@
 // Reduction and scan over a block. They go through shared memory, since a shuffle costs two barriers on a device
-// without warps. Both keep the operands' order, and their storage can be used again at once.
+// without warps. Both keep the operands' order, and then their storage can be used again at once.
 #pragma once
 
 #include "views.h"
+
+/// Whether shuffles are the hardware's. It must be the whole condition of an `if`.
+__device__ bool cu2cl_has_warps();
 
 namespace cu2cl::parallel {
 
@@ -66,6 +69,23 @@ __device__ T block_reduce(ReduceStorage<T, Threads>& storage, int rank, T value,
     if (rank * 32 < count) storage.totals[rank] = reduce_warp_values(&storage.values[rank * 33], count - rank * 32, op);
     __syncthreads();
     if (rank == 0 && count > 0) value = reduce_in_order<warps>(&storage.totals[0], (count + 31) / 32, op);
+    return value;
+}
+
+/// The same, in the same order, for a whole number of warps. As in CUB, a barrier must come before the storage's next use.
+template <class T, int Threads, class Op>
+__device__ T block_reduce_by_shuffles(ReduceStorage<T, Threads>& storage, int rank, T value, int count, Op op) {
+    constexpr int warps = ReduceStorage<T, Threads>::warps;
+#pragma unroll
+    for (int distance = 1; distance < 32; distance *= 2) {
+        T other = __shfl_down_sync(~0u, value, distance);
+        if (count == Threads || rank + distance < count) value = op(value, other);
+    }
+    if constexpr (warps > 1) {
+        if (rank % 32 == 0) storage.totals[rank / 32] = value;
+        __syncthreads();
+        if (rank == 0) value = reduce_in_order<warps>(&storage.totals[0], (count + 31) / 32, op);
+    }
     return value;
 }
 

@@ -19,7 +19,14 @@ public:
     template <class Op>
     __device__ T Reduce(T input, Op op, int num_valid = X * Y * Z) {
         const int threads = min(X * Y * Z, int(blockDim.x * blockDim.y * blockDim.z));
-        return cu2cl::parallel::block_reduce(shared_.reduce, rank(), input, min(num_valid, threads), op);
+        const int count = min(num_valid, threads);
+        if constexpr (std::is_arithmetic_v<T> && sizeof(T) >= 4) {
+            if (cu2cl_has_warps()) {
+                if (threads % 32 == 0)
+                    return cu2cl::parallel::block_reduce_by_shuffles(shared_.reduce, rank(), input, count, op);
+            }
+        }
+        return cu2cl::parallel::block_reduce(shared_.reduce, rank(), input, count, op);
     }
 
     template <int Items, class Op>
