@@ -3,7 +3,6 @@
 #include <cu2cl/internal/program.hpp>
 #include <cu2cl/internal/system.hpp>
 
-#include <algorithm>
 #include <chrono>
 
 #include "enqueue.hpp"
@@ -70,17 +69,6 @@ private:
 };
 
 }  // namespace
-
-const MemoryImage* find_image(const std::vector<MemoryImage>& memory, std::uint64_t pointer) {
-    AddressSpace space;
-    for (const MemoryImage& image : memory) {
-        space.add(std::make_shared<Allocation>(image.address, image.bytes.size(), MemoryKind::device));
-    }
-    const Allocation* owner = space.owner_of(pointer);
-    if (owner == nullptr) return nullptr;
-    return &*std::find_if(memory.begin(), memory.end(),
-                          [&](const MemoryImage& image) { return image.address == owner->address; });
-}
 
 Form::Form(std::string form_source, std::string form_manifest)
     : source(std::move(form_source)),

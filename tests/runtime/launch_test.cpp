@@ -317,8 +317,8 @@ TEST_F(Launches, AHookSeesTheMemoryAndCanRehearseTheLaunch) {
     runtime::set_launch_hook(nullptr);
 
     ASSERT_EQ(hook.rehearsed.size(), 2U);
-    const runtime::MemoryImage* written = runtime::find_image(hook.rehearsed, reinterpret_cast<std::uintptr_t>(to + 1));
-    ASSERT_EQ(written, hook.rehearsed.data());
+    const runtime::MemoryImage* written = hook.rehearsed.data();
+    ASSERT_EQ(written->address, reinterpret_cast<std::uintptr_t>(to));
     Ints values(3);
     std::memcpy(values.data(), written->bytes.data(), written->bytes.size());
     EXPECT_EQ(values, (Ints{0, 42, 52}));

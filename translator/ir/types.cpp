@@ -60,10 +60,6 @@ TypeRef pointer_to(TypeRef pointee, Space space) {
     });
 }
 
-TypeRef address_type(TypeRef pointee) {
-    return make(Type::Kind::Address, [&](Type& type) { type.element = std::move(pointee); });
-}
-
 TypeRef array_of(TypeRef element, std::uint64_t count) {
     return make(Type::Kind::Array, [&](Type& type) {
         type.element = std::move(element);

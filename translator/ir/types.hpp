@@ -97,7 +97,6 @@ TypeRef void_type();
 TypeRef scalar_type(Scalar scalar);
 TypeRef vector_type(Scalar scalar, unsigned lanes);
 TypeRef pointer_to(TypeRef pointee, Space space = Space::Unknown);
-TypeRef address_type(TypeRef pointee);
 TypeRef array_of(TypeRef element, std::uint64_t count);
 TypeRef record_type(Record* record);
 

@@ -61,6 +61,11 @@ bool any_stmt(const Tree& tree, const Predicate& matches) {
     return found;
 }
 
+template <class Tree>
+bool has_statement(const Tree& tree, Stmt::Kind kind) {
+    return any_stmt(tree, [&](const Stmt& stmt) { return stmt.is(kind); });
+}
+
 /// `root` and all that it calls, callees first.
 std::vector<Function*> call_tree(Function* root);
 /// The same for all kernels and their entries.

@@ -32,7 +32,7 @@ bool has_multiway_branch(const ir::Function* function) {
         }
     });
     return std::ranges::any_of(selectors, [](const auto& one) { return one.second.size() >= 3; }) ||
-           ir::any_stmt(function->body, [](const ir::Stmt& stmt) { return stmt.is(ir::Stmt::Kind::Switch); });
+           ir::has_statement(function->body, ir::Stmt::Kind::Switch);
 }
 
 class Classifier {

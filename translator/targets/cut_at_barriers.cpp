@@ -36,10 +36,6 @@ bool is_barrier(const Stmt& stmt) {
            (builtin->effect == builtins::Effect::Barrier || builtin->effect == builtins::Effect::WarpBarrier);
 }
 
-bool has_statement(const Block& block, Kind kind) {
-    return ir::any_stmt(block, [&](const Stmt& stmt) { return stmt.is(kind); });
-}
-
 void add_changed(const Expr& expr, Variables& changed) {
     const bool is_subscript = expr.is(Expr::Kind::Index) && expr[0].is(Expr::Kind::Decay);
     for (const Expr& operand : expr.operands) {
@@ -74,7 +70,7 @@ public:
         if (uniformity_.diverges(stmt) || (stmt.value && ir::has_side_effects(*stmt.value))) {
             return at_line("its threads each decide on the way to a barrier");
         }
-        if (stmt.step && ir::has_side_effects(*stmt.step) && has_statement(stmt.body, Kind::Continue)) {
+        if (stmt.step && ir::has_side_effects(*stmt.step) && ir::has_statement(stmt.body, Kind::Continue)) {
             return at_line("a for loop around a barrier has a continue");
         }
         for (const Block* block : {&stmt.body, &stmt.otherwise}) {
@@ -101,7 +97,7 @@ public:
 
     BlockProgram run(const Block& body) {
         changed_ = changed_variables(body);
-        has_goto_ = has_statement(body, Kind::Goto);
+        has_goto_ = ir::has_statement(body, Kind::Goto);
         has_one_axis_ = std::ranges::none_of(queries_in(body), [](const auto& query) { return query.second != 0; });
         program_.body = cut(body, structure_.tail_of(body));
         find_lasting_variables();
@@ -370,7 +366,7 @@ bool is_region(const Stmt& stmt) { return stmt.is(Kind::Block) && stmt.text == r
 std::string obstacle_to_cutting(const Block& body, const passes::Uniformity& uniformity) {
     Structure structure(uniformity);
     const auto tail = structure.tail_of(body);
-    if (tail != body.begin() && has_statement(body, Kind::Goto)) return "it has both barriers and a goto";
+    if (tail != body.begin() && ir::has_statement(body, Kind::Goto)) return "it has both barriers and a goto";
     for (auto stmt = body.begin(); stmt != tail; ++stmt) {
         if (std::string obstacle = structure.obstacle_in(*stmt); !obstacle.empty()) return obstacle;
     }

@@ -21,10 +21,6 @@ using Kind = Stmt::Kind;
 /// Each level of calls can double a kernel. Past this many statements, calls stay.
 constexpr std::size_t most_inlined = 4000;
 
-bool has_statement(const Block& block, Kind kind) {
-    return ir::any_stmt(block, [&](const Stmt& stmt) { return stmt.is(kind); });
-}
-
 Stmt leave_unless(Expr condition) { return ir::if_then(ir::logical_not(std::move(condition)), {ir::make(Kind::Break)}); }
 
 /// The address of a variable, which no thread needs to keep.
@@ -126,7 +122,7 @@ private:
     void add_loop(Stmt loop, Block& out) {
         Block scope = waits_.is_in(loop.init) ? block(std::exchange(loop.init, {})) : Block{};
         const bool tests_last = loop.is(Kind::DoWhile);
-        if (loop.value && waits_.is_in(*loop.value) && !(tests_last && has_statement(loop.body, Kind::Continue))) {
+        if (loop.value && waits_.is_in(*loop.value) && !(tests_last && ir::has_statement(loop.body, Kind::Continue))) {
             Stmt test = leave_unless(*std::exchange(loop.value, ir::boolean(true)));
             loop.body = {ir::make(Kind::Block, {}, std::move(loop.body))};
             loop.body.insert(tests_last ? loop.body.end() : loop.body.begin(), std::move(test));
@@ -163,7 +159,7 @@ private:
 
     bool can_inline(const ir::Function& callee) {
         ir::for_each_stmt(callee.body, [&](const Stmt&) { ++inlined_; });
-        return inlined_ <= most_inlined && !has_statement(callee.body, Kind::Label);
+        return inlined_ <= most_inlined && !ir::has_statement(callee.body, Kind::Label);
     }
 
     void inline_call(Expr call, Variable* result, Block& out) {

@@ -43,9 +43,6 @@ struct MemoryImage {
     Access access = Access::none;
 };
 
-/// The image that a pointer argument belongs to, or null. It may lie a little outside, as in `array - 1`.
-const MemoryImage* find_image(const std::vector<MemoryImage>& memory, std::uint64_t pointer);
-
 /// What a kernel printed, and how it ended.
 struct KernelOutput {
     std::string standard_output;
