@@ -83,7 +83,8 @@ void add_translation_options(CLI::App& command, TranslationRequest& request) {
     add_source_options(command, request);
     add_repeatable(command, "--only", request.only, "Port only these kernels, and leave the rest in CUDA")
         ->delimiter(',');
-    add_repeatable(command, "--target", request.targets, "Also write this form: nvidia, cpu, intel-fpga, ti-c66x or hexagon")
+    add_repeatable(command, "--target", request.targets,
+                   "Also write this form: nvidia, cpu, intel-fpga, ti-c66x or hexagon")
         ->delimiter(',');
     add_repeatable(command, "--fpga", request.fpga_choices,
                    "A kernel's FPGA design: single or ndrange, a block size, aliased")

@@ -63,16 +63,19 @@ inline double runBodies(int side) {
                                              reinterpret_cast<float4*>(bodies.device), n);
     });
     // Terms of either sign cancel, so the error goes with their number.
-    expect(accelerations, 1e-4, [&](int at) {
-        const int axis = at % 4, own = at - axis;
-        double sum = 0;
-        for (int other = 0; other < 4 * n && axis < 3; other += 4) {
-            double squared = SOFTENING;
-            for (int k = 0; k < 3; k++) squared += std::pow(bodies[other + k] - bodies[own + k], 2);
-            sum += (bodies[other + axis] - bodies[at]) * bodies[other + 3] / (squared * std::sqrt(squared));
-        }
-        return sum;
-    }, n);
+    expect(
+        accelerations, 1e-4,
+        [&](int at) {
+            const int axis = at % 4, own = at - axis;
+            double sum = 0;
+            for (int other = 0; other < 4 * n && axis < 3; other += 4) {
+                double squared = SOFTENING;
+                for (int k = 0; k < 3; k++) squared += std::pow(bodies[other + k] - bodies[own + k], 2);
+                sum += (bodies[other + axis] - bodies[at]) * bodies[other + 3] / (squared * std::sqrt(squared));
+            }
+            return sum;
+        },
+        n);
     return time;
 }
 
@@ -103,7 +106,8 @@ inline double runConvolution(int side) {
         const auto inside = [&](int position) { return std::clamp(position - RADIUS, 0, side - 1); };
         double sum = 0;
         for (int k = 0; k < TAPS * TAPS; k++)
-            sum += static_cast<double>(taps[k]) * in[inside(at / side + k / TAPS) * side + inside(at % side + k % TAPS)];
+            sum +=
+                static_cast<double>(taps[k]) * in[inside(at / side + k / TAPS) * side + inside(at % side + k % TAPS)];
         return sum;
     });
     return time;

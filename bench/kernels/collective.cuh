@@ -43,7 +43,9 @@ inline double runSum(int side, void (*kernel)(float*, const float*)) {
     const int each = 4 * THREADS, blocks = side * side / each;
     Array<float> sums(blocks), in(blocks * each, -1, 1);
     const double time = timeOf([&] { kernel<<<blocks, THREADS>>>(sums.device, in.device); });
-    expect(sums, 2e-5, [&](int block) { return std::accumulate(&in.host[block * each], in.host.data() + (block + 1) * each, 0.0); });
+    expect(sums, 2e-5, [&](int block) {
+        return std::accumulate(&in.host[block * each], in.host.data() + (block + 1) * each, 0.0);
+    });
     return time;
 }
 

@@ -34,7 +34,8 @@ std::vector<T> randomValues(size_t count, double low, double high) {
     // Drawing them all would take longer than the benchmarks, so they repeat, with a prime period.
     constexpr size_t period = 1000003;
     for (size_t i = 0; i < count; i++)
-        values[i] = i < period ? static_cast<T>(low + (high - low) * (generator()() / 4294967296.0)) : values[i - period];
+        values[i] =
+            i < period ? static_cast<T>(low + (high - low) * (generator()() / 4294967296.0)) : values[i - period];
     return values;
 }
 

@@ -132,8 +132,9 @@ void build_form(Program::Builds::Build& build, const Form& form, Device& device,
     try {
         const std::string stem =
             std::filesystem::path(form.manifest.source).stem().string() + "." + form.manifest.target;
-        build.program = build_program(device, special.preamble + form.source, kernel_options(device, form, special.options), {form_label(form), stem}, signatures_match,
-                                      form.edited ? form.manifest_text : "");
+        build.program =
+            build_program(device, special.preamble + form.source, kernel_options(device, form, special.options),
+                          {form_label(form), stem}, signatures_match, form.edited ? form.manifest_text : "");
         // A kernel that this run does not launch may need it.
         const auto needs_table = [](const KernelInfo& kernel) {
             return kernel.find(ArgumentKind::pointer_table) != nullptr;
@@ -182,8 +183,8 @@ BuiltKernel& build_with(Program& program, const Form& form, Device& device, cons
         throw PortError(error.code(), kernel_label(info) + " cannot run: " + error.what());
     }
     if (const auto mismatch = build.mismatches.find(info.name); mismatch != build.mismatches.end()) {
-        throw PortError(cu2clErrorInvalidDeviceFunction, kernel_label(info) + " has another signature in " +
-                                                             form_label(form) + ": " + mismatch->second);
+        throw PortError(cu2clErrorInvalidDeviceFunction,
+                        kernel_label(info) + " has another signature in " + form_label(form) + ": " + mismatch->second);
     }
     BuiltKernel kernel;
     kernel.program = &program;

@@ -40,7 +40,8 @@ Remedy remedy_for(const Device& device, const Form& form, const KernelInfo& kern
     if (!has_general_barriers) return {"", has_irregular_loops ? loop_guard : ""};
     if (major_version(device) < 4) return {unoptimised, has_irregular_loops ? loop_guard : ""};
     print_message_once("warning: PoCL 4 and later miscompile some kernels whose barriers stand as those of " +
-                       kernel_label(kernel) + " do; compare its results, or use the form of --target cpu, which has none");
+                       kernel_label(kernel) +
+                       " do; compare its results, or use the form of --target cpu, which has none");
     return {unoptimised, loop_guard};
 }
 

@@ -100,7 +100,8 @@ void add_native_arithmetic(Rows& rows) {
     const auto add = [&](const std::string& name, const std::string& pattern) {
         rows.add("nvidia." + name, "", pattern);
     };
-    for (const char* name : {"sin", "cos", "tan"}) add(fmt::format("__{}f", name), fmt::format("cu2cl_ptx_{}($0)", name));
+    for (const char* name : {"sin", "cos", "tan"})
+        add(fmt::format("__{}f", name), fmt::format("cu2cl_ptx_{}($0)", name));
     add("__expf", "cu2cl_ptx_ex2($0 * M_LOG2E_F)");
     add("__exp10f", "cu2cl_ptx_ex2($0 * 3.32192802f)");
     add("__logf", "cu2cl_ptx_lg2($0) * M_LN2_F");

@@ -98,6 +98,4 @@ std::vector<ir::Snippet> support_for(std::string_view code, const std::vector<ir
     return std::move(collector.needed);
 }
 
-
-
 }  // namespace cu2cl::builtins

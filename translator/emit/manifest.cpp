@@ -190,12 +190,12 @@ std::string manifest(const ir::Module& module, const std::string& source, std::s
     Json kernels = Json::array();
     for (const ir::Kernel& kernel : module.kernels) kernels.push_back(describer.kernel(kernel));
     Json all{{"format", 1},
-                   {"target", target},
-                   {"source", module.source_name},
-                   {"checksum", checksum(source)},
-                   {"types", describer.types},
-                   {"variables", variables},
-                   {"kernels", kernels}};
+             {"target", target},
+             {"source", module.source_name},
+             {"checksum", checksum(source)},
+             {"types", describer.types},
+             {"variables", variables},
+             {"kernels", kernels}};
     if (module.allows_fast_math) all["fast_math"] = true;
     return all.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }

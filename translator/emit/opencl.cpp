@@ -185,8 +185,7 @@ std::string opencl_source(const ir::Module& module) {
     // The macros for a launch come first, since other support code must see them.
     const bool has_variants = !module.kernels.empty() && module.kernels[0].form.number != 0;
     const std::string first = has_variants ? "CU2CL_BUILDS " + module.kernels[0].entry->attribute + " " : "";
-    const std::vector<ir::Snippet> support =
-        builtins::support_for(first + code, module.snippets);
+    const std::vector<ir::Snippet> support = builtins::support_for(first + code, module.snippets);
 
     CodeWriter out;
     out.line(fmt::format("// Translated from {} by cu2cl. You may edit it: cu2cl keeps an edited file.",

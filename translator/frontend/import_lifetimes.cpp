@@ -10,8 +10,6 @@ namespace {
 
 using Kind = ir::Stmt::Kind;
 
-
-
 }  // namespace
 
 bool Importer::needs_destruction(clang::QualType object) {

@@ -12,7 +12,8 @@ namespace {
 
 /// What --use_fast_math makes of a float function, if anything.
 void use_fast_intrinsic(ir::Expr& call) {
-    static const std::set<std::string> names{"sin", "cos", "tan", "sincos", "exp", "exp10", "log", "log2", "log10", "pow"};
+    static const std::set<std::string> names{"sin",   "cos", "tan",  "sincos", "exp",
+                                             "exp10", "log", "log2", "log10",  "pow"};
     std::string name = call.builtin->name;
     if (name.ends_with('f')) name.pop_back();
     const ir::TypeRef subject = builtins::subject_of(call);
@@ -34,8 +35,9 @@ ir::Expr bits_in(const ir::Expr& value) {
 
 /// cuda_fp16.h computes in float. The GPU has instructions, also for two numbers at once.
 void use_half_instruction(ir::Module& module, ir::Function& function) {
-    static const std::set<std::string> names{"__hadd", "__hadd2", "__hadd_rn", "__hadd2_rn", "__hsub", "__hsub2",
-        "__hsub_rn", "__hsub2_rn", "__hmul", "__hmul2", "__hmul_rn", "__hmul2_rn", "__hfma", "__hfma2"};
+    static const std::set<std::string> names{"__hadd",    "__hadd2",    "__hadd_rn",  "__hadd2_rn", "__hsub",
+                                             "__hsub2",   "__hsub_rn",  "__hsub2_rn", "__hmul",     "__hmul2",
+                                             "__hmul_rn", "__hmul2_rn", "__hfma",     "__hfma2"};
     const ir::TypeRef type = function.result;
     if (!names.contains(function.name) || !type->is_record()) return;
     if (type->record->name != "__half" && type->record->name != "__half2") return;
@@ -57,7 +59,8 @@ void use_half_instruction(ir::Module& module, ir::Function& function) {
     }
     ir::Variable* halves = module.add_variable("halves", ir::vector_type(ir::Scalar::UShort, 2));
     const auto half = [&](int lane) {
-        return ir::make(ir::Expr::Kind::Aggregate, type->record->fields[0]->type, {ir::lane(ir::reference(halves), lane)});
+        return ir::make(ir::Expr::Kind::Aggregate, type->record->fields[0]->type,
+                        {ir::lane(ir::reference(halves), lane)});
     };
     function.body = {ir::declare(halves, ir::call_builtin("cu2cl_ptx_unpair", halves->type, {std::move(result)})),
                      give({half(0), half(1)})};

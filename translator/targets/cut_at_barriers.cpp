@@ -155,7 +155,8 @@ private:
         const auto needs_every_thread = [](const Expr& expr) {
             return expr.builtin && expr.builtin->name == "cu2cl_gather_count";
         };
-        const std::optional<Expr> limit = thread_limit(*branch.body.at(0).declarators.at(0).initializer, known_values());
+        const std::optional<Expr> limit =
+            thread_limit(*branch.body.at(0).declarators.at(0).initializer, known_values());
         if (limit && limits_threads_ && !outer && has_one_axis_ && !ir::any_expr(branch, needs_every_thread)) {
             branch_limit_ = ir::call_builtin("cu2cl_whole_warps", limit->type, {*limit});
         }

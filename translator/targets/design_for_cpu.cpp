@@ -35,7 +35,8 @@ void write_exchanges(ir::Module& module, ir::Kernel& kernel) {
     Expr rank = ir::work_item(Query::LocalId, last), threads = ir::work_item(Query::LocalSize, last);
     for (int axis = last - 1; axis >= 0; --axis) {
         const Expr size = ir::work_item(Query::LocalSize, axis);
-        rank = ir::binary(Op::Add, ir::binary(Op::Multiply, std::move(rank), size), ir::work_item(Query::LocalId, axis));
+        rank =
+            ir::binary(Op::Add, ir::binary(Op::Multiply, std::move(rank), size), ir::work_item(Query::LocalId, axis));
         threads = ir::binary(Op::Multiply, std::move(threads), size);
     }
     spell_out_exchanges(module, kernel.body->body, rank, threads);
@@ -45,7 +46,8 @@ void write_exchanges(ir::Module& module, ir::Kernel& kernel) {
 bool write_loops(ir::Module& module, ir::Kernel& kernel, const passes::Uniformity& uniformity) {
     ir::Block body = kernel.body->body;
     interleave_loops(body, uniformity);
-    if (kernel.needs_nvidia || !support_obstacle(module, kernel).empty() || !obstacle_to_cutting(body, uniformity).empty())
+    if (kernel.needs_nvidia || !support_obstacle(module, kernel).empty() ||
+        !obstacle_to_cutting(body, uniformity).empty())
         return false;
     const unsigned axes = axes_of(kernel);
     ir::Block locals = take_local_memory(body);

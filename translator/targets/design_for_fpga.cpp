@@ -122,7 +122,8 @@ private:
         } else {
             return;
         }
-        kernel_.body->attribute = fmt::format("__attribute__((max_work_group_size({}, {}, {})))", block[0], block[1], block[2]);
+        kernel_.body->attribute =
+            fmt::format("__attribute__((max_work_group_size({}, {}, {})))", block[0], block[1], block[2]);
     }
 
     void write_loops(ir::Block locals, const ir::Block& body, BlockProgram program) {

@@ -21,7 +21,9 @@ using Kind = Stmt::Kind;
 /// Each level of calls can double a kernel. Past this many statements, calls stay.
 constexpr std::size_t most_inlined = 4000;
 
-Stmt leave_unless(Expr condition) { return ir::if_then(ir::logical_not(std::move(condition)), {ir::make(Kind::Break)}); }
+Stmt leave_unless(Expr condition) {
+    return ir::if_then(ir::logical_not(std::move(condition)), {ir::make(Kind::Break)});
+}
 
 /// The address of a variable, which no thread needs to keep.
 bool is_fixed(const Expr& expr) {
@@ -174,7 +176,8 @@ private:
                 continue;
             }
             // Only where the types agree in print too: a pointer to const or volatile stays one.
-            const Expr fixed = is_same_pointer(*call[i].type, *parameter->type) ? call[i] : ir::cast(parameter->type, call[i]);
+            const Expr fixed =
+                is_same_pointer(*call[i].type, *parameter->type) ? call[i] : ir::cast(parameter->type, call[i]);
             ir::for_each_expr(callee.body, [&](Expr& expr) {
                 if (expr.variable == parameter) expr = fixed;
                 if (expr.is(Expr::Kind::Deref) && expr[0].is(Expr::Kind::AddressOf)) expr = Expr(std::move(expr[0][0]));

@@ -55,9 +55,9 @@ std::int64_t unroll_in(ir::Block& block) {
 
 /// A driver's transcendental functions are calls, which no compiler vectorises.
 bool is_simple(const Expr& expr) {
-    static const std::set<std::string> instructions{"min",   "max",    "fmin",  "fminf",  "fmax",  "fmaxf", "abs",
-                                                    "fabs",  "fabsf",  "sqrt",  "sqrtf",  "rsqrt", "rsqrtf", "fma",
-                                                    "fmaf",  "floor",  "floorf", "__ldg", "cu2cl_square"};
+    static const std::set<std::string> instructions{"min",  "max",   "fmin",   "fminf", "fmax",        "fmaxf",  "abs",
+                                                    "fabs", "fabsf", "sqrt",   "sqrtf", "rsqrt",       "rsqrtf", "fma",
+                                                    "fmaf", "floor", "floorf", "__ldg", "cu2cl_square"};
     if (expr.builtin) return instructions.contains(expr.builtin->name);
     if (!expr.callee) return !expr.is(Expr::Kind::Log);
     return !ir::any_stmt(expr.callee->body, [](const Stmt& stmt) { return stmt.is_loop(); }) &&
@@ -88,8 +88,9 @@ void interleave_loops(ir::Block& body, const passes::Uniformity& uniformity) {
             stmt.text.clear();
             stmt.body.push_back(ir::statement(ir::call_builtin("cu2cl_lock_step", ir::void_type(), {})));
             stmt.braced = true;
-        } else if (uniformity.divergent_jumps(stmt).any() ||
-                   ir::any_stmt(stmt, [](const Stmt& inner) { return inner.is(Stmt::Kind::Goto) || inner.is(Stmt::Kind::Label); })) {
+        } else if (uniformity.divergent_jumps(stmt).any() || ir::any_stmt(stmt, [](const Stmt& inner) {
+                       return inner.is(Stmt::Kind::Goto) || inner.is(Stmt::Kind::Label);
+                   })) {
             return;
         }
     }

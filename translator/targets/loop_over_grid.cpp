@@ -116,7 +116,8 @@ private:
     }
 
     Expr group_id(std::size_t axis) {
-        return kernel_.form.loops_over_block ? block_constant(Query::GroupId, axis) : ir::reference(group_ids_.at(axis));
+        return kernel_.form.loops_over_block ? block_constant(Query::GroupId, axis)
+                                             : ir::reference(group_ids_.at(axis));
     }
 
     Expr size_argument(Query query, std::size_t axis) {
@@ -130,8 +131,7 @@ private:
     }
 
     Expr block_query(const Expr& expr) {
-        return expr.query == Query::GroupId ? group_id(expr.integer)
-                                            : size(expr.query, expr.integer);
+        return expr.query == Query::GroupId ? group_id(expr.integer) : size(expr.query, expr.integer);
     }
 
     /// The first counter's loop is the innermost. A return in `body` goes on with its next round.
@@ -176,9 +176,7 @@ private:
             if (!expr.is(Expr::Kind::WorkItem) || (expr.query != Query::LocalId && expr.query != Query::GlobalId))
                 return;
             const Expr id = ir::reference(ids.at(expr.integer));
-            replace(expr, expr.query == Query::LocalId
-                              ? id
-                              : step(group_id(expr.integer), ids, expr.integer));
+            replace(expr, expr.query == Query::LocalId ? id : step(group_id(expr.integer), ids, expr.integer));
         });
         if (ids.size() > 1 && rank) {
             Expr value = ir::reference(ids.back());
@@ -199,7 +197,8 @@ private:
         for (unsigned axis = 1; axis < axes_; ++axis) along_x = along_x->body.data();
         Expr& bound = (*along_x->value)[1];
         if (region.value) bound = ir::call_builtin("cu2cl_threads_below", bound.type, {*region.value, bound});
-        const bool has_whole_warps = !region.value || (region.value->builtin && region.value->builtin->name == "cu2cl_whole_warps");
+        const bool has_whole_warps =
+            !region.value || (region.value->builtin && region.value->builtin->name == "cu2cl_whole_warps");
         if (has_whole_warps && !region.step) along_x->text = "CU2CL_VECTORISE";
         if (!region.step) return;
         along_x->init[0].declarators[0].initializer = region.init[0].value;

@@ -27,9 +27,8 @@ bool threads_communicate(const ir::Kernel& kernel) {
 
 bool is_written(const ir::Kernel& kernel, const ir::Argument& argument) {
     if (argument.kind == Kind::Buffer) return kernel.pointers.at(argument.index).access.writes;
-    return std::ranges::none_of(kernel.variable_access, [&](const auto& one) {
-        return one.first == argument.variable && !one.second.writes;
-    });
+    return std::ranges::none_of(kernel.variable_access,
+                                [&](const auto& one) { return one.first == argument.variable && !one.second.writes; });
 }
 
 void qualify_buffers(ir::Kernel& kernel) {
@@ -49,7 +48,8 @@ void qualify_buffers(ir::Kernel& kernel) {
 void align_shared_arrays(const ir::Kernel& kernel) {
     constexpr std::uint64_t alignment = 16, most_shared_bytes = 48 << 10;
     std::vector<ir::Variable*> arrays = ir::variables_of(*kernel.body);
-    std::erase_if(arrays, [](const ir::Variable* one) { return one->storage != ir::Storage::Shared || !one->type->is_array(); });
+    std::erase_if(
+        arrays, [](const ir::Variable* one) { return one->storage != ir::Storage::Shared || !one->type->is_array(); });
     if (kernel.static_shared_bytes + alignment * arrays.size() > most_shared_bytes) return;
     for (ir::Variable* array : arrays) {
         if (alignment_of(*array->type) < alignment) array->alignment = std::max(array->alignment, alignment);

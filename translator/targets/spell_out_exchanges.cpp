@@ -66,8 +66,8 @@ private:
             const ir::TypeRef bits = ir::scalar_type(size_of(*type) == 8 ? Scalar::ULong : Scalar::UInt);
             const Expr lanes = publish(reinterpreted(bits, ir::exactly(type, call[first])), out);
             out.push_back(ir::statement(ir::call_builtin("cu2cl_lock_step", ir::void_type(), {})));
-            return reinterpreted(type,
-                                 ir::call_builtin(reader->second, bits, {lanes, rank_, call[first + 1], call[first + 2]}));
+            return reinterpreted(
+                type, ir::call_builtin(reader->second, bits, {lanes, rank_, call[first + 1], call[first + 2]}));
         }
 
         const bool of_warp = name == "__ballot" || name == "__any" || name == "__all" || name == "__activemask";

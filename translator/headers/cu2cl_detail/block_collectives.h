@@ -72,7 +72,8 @@ __device__ T block_reduce(ReduceStorage<T, Threads>& storage, int rank, T value,
     return value;
 }
 
-/// The same, in the same order, for a whole number of warps. As in CUB, a barrier must come before the storage's next use.
+/// The same, in the same order, for a whole number of warps. As in CUB, a barrier must come before the storage's next
+/// use.
 template <class T, int Threads, class Op>
 __device__ T block_reduce_by_shuffles(ReduceStorage<T, Threads>& storage, int rank, T value, int count, Op op) {
     constexpr int warps = ReduceStorage<T, Threads>::warps;
