@@ -55,6 +55,6 @@ endif()
 
 if(CU2CL_BUILD_TESTS)
     enable_testing()
-    add_subdirectory(tests)
     add_subdirectory(bench)
+    add_subdirectory(tests)
 endif()
