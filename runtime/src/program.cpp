@@ -13,7 +13,7 @@ namespace {
 
 /// The targets whose forms a device can run, the best first.
 std::vector<std::string_view> targets_for(const Device& device) {
-    if (environment("CU2CL_PORTABLE") == "1") return {"portable"};
+    if (system::environment("CU2CL_PORTABLE") == "1") return {"portable"};
     if (device.is_fpga()) return {"intel-fpga", "portable"};
     if (device.found.name.find("C66") != std::string::npos) return {"ti-c66x", "portable"};
     if (device.found.kind == "dsp") return {"hexagon", "ti-c66x", "portable"};
