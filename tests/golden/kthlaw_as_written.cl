@@ -4,6 +4,9 @@
 
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 
+// pow(x, 2). The fabs keeps the product from being fused with a sum, which would skip its rounding.
+double cu2cl_square_double(double x) { return fabs(x * x); }
+
 // A pointer into the middle of an allocation arrives as the allocation and an offset in bytes.
 #define CU2CL_ADVANCE(buffer, offset) ((__global void*)((__global char*)(buffer) + (offset)))
 
@@ -15,7 +18,8 @@ __kernel void kthLaw(__global float2* d_afft, int dataN) {
     int afftIdx = get_global_id(0);
     if (afftIdx < dataN) {
         float2 c = d_afft[afftIdx];
-        float magnitude = pow((double)sqrt((float)(pow((double)c.x, 2.0) + pow((double)c.y, 2.0))), 0.1);
+        float magnitude = pow((double)sqrt((float)(cu2cl_square_double((double)c.x) +
+                                                   cu2cl_square_double((double)c.y))), 0.1);
         float angle = atan2(c.y, c.x);
         d_afft[afftIdx].x = magnitude * cos(angle);
         d_afft[afftIdx].y = magnitude * sin(angle);

@@ -42,6 +42,19 @@ void write_exchanges(ir::Module& module, ir::Kernel& kernel) {
     spell_out_exchanges(module, kernel.body->body, rank, threads);
 }
 
+/// PoCL 3 crashes once the address of a __local variable stands in a constant vector. The program's own are arguments
+/// by now; the arrays of exchanges become private, which is the same where a group is one work-item.
+void make_private(ir::Variable& array, ir::Block& body) {
+    array.storage = ir::Storage::Automatic;
+    const auto is_array = [&](const Expr& expr) { return expr.variable == &array; };
+    ir::for_each_expr(body, [&](Expr& expr) {
+        if (expr.type->is_pointer() && (expr.is(Expr::Kind::Decay) || expr.is(Op::Add)) &&
+            is_array(expr.is(Op::Add) && expr[0].is(Expr::Kind::Decay) ? expr[0][0] : expr[0])) {
+            expr.type = ir::pointer_to(expr.type->element, ir::Space::Private);
+        }
+    });
+}
+
 /// Returns whether the kernel can have this form.
 bool write_loops(ir::Module& module, ir::Kernel& kernel, const passes::Uniformity& uniformity) {
     ir::Block body = kernel.body->body;
@@ -62,10 +75,12 @@ bool write_loops(ir::Module& module, ir::Kernel& kernel, const passes::Uniformit
     kernel.has_plain_barriers = true;
     kernel.has_irregular_loops = false;
     ir::Block loops = loop_over_block(module, kernel, std::move(program), axes);
-    std::erase_if(locals, [&](const ir::Stmt& local) {
-        return local.declarators.size() == 1 &&
-               !ir::any_expr(loops, [&](const Expr& expr) { return expr.variable == local.declarators[0].variable; });
+    // The exchanges have left the portable form's scratch memory unused.
+    std::erase_if(kernel.body->parameters, [&](const ir::Variable* parameter) {
+        return parameter->stands_for && parameter->stands_for->is_local_argument &&
+               !ir::any_expr(loops, [&](const Expr& expr) { return expr.variable == parameter; });
     });
+    for (const ir::Stmt& local : locals) make_private(*local.declarators.at(0).variable, loops);
     append(locals, std::move(loops));
     kernel.body->body = std::move(locals);
     return true;

@@ -37,8 +37,10 @@ void qualify_buffers(ir::Kernel& kernel) {
     const bool communicates = threads_communicate(kernel);
     for (std::size_t i = 0; i < kernel.arguments.size(); ++i) {
         const ir::Argument& argument = kernel.arguments[i];
-        if (argument.kind != Kind::Buffer && argument.kind != Kind::Variable) continue;
         std::string& qualifier = kernel.entry->parameters[i]->qualifier;
+        // Each is a variable of its own, and one work-item does all accesses.
+        if (argument.kind == Kind::Local && kernel.form.loops_over_block) qualifier = "restrict ";
+        if (argument.kind != Kind::Buffer && argument.kind != Kind::Variable) continue;
         if (!has_table && !(communicates && is_written(kernel, argument))) qualifier = "CU2CL_RESTRICT ";
         if (!kernel.form.loops_over_block) qualifier += "CU2CL_ALIGNED ";
     }

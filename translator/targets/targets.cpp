@@ -12,7 +12,7 @@ namespace {
 // nvidia comes first, since the others ask whether it is there.
 constexpr Target table[] = {
     {.name = "nvidia", .has_warps = true, .has_variants = true},
-    {.name = "cpu", .loops_over_blocks = true, .has_variants = true},
+    {.name = "cpu", .loops_over_blocks = true, .has_variants = true, .passes_local_memory = true},
     {.name = "intel-fpga", .is_fpga = true, .argument_bytes = 256},
     {.name = "ti-c66x",
      .passes_local_memory = true,
