@@ -9,7 +9,6 @@ set_property(TARGET ported_sample PROPERTY EXPORT_COMPILE_COMMANDS OFF)
 target_compile_options(ported_sample PRIVATE -Wno-unused-parameter)
 target_link_libraries(ported_sample PRIVATE cu2cl::fft)
 cu2cl_port(ported_sample TARGETS nvidia intel-fpga)
-add_dependencies(ported_sample cu2cl-translate)
 
 add_executable(second_start EXCLUDE_FROM_ALL second_start.cpp)
 target_link_libraries(second_start PRIVATE cu2cl::runtime)

@@ -204,7 +204,7 @@ function(cu2cl_port target)
         COMMAND cu2cl::cli ${sources} ${options} --depfile "${folder}/translate.d" ${flags}
         # A host file may be unchanged while a converted header is not, and the build tool knows nothing of those.
         COMMAND "${CMAKE_COMMAND}" -E touch_nocreate ${outputs}
-        DEPENDS ${sources} cu2cl::cli
+        DEPENDS ${sources} cu2cl::cli $<TARGET_NAME_IF_EXISTS:cu2cl-translate>
         DEPFILE "${folder}/translate.d"
         COMMENT "Translating ${target} to OpenCL"
         COMMAND_EXPAND_LISTS VERBATIM)

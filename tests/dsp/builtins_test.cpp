@@ -186,6 +186,7 @@ std::vector<Function<Float>> library_functions() {
             BINARY(fdim, 1),
             ROW("nextafter(x, y)", 0, std::nextafter(x, y)),
             ROW("rsqrt(x)", 2, 1 / sqrtl(x)),
+            ROW("sincos(x, &t)", 4, sinl(x)),
             ROW("(sincos(x, &t), t)", 4, cosl(x)),
             ROW("ldexp(x, -140)", 0, ldexpl(x, -140)),
             ROW("ldexp(x, 140)", 0, ldexpl(x, 140)),

@@ -121,6 +121,16 @@ EACH_WIDTH(REMQUO, __global)
 EACH_WIDTH(REMQUO, __local)
 EACH_WIDTH(REMQUO, __private)
 
+// libclc's would not use the corrected sine.
+#define SINCOS(n, space)                                         \
+    BUILTIN double##n sincos(double##n x, space double##n* out) { \
+        *out = cos(x);                                           \
+        return sin(x);                                           \
+    }
+EACH_WIDTH(SINCOS, __global)
+EACH_WIDTH(SINCOS, __local)
+EACH_WIDTH(SINCOS, __private)
+
 // Saturating conversions of floating-point numbers, where libclc does not always turn NaN into 0.
 
 #define SATURATE_LANES(n, T, F, mode) \
