@@ -37,7 +37,6 @@ constexpr const char* common_head = R"(/* CUDA's names for cu2cl's runtime. Gene
 #define __CUDA_RUNTIME_H__
 #define __CUDA_RUNTIME_API_H__
 #define __DRIVER_TYPES_H__
-#define CUDA_VERSION 13000
 #define CUDART_VERSION 13000
 #define CUDART_CB
 #ifndef __align__
@@ -90,6 +89,7 @@ void write_toolkit_headers(const fs::path& folder) {
             const std::string own = name == "math_constants.h" ? "<cu2cl/math_constants.h>" : emit::ported_header(name);
             if (own == runtime && &group != groups) continue;
             if (own != runtime) text += fmt::format("#include {}\n", own);
+            if (name == "cuda.h") text += "#define CUDA_VERSION 13000\n";
             for (const std::string& guard : split(group.guards)) text += fmt::format("#define {}\n", guard);
             files[folder / name] = text;
         }

@@ -10,13 +10,24 @@
 
 // Clang's texture instructions are a third of the time that these headers take, and no port can use them.
 #define __CLANG_CUDA_TEXTURE_INTRINSICS_H__
-template <class... Arguments>
-__attribute__((device)) void __nv_tex_surf_handler(const char*, Arguments...);
+template <class... T>
+__attribute__((device)) void __nv_tex_surf_handler(const char*, T...);
+
+// Clang would include cuda.h and a header of cuRAND's unasked. Their names clash with a program's: -DN=8, THREAD_NUM.
+#define CURAND_MTGP32_KERNEL_H
+#define __cuda_cuda_h__
+#define CUDA_VERSION 13000
+typedef unsigned cuuint32_t;
+#include <stdint.h>
+#include <stdlib.h>
 
 #include <__clang_cuda_runtime_wrapper.h>
+#undef __cuda_cuda_h__
+#undef CUDA_VERSION
 
 #include <ctype.h>
 #include <math.h>
+#include <string.h>
 #include <time.h>
 
 #define __CUDACC_VER_MAJOR__ 13

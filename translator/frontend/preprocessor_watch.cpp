@@ -33,11 +33,6 @@ public:
             if (index_.is_stand_in_path(file->getName())) sites_.implied_stand_ins.insert(file->getName().str());
             return;
         }
-        if (name == "curand.h") {
-            hide_from_user(false);
-            hidden_macros_.erase("CURAND_H_");
-            hide_from_user(true);
-        }
         const clang::CharSourceRange written = index_.manager().getExpansionRange(range);
         const Location begin = index_.locate(written.getBegin());
         const unsigned last_token = written.isTokenRange() ? index_.token_length(written.getEnd()) : 0;
@@ -163,10 +158,8 @@ private:
     SourceIndex& index_;
     HostSites& sites_;
     SkippedCode& skipped_;
-    /// Clang's own, and the guards of headers that it includes unasked. Helper headers test those, and then name all of
-    /// cuRAND or of the driver API. Each has its definition while it is hidden.
-    std::map<std::string, clang::MacroInfo*> hidden_macros_{
-        {"__clang__", nullptr}, {"__CUDA__", nullptr}, {"CURAND_H_", nullptr}, {"__cuda_cuda_h__", nullptr}};
+    /// Clang's own. Each has its definition while it is hidden.
+    std::map<std::string, clang::MacroInfo*> hidden_macros_{{"__clang__", nullptr}, {"__CUDA__", nullptr}};
 };
 
 }  // namespace
