@@ -5,6 +5,7 @@
 #include <cstring>
 #include <thread>
 
+#include "../harness/sanitized.hpp"
 #include "support.hpp"
 #include "test_module.hpp"
 
@@ -282,7 +283,9 @@ TEST_F(Routed, AThousandFramesAllocateNothing) {
     EXPECT_EQ(counters().allocations, warm.allocations);
     EXPECT_EQ(counters().live_handles, warm.live_handles);
     EXPECT_EQ(counters().bytes_held, (30U + 1) * 4096);
-    EXPECT_LT(resident_bytes(), resident + (std::size_t{2} << 20U));
+    if (!sanitized()) {
+        EXPECT_LT(resident_bytes(), resident + (std::size_t{2} << 20U));
+    }
     EXPECT_EQ(download(peak, 1), Ints{1051});
 }
 
@@ -296,7 +299,9 @@ TEST_F(Routed, StagingIsTheOnlyCopyOnTheHost) {
     const std::size_t before = resident_bytes();
     int* last = data + count - 1000;
     for (int digit = 1; digit <= 3; ++digit) launch(append, 1, 1)(last, digit);
-    EXPECT_LT(resident_bytes(), before + bytes + bytes / 10);
+    if (!sanitized()) {
+        EXPECT_LT(resident_bytes(), before + bytes + bytes / 10);
+    }
     EXPECT_EQ(download(last, 2), (Ints{123, 0}));
     EXPECT_OK(cudaFree(data));
 }

@@ -8,6 +8,7 @@
 #include <chrono>
 #include <thread>
 
+#include "../harness/sanitized.hpp"
 #include "driver_layer.hpp"
 #include "support.hpp"
 

@@ -5,6 +5,7 @@
 #include <random>
 #include <thread>
 
+#include "../harness/sanitized.hpp"
 #include "support.hpp"
 
 namespace cu2cl::test {

@@ -71,8 +71,6 @@ std::size_t resident_kib() {
     return pages * 4;
 }
 
-bool sanitized() { return runtime::system::find_symbol(nullptr, "__sanitizer_print_stack_trace") != nullptr; }
-
 Ints counting(std::size_t count, int first) {
     Ints values(count);
     std::iota(values.begin(), values.end(), first);

@@ -50,8 +50,6 @@ bool simulated();
 /// For random tests: 1, or what --gtest_random_seed says.
 unsigned seed();
 std::size_t resident_kib();
-/// A sanitizer holds freed memory back, so that resident memory says nothing.
-bool sanitized();
 
 Ints counting(std::size_t count, int first = 0);
 int* upload(const Ints& values);

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <fstream>
 
+#include "../harness/sanitized.hpp"
 #include "support.hpp"
 
 namespace cu2cl::verify::test {
@@ -143,7 +144,9 @@ TEST_F(CompareCommand, StreamsLargeFilesAndShowsProgressOnATerminal) {
     const Outcome outcome =
         run({CU2CL_PROGRAM, "compare", "a.raw", "b.raw", "--dtype", "float32"}, {}, ptsname(terminal.get()));
     EXPECT_THAT(outcome.out, HasSubstr("[268435455]: reference 1, port 2"));
-    EXPECT_LT(outcome.peak_resident_kib, 64 << 10);
+    if (!cu2cl::test::sanitized()) {
+        EXPECT_LT(outcome.peak_resident_kib, 64 << 10);
+    }
     std::array<char, 256> shown{};
     EXPECT_GT(read(terminal.get(), shown.data(), shown.size() - 1), 0);
     EXPECT_THAT(shown.data(), HasSubstr("\rComparing"));
