@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "dispatch.hpp"
+#include "host_functions.hpp"
 
 namespace cu2cl::runtime {
 namespace {
@@ -216,6 +217,7 @@ void Queue::wait(Ticket ticket, bool unlock) {
 }
 
 void Queue::retire(Ticket ticket, cl_int status) {
+    acquire_host_function_writes();
     completed_ = std::max(completed_, ticket);
     while (!markers_.empty() && markers_.front().ticket <= completed_) markers_.pop_front();
     while (!kept_.empty() && kept_.front().first <= completed_) kept_.pop_front();

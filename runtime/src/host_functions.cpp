@@ -2,6 +2,7 @@
 
 #include <cu2cl/internal/messages.hpp>
 
+#include <atomic>
 #include <condition_variable>
 #include <mutex>
 #include <thread>
@@ -10,6 +11,7 @@ namespace cu2cl::runtime {
 namespace {
 
 thread_local bool is_worker = false;
+std::atomic<unsigned> returned{0};
 
 struct Job {
     /// Null if there is nothing to wait for.
@@ -63,6 +65,7 @@ private:
         const bool ready =
             !job.after || succeeded(wait_for(job.after->get()), "the work before a host function failed");
         job.function(ready ? cu2clSuccess : cu2clErrorLaunchFailure);
+        returned.fetch_add(1, std::memory_order_release);
         if (job.gate) {
             const auto open = [&] { return clSetUserEventStatus(job.gate->get(), CL_COMPLETE); };
             if (open() != CL_SUCCESS) succeeded(open(), "a stream cannot go on after a host function");
@@ -101,6 +104,8 @@ void enqueue_host_function(Queue& queue, std::function<void(cu2clError_t)> funct
     worker().add(std::move(job));
     queue.submit();
 }
+
+void acquire_host_function_writes() { static_cast<void>(returned.load(std::memory_order_acquire)); }
 
 bool inside_host_function() { return is_worker; }
 

@@ -11,6 +11,9 @@ namespace cu2cl::runtime {
 /// whether that work has failed.
 void enqueue_host_function(Queue& queue, std::function<void(cu2clError_t)> function);
 
+/// Orders the caller after those that have returned. A wait through the driver does so too, but out of TSan's sight.
+void acquire_host_function_writes();
+
 /// Whether the caller is one of those functions.
 bool inside_host_function();
 
