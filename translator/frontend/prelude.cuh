@@ -16,6 +16,8 @@ __attribute__((device)) void __nv_tex_surf_handler(const char*, T...);
 // Clang would include cuda.h and a header of cuRAND's unasked. Their names clash with a program's: -DN=8, THREAD_NUM.
 #define CURAND_MTGP32_KERNEL_H
 #define __cuda_cuda_h__
+#pragma push_macro("CUDA_VERSION")
+#undef CUDA_VERSION
 #define CUDA_VERSION 13000
 typedef unsigned cuuint32_t;
 #include <stdint.h>
@@ -23,7 +25,9 @@ typedef unsigned cuuint32_t;
 
 #include <__clang_cuda_runtime_wrapper.h>
 #undef __cuda_cuda_h__
-#undef CUDA_VERSION
+#pragma pop_macro("CUDA_VERSION")
+// See lend_version in preprocessor_watch.cpp.
+#define CU2CL_CUDA_VERSION 13000
 
 #include <ctype.h>
 #include <math.h>

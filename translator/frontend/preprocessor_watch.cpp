@@ -21,6 +21,7 @@ public:
         if (reason == LexedFileChangeReason::EnterFile && is_users) sites_.of(index_.locate(start));
         show_nvcc(is_users);
         hide_from_user(is_users);
+        lend_version(index_.owner(start) == Owner::Cuda);
     }
 
     void InclusionDirective(clang::SourceLocation hash, const clang::Token& /*directive*/, llvm::StringRef name,
@@ -131,6 +132,19 @@ private:
             preprocessor_.appendDefMacroDirective(name, const_cast<clang::MacroInfo*>(one));
         } else if (!is_visible) {
             undefine(name, *one);
+        }
+    }
+
+    /// Under Clang, NVIDIA's headers count on CUDA_VERSION without including cuda.h. The user's code must not see it.
+    void lend_version(bool is_lent) {
+        clang::IdentifierInfo* name = preprocessor_.getIdentifierInfo("CUDA_VERSION");
+        clang::MacroInfo* ours = preprocessor_.getMacroInfo(preprocessor_.getIdentifierInfo("CU2CL_CUDA_VERSION"));
+        const clang::MacroInfo* current = preprocessor_.getMacroInfo(name);
+        if (!ours) return;
+        if (is_lent && !current) {
+            preprocessor_.appendDefMacroDirective(name, ours);
+        } else if (!is_lent && current && current->getDefinitionLoc() == ours->getDefinitionLoc()) {
+            undefine(name, *current);
         }
     }
 
