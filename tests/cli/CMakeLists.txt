@@ -10,7 +10,7 @@ function(add_cases script)
     endforeach()
 endfunction()
 
-add_cases(commands wrong_use refusal edits only windows_files run devices)
+add_cases(commands wrong_use refusal edits only windows_files run devices float_steps)
 add_cases(bad-input files sizes crash names interruption)
 add_cases(header-cache flags stale damage)
 add_cases(nvcc flags makefile plain_compilers separate_compilation dialect)

@@ -202,6 +202,12 @@ ir::Variable* Importer::new_temporary(const ir::TypeRef& type, const Location& w
     return holder;
 }
 
+ir::Expr Importer::held(ir::Expr part, ir::Block& first) {
+    ir::Expr holder = ir::reference(new_temporary(part.type, part.where));
+    first.push_back(ir::statement(ir::assign(holder, std::move(part))));
+    return holder;
+}
+
 ir::Expr Importer::materialized(ir::Expr temporary) {
     ir::Expr holder = ir::reference(new_temporary(temporary.type, temporary.where));
     if (!temporary.type->is_array()) return ir::sequence(ir::assign(holder, std::move(temporary)), holder, true);
@@ -324,6 +330,7 @@ ir::Expr Importer::unary(const clang::UnaryOperator& expr) {
         return write_bit_field(operand, expr.isIncrementOp() ? Op::Add : Op::Subtract, ir::integer(1),
                                expr.isPostfix());
     }
+    if (operand.getType()->isRealFloatingType()) return float_step(expr, expr.isPostfix());
     return ir::unary(op, place(operand));
 }
 
@@ -350,13 +357,8 @@ ir::Expr Importer::binary(const clang::BinaryOperator& expr) {
 
     // `count *= 0.5f` hides a conversion, which must saturate like any other.
     ir::Block first;
-    const auto held = [&](ir::Expr part) {
-        const ir::Expr holder = ir::reference(new_temporary(part.type, part.where));
-        first.push_back(ir::statement(ir::assign(holder, std::move(part))));
-        return holder;
-    };
-    if (ir::has_side_effects(operand)) operand = held(std::move(operand));
-    if (ir::has_side_effects(target)) target = ir::deref(held(ir::address_of(std::move(target))));
+    if (ir::has_side_effects(operand)) operand = held(std::move(operand), first);
+    if (ir::has_side_effects(target)) target = ir::deref(held(ir::address_of(std::move(target)), first));
     const ir::TypeRef working = operand.type;
     ir::Expr result = ir::binary(op, ir::implicit_cast(working, target), std::move(operand));
     result = ir::assign(target, converted(ir::unqualified(target.type), std::move(result)));

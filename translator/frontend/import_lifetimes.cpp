@@ -92,6 +92,8 @@ ir::Expr Importer::temporary(const clang::Expr& initializer, const clang::ValueD
 }
 
 ir::Expr Importer::discarded(const clang::Expr& expr) {
+    const auto* step = dyn_cast<clang::UnaryOperator>(expr.IgnoreParens());
+    if (step && step->isPostfix() && step->getType()->isRealFloatingType()) return float_step(*step, false);
     if (expr.isGLValue() || (!needs_destruction(expr.getType()) && !needs_its_place(expr))) return value(expr);
     return ir::address_of(temporary(expr));
 }

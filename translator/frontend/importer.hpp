@@ -238,6 +238,9 @@ private:
     ir::Expr member(const clang::MemberExpr& expr, bool as_place);
     ir::Expr field_of(ir::Expr object, const clang::FieldDecl& declaration, clang::SourceLocation use);
     ir::Expr unary(const clang::UnaryOperator& expr);
+    ir::Expr float_step(const clang::UnaryOperator& expr, bool yields_old_value);
+    /// A new temporary, to which a statement at the end of `first` assigns `part`.
+    ir::Expr held(ir::Expr part, ir::Block& first);
     ir::Expr binary(const clang::BinaryOperator& expr);
     ir::Expr size_of(const clang::UnaryExprOrTypeTraitExpr& expr);
     ir::Expr aggregate(const clang::InitListExpr& list);

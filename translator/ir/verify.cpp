@@ -39,6 +39,7 @@ private:
             require(visible_.contains(expr.variable), expr.where, "a variable out of scope");
         }
         if (is_write(expr) || expr.is(Expr::Kind::AddressOf)) require(is_place(expr[0]), expr.where, "no lvalue");
+        if (is_step(expr)) require(!expr.type->is_floating(), expr.where, "++ or -- on a floating type");
         if (expr.is(Expr::Kind::Assign) && expr.op == Op::None) check_copy(*expr[0].type, expr[1]);
         if (expr.callee) {
             require(expr.operands.size() == expr.callee->parameters.size(), expr.where, "a wrong argument count");
