@@ -139,7 +139,9 @@ def main() -> None:
                 rows += time_file(cu2cl, file, options.rounds, scratch)
         if options.part != "files":
             rows += time_growth(cu2cl, "A project of 60 files, against 6", [(6, 5), (60, 5)], options.rounds, scratch)
-            rows += time_growth(cu2cl, "A file of 500 kernels, against 50", [(1, 50), (1, 500)], options.rounds, scratch)
+            rows += time_growth(
+                cu2cl, "A file of 500 kernels, against 50", [(1, 50), (1, 500)], options.rounds, scratch
+            )
 
     print(json.dumps([asdict(row) for row in rows], indent=2))
 

@@ -136,11 +136,11 @@ add_library(cu2cl_frontend STATIC
     frontend/import_constructors.cpp
     frontend/import_declarations.cpp
     frontend/import_expressions.cpp
-    frontend/import_float_steps.cpp
     frontend/import_function_pointers.cpp
     frontend/import_lifetimes.cpp
     frontend/import_linkage.cpp
     frontend/import_loops.cpp
+    frontend/import_operators.cpp
     frontend/import_statements.cpp
     frontend/import_types.cpp
     frontend/lambda_sites.cpp

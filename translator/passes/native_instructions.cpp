@@ -27,7 +27,7 @@ void use_fast_intrinsic(ir::Expr& call) {
 /// The bits of a __half, or of both halves of a __half2.
 ir::Expr bits_in(const ir::Expr& value) {
     const auto& fields = value.type->record->fields;
-    const ir::Expr first = ir::member(value, fields[0].get());
+    ir::Expr first = ir::member(value, fields[0].get());
     if (fields.size() == 1) return first;
     return ir::call_builtin("cu2cl_ptx_pair", ir::scalar_type(ir::Scalar::UInt),
                             {bits_in(first), bits_in(ir::member(value, fields[1].get()))});

@@ -19,7 +19,7 @@ using ir::Stmt;
 constexpr std::int64_t warp_size = 32;
 constexpr std::uint64_t most_threads = 1024;
 
-Expr reinterpreted(const ir::TypeRef& type, Expr value) {
+Expr reinterpreted(const ir::TypeRef& type, const Expr& value) {
     return ir::call_builtin("cu2cl_bit_cast_" + ir::word_for(*type), type, {ir::exactly(value.type, value)});
 }
 
