@@ -4,8 +4,9 @@
 
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 
-// pow(x, 2). The fabs keeps the product from being fused with a sum, which would skip its rounding.
-double cu2cl_square_double(double x) { return fabs(x * x); }
+// pow(x, 2). Clearing the sign bit keeps the product from being fused with a sum, which would skip its rounding.
+// NVIDIA's compiler would see through fabs.
+double cu2cl_square_double(double x) { return as_double(as_ulong(x * x) << 1 >> 1); }
 
 // A pointer into the middle of an allocation arrives as the allocation and an offset in bytes.
 #define CU2CL_ADVANCE(buffer, offset) ((__global void*)((__global char*)(buffer) + (offset)))

@@ -26,5 +26,6 @@ foreach(source IN LISTS sources)
 
     add_executable(${name} "${source}")
     target_compile_options(${name} PRIVATE -w)
-    cu2cl_port(${name} KERNELS ${kernels})
+    # PoCL 4 and later miscompile barrier_shapes in the portable form, which `gpu` runs here.
+    cu2cl_port(${name} KERNELS ${kernels} TARGETS cpu)
 endforeach()

@@ -40,6 +40,9 @@ float cu2cl_ptx_$M_$R_float(float x, float y, float z) {
     return x;
 }
 
+//@ cu2cl_ptx_square_$T T=float,double
+$T cu2cl_ptx_square_$T($T x) { return cu2cl_ptx_mul_rn_$T(x, x); }
+
 //@ cu2cl_ptx_$M_$R_double M=sqrt,rcp R=rn,rz,rp,rm
 double cu2cl_ptx_$M_$R_double(double x) {
     asm("$M.$R.f64 %0, %0;" : "+d"(x));

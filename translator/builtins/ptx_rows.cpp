@@ -117,6 +117,7 @@ void add_native_arithmetic(Rows& rows) {
         }
         add(fmt::format("__fmaf_{0} nvidia.__fma_{0}", cuda), fmt::format("cu2cl_ptx_fma_{}_$T($0, $1, $2)", ptx));
     }
+    add("cu2cl_square", "cu2cl_ptx_square_$T(@0)");
     add("__dp4a", "cu2cl_ptx_dp4a_$T($0, $1, $2)");
     add("__byte_perm", "cu2cl_ptx_permute($0, $1, $2 & 0x7777)");
     add("ptx.prmt", "cu2cl_ptx_permute($0, $1, $2)");

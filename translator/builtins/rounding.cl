@@ -12,8 +12,9 @@ $T cu2cl_unfused_mul_$T($T a, $T b) {
 }
 
 //@ cu2cl_square_$T T=float,double
-// pow(x, 2). The fabs keeps the product from being fused with a sum, which would skip its rounding.
-$T cu2cl_square_$T($T x) { return fabs(x * x); }
+// pow(x, 2). Clearing the sign bit keeps the product from being fused with a sum, which would skip its rounding.
+// NVIDIA's compiler would see through fabs.
+$T cu2cl_square_$T($T x) { return as_$T(as_$U(x * x) << 1 >> 1); }
 
 //@ CU2CL_TO_ZERO
 #define CU2CL_TO_ZERO 0
