@@ -34,11 +34,16 @@ Remedy remedy_for(const Device& device, const Form& form, const KernelInfo& kern
     // Intel's emulator gets such barriers wrong only when it optimises, and so does PoCL 3.
     if (device.found.kind == "fpga-emu") return {has_general_barriers ? unoptimised : "", ""};
     if (device.found.kind != "cpu" || device.found.platform_name != pocl_platform) return {};
+    const long version = major_version(device);
+    if (version >= 7) {
+        print_message_once(
+            "warning: PoCL 7 miscompiles some kernels in every form; compare the results, or use PoCL 3");
+    }
     // Nothing is known of the loops in an edited file.
     const bool has_irregular_loops = form.edited ? form.source.find("barrier(") != std::string::npos
                                                  : std::ranges::count(kernel.needs, "irregular_loops") > 0;
     if (!has_general_barriers) return {"", has_irregular_loops ? loop_guard : ""};
-    if (major_version(device) < 4) return {unoptimised, has_irregular_loops ? loop_guard : ""};
+    if (version < 4) return {unoptimised, has_irregular_loops ? loop_guard : ""};
     print_message_once("warning: PoCL 4 and later miscompile some kernels whose barriers stand as those of " +
                        kernel_label(kernel) +
                        " do; compare its results, or use the form of --target cpu, which has none");

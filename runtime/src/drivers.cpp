@@ -140,6 +140,11 @@ void load(Driver& driver) {
         system::set_environment_default("OCLGRIND_LOCAL_MEM_SIZE", "232448");
         system::set_environment_default("OCLGRIND_GLOBAL_MEM_SIZE", "2147483648");
     }
+    if (contains(driver.library, "pocl")) {
+        // With these two optimisations PoCL 7 gets an FFT wrong, and crashes on plain loops.
+        system::set_environment_default("POCL_PREGION_VALUE_REMAT", "0");
+        system::set_environment_default("POCL_FORCE_PARALLEL_OUTER_LOOP", "0");
+    }
 #if defined(__x86_64__)
     if (contains(driver.library, "intelocl")) {
         // On a processor that it does not know, Intel's compiler calls vector maths functions of the wrong width, and

@@ -31,6 +31,13 @@ foreach(device cpu fpga-emu)
             "${PROJECT_BINARY_DIR}/tests/conformance/copies_3d/build/copies_3d")
 endforeach()
 
+if(TARGET cu2cl_fft)
+    cu2cl_device_test(install.pocl_7 cpu NEEDS conformance.port.libs.fft_batch_shift
+        COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/on-pocl-7" "${CU2CL_HARNESS}/expect-output"
+            "${PROJECT_SOURCE_DIR}/tests/conformance/libs/fft_batch_shift.expected"
+            "${PROJECT_BINARY_DIR}/tests/conformance/fft_batch_shift/build/fft_batch_shift")
+endif()
+
 add_test(NAME install.debian_package COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/debian-package" "${PROJECT_BINARY_DIR}")
 set_tests_properties(install.debian_package PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
 # Both write install_manifest.txt in the build folder.
