@@ -41,15 +41,13 @@ ir::Expr Importer::as_complex(const ir::TypeRef& wanted, ir::Expr number) {
 ir::Expr Importer::complex_operation(const clang::BinaryOperator& expr, ir::Op op) {
     using ir::Op;
     ir::Block steps;
-    const auto held = [&](ir::Expr operand) {
+    const auto once = [&](ir::Expr operand) {
         if (!ir::has_side_effects(operand)) return operand;
-        const ir::Expr holder = ir::reference(new_temporary(operand.type, operand.where));
-        steps.push_back(ir::statement(ir::assign(holder, std::move(operand))));
-        return holder;
+        return held(std::move(operand), steps);
     };
-    const ir::Expr right = held(value(*expr.getRHS()));
+    const ir::Expr right = once(value(*expr.getRHS()));
     const ir::Expr left =
-        expr.isAssignmentOp() ? ir::deref(held(ir::address_of(place(*expr.getLHS())))) : held(value(*expr.getLHS()));
+        expr.isAssignmentOp() ? ir::deref(once(ir::address_of(place(*expr.getLHS())))) : once(value(*expr.getLHS()));
     if (!left.type->is_record() || (op != Op::Add && op != Op::Subtract && op != Op::Multiply && op != Op::Divide)) {
         refuse(expr.getExprLoc(), "this operation on _Complex numbers is not supported", "use std::complex");
     }
