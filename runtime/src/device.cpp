@@ -6,6 +6,7 @@
 #include <CL/cl_ext.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <thread>
 
 #include "dispatch.hpp"
@@ -237,6 +238,7 @@ void Queue::close() {
 Device::Device(FoundDevice found_device)
     : found(std::move(found_device)),
       nvidia(has_extension(found.id, "cl_nv_compiler_options")),
+      driver_major_version(std::strtol(device_text(found.id, CL_DRIVER_VERSION).c_str(), nullptr, 10)),
       simulated(found.kind == "oclgrind" || found.kind == "dsp"),
       starts_at_once(nvidia || found.kind == "fpga-emu" || found.platform_name == pocl_platform),
       limits(query_limits(found, nvidia)) {

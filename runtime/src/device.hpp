@@ -137,6 +137,7 @@ public:
 
     const FoundDevice found;
     const bool nvidia;
+    const long driver_major_version;
     /// Oclgrind and the DSP: they run commands one at a time, and are used by one thread at a time, without events:
     /// the host does all the waiting.
     const bool simulated;

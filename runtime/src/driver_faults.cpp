@@ -18,13 +18,6 @@ constexpr const char* loop_guard = R"(#define for(...) for (__VA_ARGS__) if (get
 #line 1
 )";
 
-long major_version(const Device& device) {
-    const std::string version = query_text([&](std::size_t size, char* out, std::size_t* needed) {
-        return clGetDeviceInfo(device.found.id, CL_DRIVER_VERSION, size, out, needed);
-    });
-    return std::strtol(version.c_str(), nullptr, 10);
-}
-
 }  // namespace
 
 Remedy remedy_for(const Device& device, const Form& form, const KernelInfo& kernel) {
@@ -34,8 +27,7 @@ Remedy remedy_for(const Device& device, const Form& form, const KernelInfo& kern
     // Intel's emulator gets such barriers wrong only when it optimises, and so does PoCL 3.
     if (device.found.kind == "fpga-emu") return {has_general_barriers ? unoptimised : "", ""};
     if (device.found.kind != "cpu" || device.found.platform_name != pocl_platform) return {};
-    const long version = major_version(device);
-    if (version >= 7) {
+    if (device.driver_major_version >= 7) {
         print_message_once(
             "warning: PoCL 7 miscompiles some kernels in every form; compare the results, or use PoCL 3");
     }
@@ -43,7 +35,7 @@ Remedy remedy_for(const Device& device, const Form& form, const KernelInfo& kern
     const bool has_irregular_loops = form.edited ? form.source.find("barrier(") != std::string::npos
                                                  : std::ranges::count(kernel.needs, "irregular_loops") > 0;
     if (!has_general_barriers) return {"", has_irregular_loops ? loop_guard : ""};
-    if (version < 4) return {unoptimised, has_irregular_loops ? loop_guard : ""};
+    if (device.driver_major_version < 4) return {unoptimised, has_irregular_loops ? loop_guard : ""};
     print_message_once("warning: PoCL 4 and later miscompile some kernels whose barriers stand as those of " +
                        kernel_label(kernel) +
                        " do; compare its results, or use the form of --target cpu, which has none");
