@@ -45,116 +45,13 @@ list(TRANSFORM api_headers PREPEND "${PROJECT_SOURCE_DIR}/runtime/include/cu2cl/
 file(GLOB api_headers CONFIGURE_DEPENDS ${api_headers})
 cu2cl_embed_text(api_source cu2cl::emit runtime_headers ${api_headers})
 
-add_library(cu2cl_translator_core STATIC
-    support/diagnostic.cpp
-    ir/build.cpp
-    ir/copier.cpp
-    ir/ir.cpp
-    ir/query.cpp
-    ir/types.cpp
-    ir/verify.cpp
-    ir/walk.cpp
-    builtins/group_rows.cpp
-    builtins/integer_rows.cpp
-    builtins/math_rows.cpp
-    builtins/memory_rows.cpp
-    builtins/ptx_rows.cpp
-    builtins/support.cpp
-    builtins/table.cpp
-    ir/uses.cpp
-    passes/add_entries.cpp
-    passes/analyze_access.cpp
-    passes/assign_address_spaces.cpp
-    passes/assign_names.cpp
-    passes/choose_for_warps.cpp
-    passes/classify_barriers.cpp
-    passes/converge_barriers.cpp
-    passes/effects.cpp
-    passes/hoist_temporaries.cpp
-    passes/limit_constant_arguments.cpp
-    passes/lower_any_space.cpp
-    passes/lower_printf.cpp
-    passes/native_instructions.cpp
-    passes/order_lock_step_code.cpp
-    passes/pair_branches.cpp
-    passes/pass_variables_down.cpp
-    passes/permit_type_punning.cpp
-    passes/pipeline.cpp
-    passes/predicator.cpp
-    passes/protect_lane_stores.cpp
-    passes/reduce_powers.cpp
-    passes/reserved_names.cpp
-    passes/sequence_operands.cpp
-    passes/simplify.cpp
-    passes/split_choices.cpp
-    passes/space_inference.cpp
-    passes/uniformity.cpp
-    targets/check_limits.cpp
-    targets/cut_at_barriers.cpp
-    targets/design_for_cpu.cpp
-    targets/design_for_fpga.cpp
-    targets/expose_barriers.cpp
-    targets/inner_loops.cpp
-    targets/loop_over_grid.cpp
-    targets/pair_sines.cpp
-    targets/pass_local_memory.cpp
-    targets/prepare_loops.cpp
-    targets/prepare_variants.cpp
-    targets/spell_out_exchanges.cpp
-    targets/targets.cpp
-    targets/thread_limit.cpp
-    emit/cmake.cpp
-    emit/code_writer.cpp
-    emit/edits.cpp
-    emit/host.cpp
-    emit/host_api.cpp
-    emit/host_lambdas.cpp
-    emit/manifest.cpp
-    emit/opencl.cpp
-    emit/spelling.cpp
-    emit/statements.cpp
-    frontend/host_sites.cpp
-    frontend/ptx.cpp
-    "${support_source}"
-    "${api_source}")
+file(GLOB core_sources CONFIGURE_DEPENDS builtins/*.cpp emit/*.cpp ir/*.cpp passes/*.cpp targets/*.cpp)
+add_library(cu2cl_translator_core STATIC ${core_sources} support/diagnostic.cpp "${support_source}" "${api_source}")
 target_include_directories(cu2cl_translator_core PUBLIC .)
 target_link_libraries(cu2cl_translator_core PUBLIC cu2cl_translator_base PRIVATE nlohmann_json::nlohmann_json)
 
-add_library(cu2cl_frontend STATIC
-    frontend/cuda_declarations.cpp
-    frontend/dialect.cpp
-    frontend/file_system.cpp
-    frontend/host_names.cpp
-    frontend/host_scan.cpp
-    frontend/import.cpp
-    frontend/import_assembly.cpp
-    frontend/import_bit_fields.cpp
-    frontend/import_calls.cpp
-    frontend/import_casts.cpp
-    frontend/import_complex.cpp
-    frontend/import_constants.cpp
-    frontend/import_constructors.cpp
-    frontend/import_declarations.cpp
-    frontend/import_expressions.cpp
-    frontend/import_function_pointers.cpp
-    frontend/import_lifetimes.cpp
-    frontend/import_linkage.cpp
-    frontend/import_loops.cpp
-    frontend/import_operators.cpp
-    frontend/import_statements.cpp
-    frontend/import_types.cpp
-    frontend/lambda_sites.cpp
-    frontend/launch_sites.cpp
-    frontend/opencl_check.cpp
-    frontend/parse.cpp
-    frontend/preamble.cpp
-    frontend/preamble_cache.cpp
-    frontend/preprocessor_watch.cpp
-    frontend/public_names.cpp
-    frontend/size_watch.cpp
-    frontend/source_index.cpp
-    frontend/stand_in_callers.cpp
-    "${prelude_source}")
+file(GLOB frontend_sources CONFIGURE_DEPENDS frontend/*.cpp)
+add_library(cu2cl_frontend STATIC ${frontend_sources} "${prelude_source}")
 target_include_directories(cu2cl_frontend SYSTEM PRIVATE "${CU2CL_CLANG_INCLUDE_DIR}")
 target_compile_definitions(cu2cl_frontend PRIVATE CU2CL_CLANG_RESOURCE_DIR="${CU2CL_LLVM_ROOT}/lib/clang/22")
 execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -print-file-name=include
@@ -162,19 +59,10 @@ execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -print-file-name=include
 set_property(SOURCE frontend/dialect.cpp PROPERTY COMPILE_DEFINITIONS CU2CL_HOST_COMPILER_HEADERS="${host_headers}")
 target_link_libraries(cu2cl_frontend PUBLIC cu2cl_translator_core PRIVATE "${CU2CL_CLANG_LIBRARY}" "${CU2CL_LLVM_LIBRARY}")
 
-add_executable(cu2cl-translate
-    driver/device_link.cpp
-    driver/main.cpp
-    driver/object_source.cpp
-    driver/output_folder.cpp
-    driver/port.cpp
-    driver/project.cpp
-    driver/project_files.cpp
-    driver/stand_ins.cpp
-    driver/survey.cpp
-    driver/target_options.cpp
-    driver/toolkit.cpp
-    driver/translate.cpp)
+file(GLOB driver_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" driver/*.cpp)
+get_target_property(base_sources cu2cl_translator_base SOURCES)
+list(REMOVE_ITEM driver_sources ${base_sources})
+add_executable(cu2cl-translate ${driver_sources})
 target_link_libraries(cu2cl-translate PRIVATE cu2cl_frontend nlohmann_json::nlohmann_json)
 cu2cl_install(cu2cl-translate)
 
