@@ -50,6 +50,12 @@ bool truth_of(Text value) {
     return value == "true";
 }
 
+void choose_default_stream(Options& options, Text value) {
+    if (value != "per-thread" && value != "legacy" && value != "null")
+        throw UsageError(fmt::format("the default stream is per-thread, legacy or null, and not '{}'", value));
+    if (value == "per-thread") options.macros.emplace_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
+}
+
 void add_host_flags(Options& options, Text value) {
     // nvcc hands these to a shell.
     for (Text word : shell_words(value)) {
@@ -136,6 +142,7 @@ constexpr Flag flags[] = {
     {"-U --undefine-macro", Takes::List, [](Options& options, Text value) { options.macros.push_back("-U" + value); }},
     {"-std --std", Takes::Value, set<&Options::standard>, Hybrid::Kept},
     {"-arch --gpu-architecture -gencode --generate-code", Takes::Value, note_architectures},
+    {"-default-stream --default-stream", Takes::Value, choose_default_stream},
     {"-fmad --fmad", Takes::Value, [](Options& options, Text value) { options.fuses_multiply_add = truth_of(value); }},
     {"-use_fast_math --use_fast_math", Takes::Nothing, [](Options& options, Text) { options.allows_fast_math = true; }},
     {"-rdc --relocatable-device-code", Takes::Value,
@@ -174,7 +181,7 @@ constexpr Flag flags[] = {
      Takes::Nothing, ignore},
     {"-code --gpu-code -ftz --ftz -prec-div --prec-div -prec-sqrt --prec-sqrt -maxrregcount --maxrregcount "
      "-Xptxas --ptxas-options -Xnvlink --nvlink-options -Xfatbin --fatbin-options -Xcudafe -Xcicc -Xarchive "
-     "--archive-options -cudart --cudart -cudadevrt --cudadevrt -default-stream --default-stream -t --threads "
+     "--archive-options -cudart --cudart -cudadevrt --cudadevrt -t --threads "
      "-split-compile --split-compile -keep-dir --keep-dir -Werror --Werror -diag-suppress --diag-suppress "
      "-diag-warn --diag-warn -diag-error --diag-error -dopt --dopt -machine --machine -compress-mode --compress-mode "
      "-opt-info --optimization-info -Ofc --Ofast-compile -brief-diag --brief-diagnostics -jtd --jump-table-density "
