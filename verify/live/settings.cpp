@@ -1,5 +1,7 @@
 #include "live/settings.hpp"
 
+#include <cu2cl/internal/sizes.hpp>
+
 #include "compare/measure.hpp"
 #include "support/system.hpp"
 #include "support/text.hpp"
@@ -23,19 +25,6 @@ Tolerance parse_tolerance(const std::string& text) {
     return tolerance;
 }
 
-std::uint64_t parse_size(const std::string& text) {
-    const std::size_t digits = std::min(text.find_first_not_of("0123456789."), text.size());
-    const std::string unit = lower_case(join(split(text.substr(digits), " "), ""));
-    const std::optional<double> number = parse_real(text.substr(0, digits));
-    double scale = 1;
-    for (const std::string prefix : {"", "k", "m", "g", "t"}) {
-        const bool named = unit == prefix || unit == prefix + "b" || unit == prefix + "ib";
-        if (number && named && *number * scale < 0x1p63) return static_cast<std::uint64_t>(*number * scale);
-        scale *= 1024;
-    }
-    fail("CU2CL_CAPTURE_LIMIT is '{}', which is no size; write 500M or 2G", text);
-}
-
 }  // namespace
 
 Settings Settings::from_environment(const std::vector<const runtime::KernelInfo*>& kernels) {
@@ -57,7 +46,7 @@ Settings Settings::from_environment(const std::vector<const runtime::KernelInfo*
     if (!settings.capture_folder.empty()) {
         settings.capture = {kernels_in("CU2CL_CAPTURE_KERNELS"), frames_in("CU2CL_CAPTURE_FRAMES")};
         if (const std::string limit = environment("CU2CL_CAPTURE_LIMIT"); !limit.empty())
-            settings.capture_limit = parse_size(limit);
+            settings.capture_limit = runtime::parse_size(limit, "CU2CL_CAPTURE_LIMIT");
     }
     if (!environment("CU2CL_FRAME_KERNEL").empty()) settings.frame_kernel = kernels_in("CU2CL_FRAME_KERNEL");
 
