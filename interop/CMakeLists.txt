@@ -5,15 +5,19 @@ if(NOT CU2CL_CUDA_INCLUDE_DIR)
 endif()
 
 add_library(cu2cl_interop SHARED
+    src/biases.cpp
     src/cuda_driver.cpp
     src/cuda_kernels.cpp
     src/external_memory.cpp
+    src/guard_pages.cpp
     src/reach.cpp
     src/residency.cpp
     src/routed_launch.cpp
     src/shared_buffer.cpp
+    src/staged_run.cpp
     src/staging.cpp
     src/tally.cpp)
+cu2cl_include_text(cu2cl_interop src/exchange.ptx)
 cu2cl_include_text(cu2cl_interop src/kernels.ptx)
 target_include_directories(cu2cl_interop PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
 target_include_directories(cu2cl_interop SYSTEM PRIVATE "${CU2CL_CUDA_INCLUDE_DIR}")

@@ -4,6 +4,7 @@
 #include <cu2cl/internal/system.hpp>
 
 #include <array>
+#include <set>
 
 #include "tally.hpp"
 
@@ -55,6 +56,11 @@ Driver load_driver() {
                          without_gpu("none that CUDA can use (cuInit returned " + std::to_string(status) + ")"));
     }
     return api;
+}
+
+std::set<std::pair<ContextId, CUdeviceptr>>& reserved_memory() {
+    static auto& all = *new std::set<std::pair<ContextId, CUdeviceptr>>;
+    return all;
 }
 
 std::optional<Range> mapping_at(CUdeviceptr address) {
@@ -135,14 +141,20 @@ DeviceMemory::DeviceMemory(std::size_t size) : size_(size), context_id_(current_
 
 DeviceMemory::~DeviceMemory() {
     tally().cuda_bytes_held -= size_;
+    reserved_memory().erase({context_id_, address_});
     // After cudaDeviceReset() the memory is gone, and its address may be another allocation's.
     ContextId id = 0;
     if (api_.cuCtxGetId(context_, &id) == CUDA_SUCCESS && id == context_id_) api_.cuMemFree(address_);
 }
 
 CUdeviceptr DeviceMemory::reserve(std::optional<DeviceMemory>& memory, std::size_t size) {
-    if (!memory || memory->size_ < size || memory->context_id_ != current_context()) memory.emplace(size);
+    if (!memory || memory->size_ < size || memory->context_id_ != current_context()) {
+        memory.emplace(size);
+        reserved_memory().emplace(memory->context_id_, memory->address_);
+    }
     return memory->address_;
 }
+
+bool DeviceMemory::is_reserved(CUdeviceptr start) { return reserved_memory().contains({current_context(), start}); }
 
 }  // namespace cu2cl::interop

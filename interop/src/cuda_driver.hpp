@@ -73,6 +73,9 @@ public:
     /// Makes `memory` hold at least `size` bytes in the current context. Its contents may be lost.
     static CUdeviceptr reserve(std::optional<DeviceMemory>& memory, std::size_t size);
 
+    /// Whether the allocation at `start` came from reserve(), and so is none of the program's.
+    static bool is_reserved(CUdeviceptr start);
+
     CUdeviceptr address() const { return address_; }
 
 private:

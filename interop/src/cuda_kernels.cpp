@@ -2,14 +2,33 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <map>
 
 namespace cu2cl::interop {
 namespace {
 
-constexpr const char* ptx =
+constexpr const char* kernels_ptx =
 #include "kernels.ptx.inc"
     ;
+constexpr const char* exchange_ptx =
+#include "exchange.ptx.inc"
+    ;
+
+std::string exchange_for(std::size_t word_bytes) {
+    std::string text = exchange_ptx;
+    for (const auto& [key, value] : {std::pair{"{bits}", 8 * word_bytes}, std::pair{"{bytes}", word_bytes}}) {
+        for (std::size_t at = 0; (at = text.find(key, at)) != std::string::npos;) {
+            text.replace(at, std::strlen(key), std::to_string(value));
+        }
+    }
+    return text;
+}
+
+const char* ptx() {
+    static const auto& text = *new std::string(kernels_ptx + exchange_for(4) + exchange_for(8));
+    return text.c_str();
+}
 
 /// Bounds the GPU memory through which results come back.
 constexpr std::size_t scratch_limit = std::size_t{16} << 20U;
@@ -22,6 +41,7 @@ struct PerContext {
     CUstream stream = nullptr;
     CUmodule module = nullptr;
     std::optional<DeviceMemory> scratch;
+    std::optional<DeviceMemory> clashes;
 };
 
 std::map<ContextId, PerContext>& contexts() {
@@ -32,7 +52,7 @@ std::map<ContextId, PerContext>& contexts() {
 template <class... Arguments>
 void launch(const char* name, unsigned grid, unsigned block, CUstream stream, Arguments... arguments) {
     CUmodule& module = contexts()[current_context()].module;
-    if (module == nullptr) check(driver().cuModuleLoadData(&module, ptx), "compiling cu2cl's own kernels");
+    if (module == nullptr) check(driver().cuModuleLoadData(&module, ptx()), "compiling cu2cl's own kernels");
     CUfunction function = nullptr;
     check(driver().cuModuleGetFunction(&function, module, name), name);
     std::array<void*, sizeof...(Arguments)> pointers{&arguments...};
@@ -63,6 +83,24 @@ void write_changed_bytes(CUdeviceptr to, CUdeviceptr fresh, bool fresh_on_gpu, C
     }
 }
 
+Exchange exchange_changed_words(std::span<const ChangedWords> all) {
+    // Found by the pass that looks, and by the pass that stores.
+    std::array<std::uint32_t, 2> found{};
+    const CUdeviceptr clashes = DeviceMemory::reserve(contexts()[current_context()].clashes, sizeof found);
+    check(driver().cuMemsetD8Async(clashes, 0, sizeof found, own_stream()), "cuMemsetD8Async");
+    for (const unsigned store : {0U, 1U}) {
+        for (const auto& [to, fresh, old, count, word_bytes] : all) {
+            const auto blocks = static_cast<unsigned>((count + merge_block - 1) / merge_block);
+            launch(word_bytes == 8 ? "exchange_64" : "exchange_32", blocks, merge_block, own_stream(), to, fresh, old,
+                   count, clashes, store);
+        }
+    }
+    copy_async(address_of(found.data()), clashes, sizeof found, own_stream());
+    synchronize(own_stream());
+    if (found[0] != 0) return Exchange::refused;
+    return found[1] != 0 ? Exchange::torn : Exchange::stored;
+}
+
 void print_in_stream(const std::string& text, CUstream stream) {
     if (text.empty()) return;
     constexpr std::size_t stride = piece_length + 1;
@@ -85,7 +123,10 @@ void print_in_stream(const std::string& text, CUstream stream) {
 void fail_in_stream(bool assertion, CUstream stream) { launch(assertion ? "fail_assert" : "fail_trap", 1, 1, stream); }
 
 void release_scratch() {
-    for (auto& [id, context] : contexts()) context.scratch.reset();
+    for (auto& [id, context] : contexts()) {
+        context.scratch.reset();
+        context.clashes.reset();
+    }
 }
 
 }  // namespace cu2cl::interop

@@ -1,6 +1,8 @@
 // The library's own CUDA kernels. They are PTX, so that building it takes no nvcc. Guarded by runtime_mutex().
 #pragma once
 
+#include <cstdint>
+#include <span>
 #include <string>
 
 #include "cuda_driver.hpp"
@@ -18,13 +20,35 @@ void take_place_in(CUstream stream);
 /// are not touched, so what another stream has written there survives. Enqueued in own_stream().
 void write_changed_bytes(CUdeviceptr to, CUdeviceptr fresh, bool fresh_on_gpu, CUdeviceptr old, std::size_t size);
 
+/// Words on the GPU: where they belong, what a kernel has made of them, and what it started from.
+struct ChangedWords {
+    CUdeviceptr to;
+    CUdeviceptr fresh;
+    CUdeviceptr old;
+    std::size_t count;
+    /// 4 or 8.
+    std::size_t word_bytes;
+};
+
+/// What came of storing words that other kernels may update atomically.
+enum class Exchange : std::uint8_t {
+    stored,
+    /// Another kernel had changed one of them, so none was stored.
+    refused,
+    /// Another kernel changed one while they were being stored, and that one alone was left out.
+    torn,
+};
+
+/// Stores the words that differ from `old`, provided that `to` still holds the old ones. It waits for own_stream().
+Exchange exchange_changed_words(std::span<const ChangedWords> all);
+
 /// Prints through CUDA's printf, so that the text appears when and where a CUDA kernel's would.
 void print_in_stream(const std::string& text, CUstream stream);
 
 /// Fails as a CUDA kernel does after an assert or a trap: every later call in the context returns the error.
 void fail_in_stream(bool assertion, CUstream stream);
 
-/// Frees the GPU memory that write_changed_bytes() keeps.
+/// Frees the GPU memory that the functions above keep.
 void release_scratch();
 
 }  // namespace cu2cl::interop

@@ -1,13 +1,15 @@
 #include "reach.hpp"
 
-#include <cu2cl/internal/messages.hpp>
+#include <cu2cl/internal/opencl.hpp>
 
 #include <algorithm>
 #include <cstring>
 #include <map>
 #include <set>
 
+#include "biases.hpp"
 #include "cuda_kernels.hpp"
+#include "guard_pages.hpp"
 #include "tally.hpp"
 
 namespace cu2cl::interop {
@@ -23,12 +25,22 @@ constexpr std::size_t near_bytes = 64;
 constexpr std::size_t far_bytes = std::size_t{64} << 10U;
 constexpr std::size_t cuda_alignment = 256;
 constexpr std::size_t words_per_scan = std::size_t{1} << 17U;
+/// No buffer bridges more, so the addresses between are not searched.
+constexpr std::size_t longest_bridge = std::size_t{16} << 30U;
+/// A stored word this near to the launch's memory may be a pointer, though it is in no allocation.
+constexpr std::size_t cuda_neighbourhood = std::size_t{256} << 30U;
+/// These bound the search for where stored pointers came from.
+constexpr std::size_t most_traced_pointers = 64;
+constexpr std::size_t words_beside_pointer = 2;
+constexpr std::size_t largest_table_of_counts = 256;
 
 bool could_be_pointer(std::uint64_t word) { return word >> 32U != 0 && word >> 48U == 0; }
 
 class Reach {
 public:
-    Reach(const detail::CudaRuntime& cuda, const runtime::RoutedKernel& kernel) : info_(*kernel.info) {
+    Reach(const detail::CudaRuntime& cuda, const runtime::RoutedKernel& kernel, const runtime::Geometry& geometry,
+          void* const* parameters, Straying straying)
+        : kernel_(kernel), info_(*kernel.info), geometry_(geometry), parameters_(parameters), straying_(straying) {
         const std::vector<runtime::VariableInfo>& declared = kernel.form->manifest.variables;
         for (std::size_t i = 0; i < declared.size(); ++i) {
             // Asking for a variable that nvcc has dropped would leave an error for the program to find.
@@ -41,70 +53,99 @@ public:
             }
             const Range range{address_of(address), std::max<std::size_t>(declared[i].size, 1)};
             found_[range.start] = {{range}, declared[i].name};
+            note_counts_in(range, declared[i].type);
         }
     }
 
-    void add_arguments(void* const* parameters) {
-        std::vector<const ArgumentInfo*> compared;
+    void add_arguments() {
+        std::vector<const ArgumentInfo*> pointers;
         for (const ArgumentInfo& argument : info_.arguments) {
             if (argument.kind == ArgumentKind::variable) {
                 for (auto& [start, entry] : found_) {
                     if (entry.variable == argument.name) grant(&entry, argument.access);
                 }
-            } else if (argument.kind == ArgumentKind::buffer && argument.access == Use::none) {
-                compared.push_back(&argument);
-            } else if (argument.kind == ArgumentKind::buffer) {
-                add_pointer(pointer_of(argument, parameters), argument);
+            } else if (argument.kind == ArgumentKind::buffer && pointer_of(argument, parameters_) != 0) {
+                Entry* entry = find_at(pointer_of(argument, parameters_));
+                grant(entry, argument.access);
+                if (entry != nullptr && argument.access == Use::read)
+                    note_counts_in(entry->piece.range, argument.element);
+                pointers.push_back(&argument);
             }
         }
-        // Pointers that are only compared come last, to see whether they end an allocation of the others.
-        for (const ArgumentInfo* argument : compared) add_pointer(pointer_of(*argument, parameters), *argument);
+        for (const auto& [start, entry] : found_) named_ends_.insert(entry.piece.range.end());
+        for (const ArgumentInfo* argument : pointers) trace_argument(*argument);
     }
 
     /// Any aligned word may be a pointer, whatever type the kernel sees it as.
-    void follow_stored_pointers(void* const* parameters, Use access) {
+    void follow_stored_pointers(Use access, const std::set<Leap>& leaps) {
         std::vector<std::uint64_t> words;
         for (std::size_t i = 0; i < info_.parameters.size(); ++i) {
+            if (is_buffer(i)) continue;
             words.assign(info_.parameters[i].size / sizeof(std::uint64_t), 0);
-            if (!words.empty()) std::memcpy(words.data(), parameters[i], words.size() * sizeof(std::uint64_t));
+            if (!words.empty()) std::memcpy(words.data(), parameters_[i], words.size() * sizeof(std::uint64_t));
             scan(words);
         }
         for (const auto& [start, entry] : found_) unscanned_.insert(start);
-        while (!unscanned_.empty()) {
-            Entry& entry = found_.at(unscanned_.extract(unscanned_.begin()).value());
-            grant(&entry, access | Use::read);
-            const Range range = entry.piece.range;
-            for (CUdeviceptr at = (range.start + 7) / 8 * 8; at + 8 <= range.end(); at += words.size() * 8) {
-                words.resize(std::min<std::size_t>((range.end() - at) / 8, words_per_scan));
-                copy_async(address_of(words.data()), at, words.size() * 8, own_stream());
-                synchronize(own_stream());
-                tally().bytes_copied_from_cuda += words.size() * 8;
-                scan(words);
+        do {
+            while (!unscanned_.empty()) {
+                Entry& entry = found_.at(unscanned_.extract(unscanned_.begin()).value());
+                grant(&entry, access | Use::read);
+                const Range range = entry.piece.range;
+                for (CUdeviceptr at = (range.start + 7) / 8 * 8; at + 8 <= range.end(); at += words.size() * 8) {
+                    words.resize(std::min<std::size_t>((range.end() - at) / 8, words_per_scan));
+                    read_from_cuda(words.data(), {at, words.size() * 8});
+                    tally().bytes_copied_from_cuda += words.size() * 8;
+                    scan(words);
+                }
+            }
+            repeat(leaps);
+        } while (!unscanned_.empty());
+        // The end of one allocation that the kernel has may be the start of another.
+        for (const CUdeviceptr start : stored_starts_) {
+            if (known_at(start - 1) != nullptr) bridge(start, start - 1, Use::none);
+        }
+    }
+
+    /// Lets the kernel go where it has gone before.
+    void repeat(const std::set<Leap>& leaps) {
+        for (std::size_t known = 0; std::exchange(known, found_.size() + 1) != found_.size() + 1;) {
+            for (const auto& [from, to] : leaps) {
+                if (!is_staged(from) || !allocation_at(to)) continue;
+                // Which of the pointers near `from` it was is not known.
+                if (!bridge(from, to, Use::read_write)) {
+                    throw OutOfReach(
+                        "it follows a pointer from one allocation into another that cannot be in the "
+                        "same OpenCL buffer");
+                }
             }
         }
     }
 
     std::vector<Span> spans() const {
-        std::vector<Span> all;
-        for (const auto& [start, entry] : found_) {
-            if (!entry.joins_previous) all.push_back({entry.piece.range, {}, entry.variable});
-            all.back().pieces.push_back(entry.piece);
-            all.back().range.size = entry.piece.range.end() - all.back().range.start;
-        }
-        return all;
+        std::vector<Span> parts;
+        for (const auto& [start, entry] : found_) parts.push_back({entry.piece.range, {entry.piece}, entry.variable});
+        for (const auto& [start, end] : bridges_) parts.push_back({{start, end - start}, {}, {}});
+        for (const CUdeviceptr stray : strays_) parts.push_back({{stray, 1}, {}, {}});
+        return merged(std::move(parts));
     }
 
 private:
     struct Entry {
         Piece piece;
         std::string_view variable{};
-        bool joins_previous = false;
     };
 
     bool uses_variable(std::size_t index) const {
         return std::any_of(info_.arguments.begin(), info_.arguments.end(), [&](const ArgumentInfo& argument) {
             return argument.kind == ArgumentKind::variable && argument.variable == index;
         });
+    }
+
+    bool is_buffer(std::size_t parameter) const {
+        return info_.parameters[parameter].type == "ptr" &&
+               std::ranges::any_of(info_.arguments, [&](const ArgumentInfo& argument) {
+                   return argument.kind == ArgumentKind::buffer && argument.parameter == parameter;
+               });
     }
 
     static void grant(Entry* entry, Use access) {
@@ -133,58 +174,223 @@ private:
         return &(found_[start] = {{{start, end - start}}});
     }
 
-    /// The first allocation that starts within `distance` after `address`.
-    Entry* find_after(CUdeviceptr address, std::size_t distance) {
-        for (CUdeviceptr start = (address / cuda_alignment + 1) * cuda_alignment; start - address <= distance;
+    static void read_from_cuda(void* to, Range from) {
+        copy_async(address_of(to), from.start, from.size, own_stream());
+        synchronize(own_stream());
+    }
+
+    /// Small tables and variables hold offsets as parameters do.
+    void note_counts_in(Range range, const std::string& type) {
+        if (range.size <= largest_table_of_counts && !type.starts_with('f')) tables_of_counts_.push_back(range);
+    }
+
+    /// A pointer to the start of an allocation is nearly always that, and is not worth a wait for the GPU.
+    Counts biases_for(CUdeviceptr pointer, Counts counts) {
+        const Range home = home_of(pointer);
+        if (pointer == home.start && home.size != 0) return possible_biases(kernel_, geometry_, parameters_, counts);
+        for (const Range& table : std::exchange(tables_of_counts_, {})) {
+            runtime::Bytes bytes(table.size);
+            read_from_cuda(bytes.data(), table);
+            add_counts(counts_in_tables_, bytes);
+        }
+        counts.insert(counts_in_tables_.begin(), counts_in_tables_.end());
+        Counts biases = possible_biases(kernel_, geometry_, parameters_, counts);
+        const Counts& literals = literals_of(*kernel_.form);
+        biases.insert(literals.begin(), literals.end());
+        return biases;
+    }
+
+    /// One of the program's allocations that starts at `address`.
+    static std::optional<Range> starting_at(CUdeviceptr address) {
+        const std::optional<Range> found = address % cuda_alignment == 0 ? allocation_at(address) : std::nullopt;
+        return found && found->start == address && !DeviceMemory::is_reserved(address) ? found : std::nullopt;
+    }
+
+    /// Puts both addresses into one buffer, with every allocation between. False if that cannot be.
+    bool bridge(CUdeviceptr from, CUdeviceptr to, Use access) {
+        const CUdeviceptr start = std::min(from, to);
+        const CUdeviceptr end = std::max(from, to) + 1;
+        if (end - start > longest_bridge) return false;
+        for (auto known = found_.begin(); has_variables() && known != found_.end(); ++known) {
+            const Range& range = known->second.piece.range;
+            if (!known->second.variable.empty() && range.start < end && start < range.end()) return false;
+        }
+        for (CUdeviceptr at = start; at < end;) {
+            Entry* entry = known_at(at);
+            if (const auto other = entry == nullptr ? allocation_at(at) : std::nullopt;
+                other && !DeviceMemory::is_reserved(other->start)) {
+                entry = find_at(at);
+                entry->piece.is_neighbour = true;
+            }
+            grant(entry, access);
+            at = entry != nullptr ? entry->piece.range.end() : (at / cuda_alignment + 1) * cuda_alignment;
+        }
+        bridges_.emplace(start, end);
+        return true;
+    }
+
+    bool is_staged(CUdeviceptr address) {
+        return known_at(address) != nullptr || strays_.contains(address) ||
+               std::ranges::any_of(bridges_, [&](const auto& bridge) { return bridge.first == address; });
+    }
+
+    bool has_guards() const { return straying_ == Straying::caught || straying_ == Straying::caught_late; }
+    bool is_cautious() const { return straying_ == Straying::unnoticed || straying_ == Straying::caught_late; }
+    bool has_variables() const { return info_.find(ArgumentKind::variable) != nullptr; }
+
+    /// Bridges to the first allocation that starts within `distance` after `pointer`.
+    bool bridge_to_next(CUdeviceptr pointer, std::size_t distance, Use access) {
+        for (CUdeviceptr start = (pointer / cuda_alignment + 1) * cuda_alignment; start - pointer <= distance;
              start += cuda_alignment) {
-            const std::optional<Range> allocation = allocation_at(start);
-            if (allocation && allocation->start == start) return find_at(start);
+            if (starting_at(start)) return bridge(pointer, start, access);
         }
-        return nullptr;
+        return false;
     }
 
-    void add_pointer(CUdeviceptr pointer, const ArgumentInfo& argument) {
-        if (pointer == 0) return;
-        Entry* lower = find_at(pointer);
-        Entry* upper = nullptr;
-        if (lower != nullptr && lower->piece.range.start == pointer) {
-            if (argument.access == Use::none) upper = std::exchange(lower, known_at(pointer - 1));
-        } else {
-            if (lower == nullptr) lower = find_at(pointer - 1);
-            upper = find_after(pointer, lower != nullptr ? near_bytes : far_bytes);
+    /// Bridges to each allocation that `pointer` is one of `biases` away from. `home` is the one that it is in.
+    bool bridge_to_origins(CUdeviceptr pointer, Range home, const Counts& biases, std::size_t element, Use access) {
+        if (straying_ == Straying::compared && pointer == home.start && home.size != 0) return false;
+        const CUdeviceptr first_page = home.start / runtime::buffer_alignment * runtime::buffer_alignment;
+        const Range unguarded{first_page, whole_pages(std::max<std::size_t>(home.end() - first_page, 1))};
+        bool found = false;
+        for (const std::uint64_t bias : biases) {
+            for (const CUdeviceptr start : {pointer + bias * element, pointer - bias * element}) {
+                if (home.contains(start) || (straying_ == Straying::caught && !unguarded.contains(start))) continue;
+                const std::optional<Range> origin = starting_at(start);
+                if (!origin) continue;
+                // From an allocation's start, only the end of the one before is told from an ordinary pointer.
+                if (start < pointer && pointer == home.start && home.size != 0 && origin->end() != pointer) continue;
+                found = bridge(pointer, start, access) || found;
+            }
         }
-        grant(lower, argument.access);
-        grant(upper, argument.access);
-        if (lower != nullptr && upper != nullptr && lower != upper && lower->variable.empty() &&
-            upper->variable.empty()) {
-            upper->joins_previous = true;
-        }
-        if (lower == nullptr && upper == nullptr && argument.access != Use::none) {
-            runtime::print_message_once("warning: " + argument.name + " of kernel " + info_.name +
-                                        " points to no device, managed or pinned memory");
-        }
+        return found;
     }
 
-    void scan(const std::vector<std::uint64_t>& words) {
+    Range home_of(CUdeviceptr pointer) {
+        const Entry* entry = known_at(pointer);
+        return entry != nullptr ? entry->piece.range : Range{pointer, 0};
+    }
+
+    void trace_argument(const ArgumentInfo& argument) {
+        const CUdeviceptr pointer = pointer_of(argument, parameters_);
+        const Range home = home_of(pointer);
+        const Use access = argument.access;
+        bool found = home.size != 0;
+        if (!found) {
+            const bool is_end = allocation_at(pointer - 1) && bridge(pointer, pointer - 1, access);
+            found = bridge_to_next(pointer, is_end ? near_bytes : far_bytes, access) || is_end;
+        } else if (pointer != home.start) {
+            bridge_to_next(pointer, near_bytes, access);
+        } else if (named_ends_.contains(pointer) && (access == Use::none || is_cautious())) {
+            bridge(pointer, pointer - 1, access);
+        }
+        if (access == Use::none) return;
+        const Counts biases = biases_for(pointer, {});
+        // A pitch is in bytes.
+        for (const std::size_t element : std::set{size_of_type(kernel_.form->manifest, argument.element), 1UL}) {
+            found = bridge_to_origins(pointer, home, biases, element, access) || found;
+        }
+        if (found || !could_be_pointer(pointer)) return;
+        if (straying_ == Straying::unnoticed) {
+            throw OutOfReach(argument.name + " points to no device, managed or pinned memory");
+        }
+        if (has_guards()) strays_.insert(pointer);
+    }
+
+    bool is_near_memory(std::uint64_t word) const {
+        const auto after = found_.lower_bound(word - std::min(word, cuda_neighbourhood));
+        return after != found_.end() && after->first < word + cuda_neighbourhood;
+    }
+
+    /// What is added here is scanned later, and gets its access then.
+    void trace_stored(CUdeviceptr pointer, std::span<const std::uint64_t> beside) {
+        const Range home = home_of(pointer);
+        if (home.size == 0) {
+            if (allocation_at(pointer - 1)) bridge(pointer, pointer - 1, Use::none);
+            bridge_to_next(pointer, page_size, Use::none);
+            if (has_guards()) strays_.insert(pointer);
+        }
+        Counts counts;
+        for (const std::uint64_t& word : beside) {
+            if (!could_be_pointer(word) || !is_near_memory(word))
+                add_counts(counts, std::as_bytes(std::span(&word, 1)));
+        }
+        const Counts biases = biases_for(pointer, std::move(counts));
+        std::set<std::size_t> elements{1, 2, 4, 8, 16};
+        for (const auto& [name, type] : kernel_.form->manifest.types) elements.insert(type.size);
+        for (const std::size_t element : elements) bridge_to_origins(pointer, home, biases, element, Use::none);
+    }
+
+    void scan(std::span<const std::uint64_t> words) {
         std::uint64_t previous = 0;
-        for (const std::uint64_t word : words) {
-            if (could_be_pointer(word) && word != std::exchange(previous, word)) find_at(word);
+        for (std::size_t i = 0; i < words.size(); ++i) {
+            const std::uint64_t word = words[i];
+            if (!could_be_pointer(word) || word == std::exchange(previous, word)) continue;
+            Entry* entry = find_at(word);
+            if (entry == nullptr && !is_near_memory(word)) continue;
+            if (entry != nullptr) entry->piece.is_neighbour = false;
+            if (entry != nullptr && entry->piece.range.start == word) stored_starts_.insert(word);
+            // Those into no allocation have a share of their own.
+            std::set<CUdeviceptr>& traced = entry != nullptr ? traced_inside_ : traced_outside_;
+            if (traced.size() == most_traced_pointers || !traced.insert(word).second) continue;
+            const std::size_t first = i - std::min(i, words_beside_pointer);
+            trace_stored(word, words.subspan(first, std::min(words.size(), i + 1 + words_beside_pointer) - first));
         }
     }
 
+    const runtime::RoutedKernel& kernel_;
     const runtime::KernelInfo& info_;
+    const runtime::Geometry& geometry_;
+    void* const* parameters_;
+    Straying straying_;
     std::map<CUdeviceptr, Entry> found_;
     std::set<CUdeviceptr> unscanned_;
+    std::vector<Range> tables_of_counts_;
+    Counts counts_in_tables_;
+    /// The ends of the allocations that arguments point into, and the starts that stored pointers point to.
+    std::set<CUdeviceptr> named_ends_;
+    std::set<CUdeviceptr> stored_starts_;
+    std::set<CUdeviceptr> traced_inside_;
+    std::set<CUdeviceptr> traced_outside_;
+    /// The start and end of addresses that must be in one buffer.
+    std::set<std::pair<CUdeviceptr, CUdeviceptr>> bridges_;
+    /// Pointers into no allocation. Each gets a buffer for the sake of its guard pages.
+    std::set<CUdeviceptr> strays_;
 };
 
 }  // namespace
 
+std::vector<Span> merged(std::vector<Span> parts) {
+    std::ranges::sort(parts, {}, [](const Span& part) { return part.range.start; });
+    std::vector<Span> all;
+    for (Span& part : parts) {
+        if (all.empty() || all.back().range.end() <= part.range.start) {
+            all.push_back(std::move(part));
+            continue;
+        }
+        Span& span = all.back();
+        span.range.size = std::max(span.range.end(), part.range.end()) - span.range.start;
+        for (const Piece& piece : part.pieces) {
+            const auto place = std::ranges::lower_bound(span.pieces, piece.range.start, {},
+                                                        [](const Piece& other) { return other.range.start; });
+            if (place == span.pieces.end() || place->range != piece.range) {
+                span.pieces.insert(place, piece);
+            } else {
+                *place = {piece.range, place->access | piece.access, place->is_neighbour && piece.is_neighbour};
+            }
+        }
+    }
+    return all;
+}
+
 std::vector<Span> find_reach(const detail::CudaRuntime& cuda, const runtime::RoutedKernel& kernel,
-                             void* const* parameters) {
-    Reach reach(cuda, kernel);
-    reach.add_arguments(parameters);
+                             const runtime::Geometry& geometry, void* const* parameters, Straying straying,
+                             const std::set<Leap>& leaps) {
+    Reach reach(cuda, kernel, geometry, parameters, straying);
+    reach.add_arguments();
+    reach.repeat(leaps);
     if (const ArgumentInfo* table = kernel.info->find(ArgumentKind::pointer_table)) {
-        reach.follow_stored_pointers(parameters, table->access);
+        reach.follow_stored_pointers(table->access, leaps);
     }
     return reach.spans();
 }

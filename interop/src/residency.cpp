@@ -21,12 +21,13 @@ class Resident {
 public:
     Resident(const Span& wanted, const cu2clNativeQueue& queue)
         : range_(wanted.range),
-          lead_(wanted.variable.empty() ? range_.start % runtime::buffer_alignment : 0),
+          lead_(range_.start - buffer_start(wanted)),
           is_variable_(!wanted.variable.empty()),
           queue_(queue.queue),
           pieces_(wanted.pieces) {
         for (Piece& piece : pieces_) piece.access = Use::none;
-        if (pieces_.size() == 1) external_ = ExternalMemory::find(range_.start, queue.context);
+        if (pieces_.size() == 1 && pieces_.front().range == range_)
+            external_ = ExternalMemory::find(range_.start, queue.context);
         if (external_ == nullptr) block_.emplace(queue_, lead_ + range_.size, Lease::Users::devices_only);
     }
 
@@ -37,7 +38,7 @@ public:
         if (is_variable_ && !writes(pieces_.front().access)) return false;
         return std::equal(pieces_.begin(), pieces_.end(), wanted.pieces.begin(), wanted.pieces.end(),
                           [&](const Piece& held, const Piece& piece) {
-                              return held.range == piece.range &&
+                              return held.range == piece.range && held.is_neighbour == piece.is_neighbour &&
                                      (!loaded_ || held.access != Use::none || piece.access == Use::none);
                           });
     }
@@ -45,8 +46,8 @@ public:
     /// Enqueues a copy, on the GPU, of what may be written. It later tells the kernel's changes from other streams'.
     void start_snapshot(const Span& wanted) {
         for (std::size_t i = 0; block_ && i < pieces_.size(); ++i) {
-            const auto& [range, access] = wanted.pieces[i];
-            if (!writes(access) || writes(pieces_[i].access)) continue;
+            const auto& [range, access, is_neighbour] = wanted.pieces[i];
+            if (!writes(access) || writes(pieces_[i].access) || is_gone(wanted.pieces[i])) continue;
             // If it was loaded for reading, CUDA's bytes may have changed since, and the block's are what counts.
             const CUdeviceptr source = loaded_ ? block_->map_for_cuda(CL_MAP_READ) + offset_of(range) : range.start;
             copy_async(block_->snapshot() + offset_of(range), source, range.size, own_stream());
@@ -56,8 +57,9 @@ public:
     /// Enqueues the copies from CUDA, after the snapshot.
     void start_loading(const Span& wanted) {
         if (!block_ || loaded_) return;
-        for (const auto& [range, access] : wanted.pieces) {
-            if (access == Use::none) continue;
+        for (const Piece& piece : wanted.pieces) {
+            const auto& [range, access, is_neighbour] = piece;
+            if (access == Use::none || is_gone(piece)) continue;
             const CUdeviceptr source = writes(access) ? block_->snapshot() + offset_of(range) : range.start;
             const CUdeviceptr staged = block_->map_for_cuda(CL_MAP_WRITE_INVALIDATE_REGION) + offset_of(range);
             copy_async(staged, source, range.size, own_stream());
@@ -73,20 +75,61 @@ public:
         return block_ ? block_->unmap() : external_->acquire(queue_);
     }
 
-    void record_launch(const Span& span) {
+    void record_launch(const Span& span, std::size_t atomic_bytes) {
+        atomic_bytes_ = std::max(atomic_bytes_, atomic_bytes);
         for (std::size_t i = 0; i < pieces_.size(); ++i) pieces_[i].access = pieces_[i].access | span.pieces[i].access;
     }
 
-    /// Enqueues the copies to CUDA.
-    void start_writing_back() {
-        if (!block_) return external_->release(queue_);
-        for (const auto& [range, access] : pieces_) {
-            // A program may free an allocation before its scope ends.
-            if (!writes(access) || (!is_variable_ && !allocation_at(range.start))) continue;
-            write_changed_bytes(range.start, block_->map_for_cuda(CL_MAP_READ) + offset_of(range), block_->is_on_gpu(),
-                                block_->snapshot() + offset_of(range), range.size);
-            tally().bytes_copied_to_cuda += range.size;
+    /// Adds the words that kernels with atomics may have changed, and enqueues their way to the GPU.
+    void start_gathering_words(std::vector<ChangedWords>& all) {
+        for (const Piece& piece : pieces_) {
+            const auto [start, size] = words_of(piece);
+            if (size == 0 || !must_write_back(piece)) continue;
+            const std::size_t offset = offset_of({start, size});
+            CUdeviceptr fresh = block_->map_for_cuda(CL_MAP_READ) + offset;
+            if (!block_->is_on_gpu()) {
+                copy_async(block_->results() + offset, fresh, size, own_stream());
+                fresh = block_->results() + offset;
+            }
+            all.push_back({start, fresh, block_->snapshot() + offset, size / word_bytes(piece), word_bytes(piece)});
         }
+    }
+
+    /// Enqueues the copies to CUDA, of all but those words.
+    void start_writing_back() {
+        if (!block_) return hand_to_cuda();
+        for (const Piece& piece : pieces_) {
+            if (!must_write_back(piece)) continue;
+            const Range words = words_of(piece);
+            for (const Range& part : {Range{piece.range.start, words.start - piece.range.start},
+                                      Range{words.end(), piece.range.end() - words.end()}}) {
+                write_changed_bytes(part.start, block_->map_for_cuda(CL_MAP_READ) + offset_of(part),
+                                    block_->is_on_gpu(), block_->snapshot() + offset_of(part), part.size);
+            }
+            tally().bytes_copied_to_cuda += piece.range.size;
+        }
+    }
+
+    void hand_to_cuda() {
+        if (!block_) external_->release(queue_);
+    }
+
+    /// Whether kernels change CUDA's own memory, so that a launch cannot be taken back.
+    bool is_in_place() const { return !block_; }
+
+    bool holds_results() const {
+        return std::ranges::any_of(pieces_, [](const Piece& piece) { return writes(piece.access); });
+    }
+
+    GuardedMemory* host_memory() { return block_ ? block_->host_memory() : nullptr; }
+    /// What it has, as a span that changes nothing. Empty if the program has freed a part.
+    std::optional<Span> as_span() const {
+        Span span{range_, pieces_, {}};
+        for (Piece& piece : span.pieces) {
+            if (is_variable_ || allocation_at(piece.range.start) != piece.range) return std::nullopt;
+            if (piece.access != Use::none) piece.access = Use::read;
+        }
+        return span;
     }
 
     Range range() const { return range_; }
@@ -97,6 +140,29 @@ public:
     bool in_scope = false;
 
 private:
+    /// Nothing keeps the program from freeing an allocation that it has not given to the kernel.
+    static bool is_gone(const Piece& piece) { return piece.is_neighbour && !allocation_at(piece.range.start); }
+
+    /// A program may free an allocation before its scope ends.
+    bool must_write_back(const Piece& piece) const {
+        return writes(piece.access) && (is_variable_ || allocation_at(piece.range.start));
+    }
+
+    /// A variable starts its buffer, so one that is not aligned in CUDA has no wider words.
+    std::size_t word_bytes(const Piece& piece) const {
+        const std::size_t shift = piece.range.start - offset_of(piece.range);
+        if (!block_ || shift % 4 != 0) return 0;
+        return shift % 8 != 0 ? std::min<std::size_t>(atomic_bytes_, 4) : atomic_bytes_;
+    }
+
+    /// The part of a piece that goes back as whole words.
+    Range words_of(const Piece& piece) const {
+        const std::size_t width = word_bytes(piece);
+        const CUdeviceptr start = width != 0 ? (piece.range.start + width - 1) / width * width : piece.range.end();
+        if (start >= piece.range.end()) return {piece.range.end(), 0};
+        return {start, (piece.range.end() - start) / width * width};
+    }
+
     std::size_t offset_of(const Range& piece) const { return lead_ + (piece.start - range_.start); }
 
     Range range_;
@@ -105,6 +171,8 @@ private:
     cl_command_queue queue_;
     std::vector<Piece> pieces_;
     bool loaded_ = false;
+    /// Of the widest atomics of the kernels that have used it.
+    std::size_t atomic_bytes_ = 0;
     /// One of the two: the memory of a SharedBuffer on the same GPU needs no block.
     std::optional<Lease> block_;
     ExternalMemory* external_ = nullptr;
@@ -130,13 +198,20 @@ void copy_and_wait(Enqueue enqueue) {
 /// If this fails, those in a scope stay resident and lose nothing. Others go all the same: CUDA is free to change their
 /// allocations, and a later launch would start from stale bytes.
 template <class Chosen>
-void evict_if(Chosen chosen) {
+Exchange write_back_if(Chosen chosen) {
     const auto is_chosen = [&](const auto& entry) { return chosen(entry.second); };
-    if (std::none_of(residents().begin(), residents().end(), is_chosen)) return;
+    Exchange outcome = Exchange::stored;
+    if (std::none_of(residents().begin(), residents().end(), is_chosen)) return outcome;
     try {
         copy_and_wait([&] {
+            std::vector<ChangedWords> words;
             for (auto& entry : residents()) {
-                if (is_chosen(entry)) entry.second.start_writing_back();
+                if (is_chosen(entry)) entry.second.start_gathering_words(words);
+            }
+            if (!words.empty()) outcome = exchange_changed_words(words);
+            for (auto& entry : residents()) {
+                if (!is_chosen(entry)) continue;
+                outcome == Exchange::refused ? entry.second.hand_to_cuda() : entry.second.start_writing_back();
             }
         });
     } catch (...) {
@@ -144,6 +219,19 @@ void evict_if(Chosen chosen) {
         throw;
     }
     std::erase_if(residents(), is_chosen);
+    return outcome;
+}
+
+void require_stored(Exchange outcome) {
+    if (outcome == Exchange::stored) return;
+    throw runtime::PortError(cu2clErrorLaunchFailure,
+                             "the results of a routed kernel with atomics are incomplete, because CUDA changed one of "
+                             "the same words meanwhile; order the two with an event, or route both kernels");
+}
+
+template <class Chosen>
+void evict_if(Chosen chosen) {
+    require_stored(write_back_if(chosen));
 }
 
 /// One of `spans`, which are sorted and apart, that overlaps the resident; or null.
@@ -158,6 +246,18 @@ void make_resident(const std::vector<Span>& spans, const cu2clNativeQueue& queue
 }
 
 }  // namespace
+
+bool is_in_scope() { return scope_depth != 0; }
+
+std::vector<Span> joined_with_residents(const std::vector<Span>& spans) {
+    std::vector<Span> parts = spans;
+    for (const auto& [start, resident] : residents()) {
+        const Span* span = overlapping(spans, resident);
+        if (span == nullptr || !span->variable.empty()) continue;
+        if (std::optional<Span> held = resident.as_span()) parts.push_back(std::move(*held));
+    }
+    return merged(std::move(parts));
+}
 
 std::vector<runtime::LentBuffer> stage(const std::vector<Span>& spans, const cu2clNativeQueue& queue) {
     evict_if([&](const Resident& resident) {
@@ -186,9 +286,35 @@ std::vector<runtime::LentBuffer> stage(const std::vector<Span>& spans, const cu2
     return buffers;
 }
 
-void finish_launch(const std::vector<Span>& spans) {
-    for (const Span& span : spans) residents().at(span.range.start).record_launch(span);
-    if (scope_depth == 0) evict_if([&](const Resident& resident) { return overlapping(spans, resident) != nullptr; });
+std::vector<GuardedMemory*> host_memory_of(const std::vector<Span>& spans) {
+    std::vector<GuardedMemory*> all;
+    all.reserve(spans.size());
+    for (const Span& span : spans) all.push_back(residents().at(span.range.start).host_memory());
+    return all;
+}
+
+CUdeviceptr buffer_start(const Span& span) {
+    return span.range.start - (span.variable.empty() ? span.range.start % runtime::buffer_alignment : 0);
+}
+
+bool holds_results(const std::vector<Span>& spans) {
+    return std::ranges::any_of(spans,
+                               [](const Span& span) { return residents().at(span.range.start).holds_results(); });
+}
+
+bool finish_launch(const std::vector<Span>& spans, std::size_t atomic_bytes) {
+    bool can_repeat = !holds_results(spans);
+    for (const Span& span : spans) {
+        Resident& resident = residents().at(span.range.start);
+        resident.record_launch(span, atomic_bytes);
+        can_repeat = can_repeat && !(resident.is_in_place() && resident.holds_results());
+    }
+    if (scope_depth != 0) return true;
+    const Exchange outcome =
+        write_back_if([&](const Resident& resident) { return overlapping(spans, resident) != nullptr; });
+    if (outcome == Exchange::refused && can_repeat) return false;
+    require_stored(outcome);
+    return true;
 }
 
 void abandon_launch(const std::vector<Span>& spans) {

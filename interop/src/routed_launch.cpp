@@ -1,4 +1,5 @@
 // A launch in a hybrid program: on CUDA, or on the OpenCL device that it is routed to.
+#include <cu2cl/internal/messages.hpp>
 #include <cu2cl/interop.hpp>
 
 #include <cstdlib>
@@ -6,6 +7,7 @@
 
 #include "cuda_kernels.hpp"
 #include "residency.hpp"
+#include "staged_run.hpp"
 #include "tally.hpp"
 
 namespace cu2cl::interop {
@@ -65,17 +67,18 @@ void wait_for_turn(const Request& request, const runtime::KernelInfo& kernel) {
 }
 
 void run_on_opencl(const Request& request, const runtime::RoutedKernel& kernel) {
-    if (kernel.info->find(runtime::ArgumentKind::pointer_table) != nullptr) evict_all();
-    const std::vector<Span> spans = find_reach(request.cuda, kernel, request.arguments);
     runtime::KernelOutput output;
     try {
-        const std::vector<runtime::LentBuffer> buffers = stage(spans, runtime::side_queue(*kernel.device));
-        output = runtime::run_on_buffers(kernel, request.geometry, request.arguments, buffers);
-    } catch (...) {
-        abandon_launch(spans);
-        throw;
+        output = run_staged(request.cuda, kernel, request.geometry, request.arguments);
+    } catch (const OutOfReach& obstacle) {
+        const std::string cause = "a launch of kernel " + kernel.info->name + " cannot leave CUDA: " + obstacle.what();
+        // An edited kernel is no longer the one that CUDA has.
+        if (kernel.form->edited) throw runtime::PortError(obstacle.code(), cause);
+        runtime::print_message_once("warning: " + cause + "; such launches run on CUDA");
+        evict_all();
+        check(static_cast<CUresult>(request.launch_on_cuda()), "the launch");
+        return synchronize(request.stream);
     }
-    finish_launch(spans);
     ++tally().routed_launches;
 
     print_in_stream(std::exchange(output.standard_output, {}), request.stream);
@@ -113,11 +116,11 @@ public:
     }
 
     std::vector<runtime::MemoryImage> read_memory() override {
-        if (!spans_) spans_ = find_reach(request_.cuda, routed_, request_.arguments);
+        if (!spans_) spans_ = find_reach(request_.cuda, routed_, geometry, request_.arguments, Straying::compared);
         std::vector<runtime::MemoryImage> images;
         for (const Span& span : *spans_) {
             runtime::MemoryImage image{span.range.start, runtime::Bytes(span.range.size), std::string(span.variable)};
-            for (const auto& [range, access] : span.pieces) {
+            for (const auto& [range, access, is_neighbour] : span.pieces) {
                 copy_async(address_of(&image.bytes[range.start - image.address]), range.start, range.size,
                            own_stream());
                 synchronize(own_stream());
@@ -145,10 +148,9 @@ void dispatch(const Request& request) {
         if (runtime::offer_to_hook(*kernel->info, describe)) return;
         if (kernel->device != nullptr) return run_on_opencl(request, *kernel);
     }
-    {
-        const Lock lock;
-        evict_all();
-    }
+    // Under the lock, so that it does not start while another thread's routed kernel runs.
+    const Lock lock;
+    evict_all();
     request.launch_on_cuda();
 }
 

@@ -1,11 +1,9 @@
 #include "staging.hpp"
 
-#include <cu2cl/internal/messages.hpp>
+#include <cu2cl/internal/sizes.hpp>
 #include <cu2cl/internal/system.hpp>
 
 #include <algorithm>
-#include <charconv>
-#include <limits>
 #include <list>
 #include <map>
 
@@ -18,7 +16,6 @@ namespace {
 
 using std::to_string;
 
-constexpr std::size_t page_size = 4096;
 constexpr std::size_t default_budget = std::size_t{4} << 30U;
 /// A block that this many requests have passed over belongs to no frame loop, and goes before a new one is made.
 constexpr std::uint64_t requests_until_stale = 4096;
@@ -27,27 +24,14 @@ constexpr std::size_t least_bytes_on_gpu = std::size_t{256} << 10U;
 
 std::size_t budget_from_environment() {
     const std::string text = runtime::system::environment("CU2CL_STAGING_BUDGET");
-    if (text.empty()) return default_budget;
-    std::size_t count = 0;
-    const auto [unit, status] = std::from_chars(text.data(), text.data() + text.size(), count);
-    const std::map<std::string_view, unsigned> shifts{{"", 0},     {"K", 10},   {"M", 20},  {"G", 30},
-                                                      {"KiB", 10}, {"MiB", 20}, {"GiB", 30}};
-    const auto shift = shifts.find(runtime::trim(unit));
-    if (status != std::errc() || shift == shifts.end() ||
-        count > std::numeric_limits<std::size_t>::max() >> shift->second) {
-        throw runtime::SetupError(cu2clErrorInvalidValue, "CU2CL_STAGING_BUDGET=" + text +
-                                                              " is not a number of bytes, such as 65536, 512M or 8G");
-    }
-    return count << shift->second;
+    return text.empty() ? default_budget : runtime::parse_size(text, "CU2CL_STAGING_BUDGET");
 }
 
 /// Whether the driver should allocate a block's memory. A device that shares the host's memory, but keeps a copy of a
 /// USE_HOST_PTR buffer, works in place only in its own; one with separate memory transfers straight from ours.
 bool prefers_driver_memory(const OpenClQueue& queue) {
-    static auto& known = *new std::map<cl_device_id, bool>;
-    if (const auto found = known.find(queue.device()); found != known.end()) return found->second;
-    const bool unified = runtime::device_info<cl_bool>(queue.device(), CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
-    return known[queue.device()] = unified && !runtime::works_in_host_memory(queue.context(), queue.get());
+    return !kernels_use_host_memory(queue) &&
+           runtime::device_info<cl_bool>(queue.device(), CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
 }
 
 /// Whether blocks for this device can be on CUDA's present GPU. It is cleared when one could not be made.
@@ -72,7 +56,7 @@ std::unique_ptr<Block> make_block(OpenClQueue queue, std::size_t capacity, bool 
 class Pool {
 public:
     std::unique_ptr<Block> take(OpenClQueue queue, std::size_t size, Lease::Users users) {
-        const std::size_t capacity = std::max(size, (size + page_size - 1) / page_size * page_size);
+        const std::size_t capacity = std::max(size, whole_pages(size));
         ++requests_;
         const bool on_gpu = users == Lease::Users::devices_only && size >= least_bytes_on_gpu && shares_gpu(queue);
         std::unique_ptr<Block> block = take_idle(queue.context(), capacity, on_gpu);
@@ -83,6 +67,7 @@ public:
             block = make_block(std::move(queue), capacity, on_gpu);
             report_at_exit();
         }
+        if (GuardedMemory* memory = block->host_memory()) memory->limit_to(size);
         tally().bytes_in_use += block->capacity();
         return block;
     }
@@ -160,6 +145,13 @@ T queue_info(cl_command_queue queue, cl_command_queue_info key) {
 
 }  // namespace
 
+bool kernels_use_host_memory(const OpenClQueue& queue) {
+    static auto& known = *new std::map<cl_device_id, bool>;
+    if (const auto found = known.find(queue.device()); found != known.end()) return found->second;
+    const bool unified = runtime::device_info<cl_bool>(queue.device(), CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
+    return known[queue.device()] = unified && runtime::works_in_host_memory(queue.context(), queue.get());
+}
+
 OpenClQueue::OpenClQueue(cl_command_queue queue) {
     if (queue == nullptr || (queue_info<cl_command_queue_properties>(queue, CL_QUEUE_PROPERTIES) &
                              CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0) {
@@ -176,13 +168,9 @@ Block::Block(OpenClQueue queue, std::size_t capacity, bool driver_memory)
     if (driver_memory) {
         buffer_ = runtime::create_buffer(context(), CL_MEM_ALLOC_HOST_PTR, capacity);
     } else {
-        memory_.reset(std::aligned_alloc(page_size, capacity));
-        if (!memory_) {
-            throw runtime::PortError(cu2clErrorMemoryAllocation,
-                                     "the host has no " + to_string(capacity) + " bytes for staging");
-        }
-        buffer_ = runtime::create_buffer(context(), CL_MEM_USE_HOST_PTR, capacity, memory_.get());
-        pin(static_cast<std::byte*>(memory_.get()));
+        std::byte* memory = memory_.emplace(capacity).data();
+        buffer_ = runtime::create_buffer(context(), CL_MEM_USE_HOST_PTR, capacity, memory);
+        pin(memory);
     }
     ++tally().allocations;
     tally().bytes_held += capacity_;

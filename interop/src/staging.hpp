@@ -5,11 +5,11 @@
 #include <cu2cl/internal/opencl.hpp>
 
 #include <cstdint>
-#include <cstdlib>
 #include <memory>
 #include <optional>
 
 #include "cuda_driver.hpp"
+#include "guard_pages.hpp"
 
 namespace cu2cl::interop {
 
@@ -28,6 +28,9 @@ private:
     cl_context context_ = nullptr;
     cl_device_id device_ = nullptr;
 };
+
+/// Whether kernels work in place in a USE_HOST_PTR buffer, so that its guard pages are theirs too.
+bool kernels_use_host_memory(const OpenClQueue& queue);
 
 class ExternalMemory;
 
@@ -57,24 +60,23 @@ public:
     std::size_t capacity() const { return capacity_; }
     cl_context context() const { return queue_.context(); }
     bool is_on_gpu() const { return on_gpu_ != nullptr; }
+    GuardedMemory* host_memory() { return memory_ ? &*memory_ : nullptr; }
 
     /// On the GPU: the bytes that a routed launch started from.
     std::optional<DeviceMemory> snapshot;
+    /// On the GPU: what a kernel with atomics has made of them, unless the block is there itself.
+    std::optional<DeviceMemory> results;
 
 private:
     void pin(std::byte* memory);
     void unpin();
 
-    struct Free {
-        void operator()(void* memory) const { std::free(memory); }
-    };
-
     std::size_t capacity_;
     OpenClQueue queue_;
     /// If this is set, the members below are unused.
     std::unique_ptr<ExternalMemory> on_gpu_;
-    /// Null if the memory is the driver's.
-    std::unique_ptr<void, Free> memory_;
+    /// Empty if the memory is the driver's.
+    std::optional<GuardedMemory> memory_;
     runtime::Handle<cl_mem> buffer_;
     std::byte* mapped_ = nullptr;
     /// 0 also while the mapping is left from an earlier use.
@@ -101,6 +103,8 @@ public:
     bool is_on_gpu() const { return block_->is_on_gpu(); }
     cl_mem unmap() { return block_->unmap(); }
     CUdeviceptr snapshot() { return DeviceMemory::reserve(block_->snapshot, block_->capacity()); }
+    CUdeviceptr results() { return DeviceMemory::reserve(block_->results, block_->capacity()); }
+    GuardedMemory* host_memory() { return block_->host_memory(); }
 
 private:
     std::size_t size_;

@@ -3,7 +3,8 @@ if(NOT TARGET cu2cl_interop)
 endif()
 
 # The same tests are linked twice: with a double in CUDA's place, and with CUDA itself.
-add_library(interop_cases OBJECT routed_launch_test.cpp shared_buffer_test.cpp support.cpp)
+add_library(interop_cases OBJECT
+    atomics_test.cpp packed_memory_test.cpp routed_launch_test.cpp shared_buffer_test.cpp support.cpp)
 target_include_directories(interop_cases SYSTEM PUBLIC "${CU2CL_CUDA_INCLUDE_DIR}")
 target_link_libraries(interop_cases PUBLIC cu2cl::interop test_module GTest::gtest)
 
@@ -14,7 +15,7 @@ target_compile_options(cuda_double PRIVATE -O1)
 set_target_properties(cuda_double PROPERTIES
     OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/double")
 
-add_executable(interop_test faults_test.cpp)
+add_executable(interop_test faults_test.cpp sizes_test.cpp)
 target_link_libraries(interop_test PRIVATE interop_cases cuda_double driver_layer)
 
 foreach(device cpu fpga-emu dsp)

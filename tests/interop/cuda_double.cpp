@@ -113,6 +113,22 @@ CUresult enqueue(CUstream stream, std::function<void()> work) {
     return cuda().sticky;
 }
 
+template <class Word>
+std::function<void()> exchange(void** arguments) {
+    const auto words = [&](int i) { return reinterpret_cast<Word*>(bytes_at(argument<CUdeviceptr>(arguments, i))); };
+    return [to = words(0), fresh = words(1), old = words(2), count = argument<std::size_t>(arguments, 3),
+            clashes = reinterpret_cast<unsigned*>(words(4)), store = argument<unsigned>(arguments, 5)] {
+        for (std::size_t i = 0; i < count && clashes[0] == 0; ++i) {
+            if (fresh[i] == old[i]) continue;
+            if (to[i] != old[i]) {
+                clashes[store] = 1;
+            } else if (store != 0) {
+                to[i] = fresh[i];
+            }
+        }
+    };
+}
+
 /// What the PTX kernels of the interop library do.
 std::function<void()> kernel_named(const std::string& name, void** arguments) {
     if (name == "do_nothing") return [] {};
@@ -125,6 +141,8 @@ std::function<void()> kernel_named(const std::string& name, void** arguments) {
                 }
             };
     }
+    if (name == "exchange_32") return exchange<std::uint32_t>(arguments);
+    if (name == "exchange_64") return exchange<std::uint64_t>(arguments);
     if (name == "print_pieces") {
         return [pieces = bytes_at(argument<CUdeviceptr>(arguments, 0)), stride = argument<std::size_t>(arguments, 1),
                 count = argument<std::size_t>(arguments, 2)] {
@@ -145,6 +163,7 @@ CUresult answer(T* result, T value) {
 }  // namespace
 
 void append_on_cuda(int* /*data*/, int /*digit*/) {}
+void count_at(int* /*data*/, int /*at*/) {}
 const void* taps_symbol() { return &taps; }
 const void* calls_symbol() { return &calls; }
 bool has_real_gpu() { return false; }
@@ -339,6 +358,10 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* /*
 
 cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, std::size_t shared_bytes,
                              cudaStream_t stream) {
+    if (kernel == reinterpret_cast<const void*>(count_at)) {
+        int* word = reinterpret_cast<int*>(bytes_at(argument<CUdeviceptr>(arguments, 0))) + argument<int>(arguments, 1);
+        return runtime_result(enqueue(stream, [=] { *word += static_cast<int>(grid.x * block.x); }));
+    }
     if (kernel != reinterpret_cast<const void*>(append_on_cuda)) return runtime_result(cudaErrorInvalidDeviceFunction);
     if (grid.x == 0 || block.x > 1024 || shared_bytes > (48U << 10U)) return runtime_result(cudaErrorInvalidValue);
     auto* data = reinterpret_cast<unsigned*>(bytes_at(argument<CUdeviceptr>(arguments, 0)));

@@ -8,6 +8,8 @@ __global__ void append_on_cuda(int* data, int digit) {
     data[i] = static_cast<int>(static_cast<unsigned>(data[i]) * 10 + digit);
 }
 
+__global__ void count_at(int* data, int at) { atomicAdd(data + at, 1); }
+
 const void* taps_symbol() { return &taps; }
 const void* calls_symbol() { return &calls; }
 

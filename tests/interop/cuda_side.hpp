@@ -7,6 +7,12 @@ __global__
 #endif
     void append_on_cuda(int* data, int digit);
 
+/// The kernel atomicAdd(data + at, 1).
+#ifdef __CUDACC__
+__global__
+#endif
+    void count_at(int* data, int at);
+
 /// The symbols of `__constant__ int taps[4] = {1, 2, 3, 4}` and `__device__ int calls`.
 const void* taps_symbol();
 const void* calls_symbol();

@@ -244,6 +244,7 @@ TEST_F(Routed, ASpentBudgetFreesIdleBlocksFirstAndLosesNothing) {
     constexpr std::size_t page = 4096;
     int* small = upload(Ints(page / 4, 1));
     int* medium = upload(Ints(2 * page / 4, 1));
+    upload({0});  // Keeps `large` from being the end of `medium`.
     int* large = upload(Ints(3 * page / 4, 1));
     const std::size_t previous = interop::set_staging_budget(3 * page);
     {

@@ -1,0 +1,63 @@
+// A device that works in this process can reach all of its memory. So a staging block lies alone in a wide range of
+// addresses that are not mapped, and a kernel that leaves its block is noticed, at no cost to one that does not.
+// Guarded by the runtime's lock.
+#pragma once
+
+#include <csignal>
+#include <cstddef>
+#include <vector>
+
+namespace cu2cl::interop {
+
+inline constexpr std::size_t page_size = 4096;
+
+constexpr std::size_t whole_pages(std::size_t size) { return (size + page_size - 1) / page_size * page_size; }
+
+class GuardedMemory {
+public:
+    /// `size` is in whole pages. Throws if the host has no such memory.
+    explicit GuardedMemory(std::size_t size);
+    ~GuardedMemory();
+    GuardedMemory(const GuardedMemory&) = delete;
+    GuardedMemory& operator=(const GuardedMemory&) = delete;
+
+    std::byte* data() const { return start_ + guard_; }
+    /// Makes the pages after the first `size` bytes part of the guard.
+    void limit_to(std::size_t size);
+
+private:
+    friend class GuardWatch;
+
+    std::byte* start_ = nullptr;
+    std::size_t guard_;
+    std::size_t size_;
+    std::size_t usable_;
+};
+
+/// While one lives, an access to the guards of `watched` finds zeros, and is noted.
+class GuardWatch {
+public:
+    struct Touch {
+        /// An index into `watched`.
+        std::size_t memory;
+        /// From its data().
+        std::ptrdiff_t offset;
+    };
+
+    /// Null entries are passed over.
+    explicit GuardWatch(std::vector<GuardedMemory*> watched);
+    ~GuardWatch();
+    GuardWatch(const GuardWatch&) = delete;
+    GuardWatch& operator=(const GuardWatch&) = delete;
+
+    /// The first access to each of the first pages that were touched. Call when the kernel has ended.
+    std::vector<Touch> touches() const;
+
+private:
+    static void on_fault(int signal, siginfo_t* info, void* context);
+
+    std::vector<GuardedMemory*> watched_;
+    struct sigaction previous_{};
+};
+
+}  // namespace cu2cl::interop

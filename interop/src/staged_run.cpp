@@ -1,0 +1,124 @@
+#include "staged_run.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "residency.hpp"
+#include "staging.hpp"
+
+namespace cu2cl::interop {
+namespace {
+
+constexpr int most_clashes = 3;
+constexpr int most_widenings = 64;
+constexpr std::size_t most_remembered_leaps = 256;
+/// CUDA maps memory in blocks of this size, so a program gets away with reading that far past an allocation.
+constexpr std::size_t cuda_block = std::size_t{2} << 20U;
+
+/// Where each kernel has gone before, so that a frame loop runs it twice only once.
+std::set<Leap>& leaps_of(const runtime::KernelInfo& kernel) {
+    static auto& all = *new std::map<std::string, std::set<Leap>>;  // Static destructors may still launch.
+    std::set<Leap>& leaps = all[kernel.name];
+    if (leaps.size() > most_remembered_leaps) leaps.clear();
+    return leaps;
+}
+
+std::size_t atomic_bytes_of(const runtime::KernelInfo& kernel) {
+    if (!kernel.uses_atomics) return 0;
+    const auto is_wide = [](const std::string& need) { return need == "int64_atomics" || need == "fp64"; };
+    return std::ranges::any_of(kernel.needs, is_wide) ? 8 : 4;
+}
+
+bool has_neighbours(const std::vector<Span>& spans) {
+    return std::ranges::any_of(spans, [](const Span& span) {
+        return std::ranges::any_of(span.pieces, [](const Piece& piece) { return piece.is_neighbour; });
+    });
+}
+
+/// Where a kernel went outside its buffers.
+struct Strayed {
+    std::set<Leap> leaps;
+    /// To an address at which CUDA may have nothing.
+    bool is_wild = false;
+};
+
+Strayed where_to(const std::vector<GuardWatch::Touch>& touches, const std::vector<Span>& spans) {
+    Strayed strayed;
+    for (const auto& [index, offset] : touches) {
+        const Span& span = spans[index];
+        const CUdeviceptr address = buffer_start(span) + offset;
+        const std::optional<Range> allocation = allocation_at(address);
+        if (allocation && !DeviceMemory::is_reserved(allocation->start)) {
+            strayed.leaps.insert({span.range.start, allocation->start});
+        } else if (span.pieces.empty() || address / cuda_block != (span.range.end() - 1) / cuda_block) {
+            strayed.is_wild = true;
+        }
+    }
+    return strayed;
+}
+
+}  // namespace
+
+runtime::KernelOutput run_staged(const detail::CudaRuntime& cuda, const runtime::RoutedKernel& kernel,
+                                 const runtime::Geometry& geometry, void* const* parameters) {
+    const runtime::KernelInfo& info = *kernel.info;
+    const cu2clNativeQueue queue = runtime::side_queue(*kernel.device);
+    const bool is_guarded = kernels_use_host_memory(OpenClQueue(queue.queue));
+    const Straying caught = is_in_scope() ? Straying::caught_late : Straying::caught;
+    const Straying straying = is_guarded ? caught : Straying::unnoticed;
+    bool may_join = is_in_scope();
+    std::set<Leap>& leaps = leaps_of(info);
+    if (info.find(runtime::ArgumentKind::pointer_table) != nullptr) evict_all();
+
+    for (int clashes = 0, widenings = 0; clashes < most_clashes && widenings < most_widenings;) {
+        // Other threads may have launched since this one waited for its turn.
+        if (info.uses_atomics) check(driver().cuCtxSynchronize(), "waiting for the GPU");
+        const std::vector<Span> reach = find_reach(cuda, kernel, geometry, parameters, straying, leaps);
+        const std::vector<Span> spans = may_join ? joined_with_residents(reach) : reach;
+        runtime::KernelOutput output;
+        std::vector<GuardWatch::Touch> touches;
+        try {
+            const std::vector<runtime::LentBuffer> buffers = stage(spans, queue);
+            std::optional<GuardWatch> watch;
+            if (is_guarded) watch.emplace(host_memory_of(spans));
+            output = runtime::run_on_buffers(kernel, geometry, parameters, buffers);
+            if (watch) touches = watch->touches();
+        } catch (const runtime::Error& error) {
+            abandon_launch(spans);
+            if (error.code() != cu2clErrorMemoryAllocation) throw;
+            if (std::exchange(may_join, false) && !std::ranges::equal(spans, reach, {}, &Span::range, &Span::range))
+                continue;
+            if (!has_neighbours(spans)) throw;
+            throw OutOfReach(
+                "a pointer may belong to a neighbour of the allocation that it is in, and the device has "
+                "no room for both (see CU2CL_STAGING_BUDGET)");
+        } catch (...) {
+            abandon_launch(spans);
+            throw;
+        }
+
+        const Strayed strayed = where_to(touches, spans);
+        if (strayed.leaps.empty() && !strayed.is_wild) {
+            if (finish_launch(spans, atomic_bytes_of(info))) return output;
+            ++clashes;
+            continue;
+        }
+        leaps.insert(strayed.leaps.begin(), strayed.leaps.end());
+        const bool can_repeat = !holds_results(spans);
+        abandon_launch(spans);
+        if (!can_repeat) {
+            throw runtime::PortError(
+                cu2clErrorLaunchFailure,
+                "kernel " + info.name +
+                    " followed a pointer out of the allocation that it is in, "
+                    "and cannot be run again on the earlier results of its ResidentScope; launch it "
+                    "outside the scope");
+        }
+        if (strayed.leaps.empty()) throw OutOfReach("it follows a pointer out of every allocation");
+        ++widenings;
+    }
+    throw OutOfReach(info.uses_atomics ? "CUDA keeps changing the words that its atomics update"
+                                       : "its pointers keep leading to further allocations");
+}
+
+}  // namespace cu2cl::interop
