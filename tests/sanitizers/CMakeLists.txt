@@ -15,8 +15,9 @@ target_compile_definitions(sanitized_runtime PRIVATE "$<TARGET_PROPERTY:cu2cl_ru
 target_link_libraries(sanitized_runtime PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
 target_compile_options(sanitized_runtime PRIVATE -fsanitize=address,undefined -fno-sanitize-recover=all)
 target_link_options(sanitized_runtime PRIVATE -fsanitize=address,undefined)
+get_target_property(soversion cu2cl_runtime SOVERSION)
 set_target_properties(sanitized_runtime PROPERTIES
-    OUTPUT_NAME cu2cl_runtime SOVERSION 0 LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}"
+    OUTPUT_NAME cu2cl_runtime SOVERSION ${soversion} LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}"
     EXPORT_COMPILE_COMMANDS OFF)
 
 set(sanitized "${CMAKE_CURRENT_SOURCE_DIR}/with-options" "${CMAKE_COMMAND}" -E env
