@@ -48,7 +48,7 @@ GuardedMemory::GuardedMemory(std::size_t size) : guard_(affordable_guard()), siz
         start = reserve();
     }
     start_ = static_cast<std::byte*>(start);
-    if (start == MAP_FAILED || !open_pages(data(), size_)) {
+    if (start == MAP_FAILED || !open_pages(pages(), size_)) {
         if (start != MAP_FAILED) munmap(start, size_ + 2 * guard_);
         throw runtime::PortError(cu2clErrorMemoryAllocation,
                                  "the host has no " + std::to_string(size) + " bytes for staging");
@@ -64,8 +64,8 @@ GuardedMemory::~GuardedMemory() {
 void GuardedMemory::limit_to(std::size_t size) {
     const std::size_t wanted = std::clamp(whole_pages(size), page_size, size_);
     // The pages keep their contents, since CUDA may have pinned them.
-    if (wanted < usable_) mprotect(data() + wanted, usable_ - wanted, PROT_NONE);
-    if (wanted > usable_ && !open_pages(data(), wanted)) {
+    if (wanted < usable_) mprotect(pages() + wanted, usable_ - wanted, PROT_NONE);
+    if (wanted > usable_ && !open_pages(pages(), wanted)) {
         throw runtime::PortError(cu2clErrorMemoryAllocation, "the host has no memory for staging");
     }
     usable_ = wanted;
@@ -87,8 +87,8 @@ GuardWatch::~GuardWatch() {
     for (GuardedMemory* memory : watched_) {
         if (memory == nullptr) continue;
         close_pages(memory->start_, memory->guard_);
-        mprotect(memory->data() + memory->usable_, memory->size_ - memory->usable_, PROT_NONE);
-        close_pages(memory->data() + memory->size_, memory->guard_);
+        mprotect(memory->pages() + memory->usable_, memory->size_ - memory->usable_, PROT_NONE);
+        close_pages(memory->pages() + memory->size_, memory->guard_);
     }
 }
 
@@ -108,7 +108,7 @@ void GuardWatch::on_fault(int signal, siginfo_t* info, void* context) {
             reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(memory->start_);
         if (offset >= whole) continue;
         const std::size_t number = touch_count++;
-        if (number < noted.size()) noted[number] = {i, address - memory->data()};
+        if (number < noted.size()) noted[number] = {i, address - (memory->pages() + memory->lead)};
         if (number >= noted.size() && open_pages(memory->start_, whole)) return;
         if (open_pages(address - offset % page_size, page_size)) return;
     }

@@ -3,6 +3,8 @@
 // Guarded by the runtime's lock.
 #pragma once
 
+#include <cu2cl/internal/opencl.hpp>
+
 #include <csignal>
 #include <cstddef>
 #include <vector>
@@ -13,6 +15,12 @@ inline constexpr std::size_t page_size = 4096;
 
 constexpr std::size_t whole_pages(std::size_t size) { return (size + page_size - 1) / page_size * page_size; }
 
+/// A routed launch's buffer ends where a page does, since `data - first` leads forward. This much of its first page is
+/// before it, and not guarded.
+constexpr std::size_t bytes_before_guarded(std::size_t size) {
+    return (whole_pages(size) - size) / runtime::buffer_alignment * runtime::buffer_alignment;
+}
+
 class GuardedMemory {
 public:
     /// `size` is in whole pages. Throws if the host has no such memory.
@@ -21,9 +29,12 @@ public:
     GuardedMemory(const GuardedMemory&) = delete;
     GuardedMemory& operator=(const GuardedMemory&) = delete;
 
-    std::byte* data() const { return start_ + guard_; }
+    std::byte* pages() const { return start_ + guard_; }
     /// Makes the pages after the first `size` bytes part of the guard.
     void limit_to(std::size_t size);
+
+    /// Where in the first page its user's bytes start.
+    std::size_t lead = 0;
 
 private:
     friend class GuardWatch;
@@ -40,7 +51,7 @@ public:
     struct Touch {
         /// An index into `watched`.
         std::size_t memory;
-        /// From its data().
+        /// From the start of its user's bytes.
         std::ptrdiff_t offset;
     };
 

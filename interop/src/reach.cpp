@@ -250,12 +250,10 @@ private:
     /// Bridges to each allocation that `pointer` is one of `biases` away from. `home` is the one that it is in.
     bool bridge_to_origins(CUdeviceptr pointer, Range home, const Counts& biases, std::size_t element, Use access) {
         if (straying_ == Straying::compared && pointer == home.start && home.size != 0) return false;
-        const CUdeviceptr first_page = home.start / runtime::buffer_alignment * runtime::buffer_alignment;
-        const Range unguarded{first_page, whole_pages(std::max<std::size_t>(home.end() - first_page, 1))};
         bool found = false;
         for (const std::uint64_t bias : biases) {
             for (const CUdeviceptr start : {pointer + bias * element, pointer - bias * element}) {
-                if (home.contains(start) || (straying_ == Straying::caught && !unguarded.contains(start))) continue;
+                if (home.contains(start) || (straying_ == Straying::caught && !is_unguarded(start, home))) continue;
                 const std::optional<Range> origin = starting_at(start);
                 if (!origin) continue;
                 // From an allocation's start, only the end of the one before is told from an ordinary pointer.
@@ -264,6 +262,20 @@ private:
             }
         }
         return found;
+    }
+
+    /// Whether a kernel might go from `home` towards `address` without touching a guard page.
+    static bool is_unguarded(CUdeviceptr address, Range home) {
+        const std::size_t lead = home.start % runtime::buffer_alignment;
+        return address < home.start && (lead != 0 || bytes_before_guarded(std::max<std::size_t>(home.size, 1)) != 0);
+    }
+
+    /// Whether a pointer to the start of `home` may be the end of the allocation before, and not be found out later.
+    bool may_be_end(Range home, Use access) const {
+        if (named_ends_.contains(home.start) && (access == Use::none || is_cautious())) return true;
+        if (!has_guards() || access == Use::none || !is_unguarded(home.start - 1, home)) return false;
+        const std::optional<Range> before = allocation_at(home.start - 1);
+        return before && !DeviceMemory::is_reserved(before->start);
     }
 
     Range home_of(CUdeviceptr pointer) {
@@ -281,7 +293,7 @@ private:
             found = bridge_to_next(pointer, is_end ? near_bytes : far_bytes, access) || is_end;
         } else if (pointer != home.start) {
             bridge_to_next(pointer, near_bytes, access);
-        } else if (named_ends_.contains(pointer) && (access == Use::none || is_cautious())) {
+        } else if (may_be_end(home, access)) {
             bridge(pointer, pointer - 1, access);
         }
         if (access == Use::none) return;
@@ -310,6 +322,8 @@ private:
             bridge_to_next(pointer, page_size, Use::none);
             if (has_guards()) strays_.insert(pointer);
         }
+        if (pointer == home.start && home.size != 0 && may_be_end(home, Use::read))
+            bridge(pointer, pointer - 1, Use::none);
         Counts counts;
         for (const std::uint64_t& word : beside) {
             if (!could_be_pointer(word) || !is_near_memory(word))

@@ -45,7 +45,7 @@ struct Leap {
 enum class Straying : std::uint8_t {
     /// Nothing notices, so every allocation that a pointer may have come from is added.
     unnoticed,
-    /// Guard pages notice, beyond the buffer's own pages.
+    /// Guard pages notice.
     caught,
     /// They notice, but in a ResidentScope that may be too late for another run. So the same are added as if not.
     caught_late,

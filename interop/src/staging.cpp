@@ -59,6 +59,7 @@ public:
         const std::size_t capacity = std::max(size, whole_pages(size));
         ++requests_;
         const bool on_gpu = users == Lease::Users::devices_only && size >= least_bytes_on_gpu && shares_gpu(queue);
+        const bool tight = users == Lease::Users::devices_only && kernels_use_host_memory(queue);
         std::unique_ptr<Block> block = take_idle(queue.context(), capacity, on_gpu);
         if (block) {
             block->restart(std::move(queue));
@@ -67,7 +68,7 @@ public:
             block = make_block(std::move(queue), capacity, on_gpu);
             report_at_exit();
         }
-        if (GuardedMemory* memory = block->host_memory()) memory->limit_to(size);
+        block->guard(size, tight);
         tally().bytes_in_use += block->capacity();
         return block;
     }
@@ -168,7 +169,7 @@ Block::Block(OpenClQueue queue, std::size_t capacity, bool driver_memory)
     if (driver_memory) {
         buffer_ = runtime::create_buffer(context(), CL_MEM_ALLOC_HOST_PTR, capacity);
     } else {
-        std::byte* memory = memory_.emplace(capacity).data();
+        std::byte* memory = memory_.emplace(capacity).pages();
         buffer_ = runtime::create_buffer(context(), CL_MEM_USE_HOST_PTR, capacity, memory);
         pin(memory);
     }
@@ -214,7 +215,7 @@ std::byte* Block::map(std::size_t size, cl_map_flags flags) {
     runtime::check(status, "mapping a staging block");
     mapped_ = static_cast<std::byte*>(memory);
     mapped_for_ = flags;
-    pin(mapped_);
+    if (!memory_) pin(mapped_);
     return mapped_;
 }
 
@@ -238,6 +239,18 @@ cl_mem Block::unmap() {
 void Block::settle() {
     if (on_gpu_) return on_gpu_->release(queue_.get());
     if (mapped_ == nullptr) queue_.finish();
+}
+
+void Block::guard(std::size_t size, bool tight) {
+    if (!memory_) return;
+    const std::size_t lead = tight ? bytes_before_guarded(size) : 0;
+    if (lead != memory_->lead) {
+        unmap();
+        queue_.finish();
+        buffer_ = runtime::create_buffer(context(), CL_MEM_USE_HOST_PTR, capacity_ - lead, memory_->pages() + lead);
+        memory_->lead = lead;
+    }
+    memory_->limit_to(size);
 }
 
 void Block::restart(OpenClQueue queue) {

@@ -57,6 +57,9 @@ public:
     /// Starts a new use, on a queue of the same context.
     void restart(OpenClQueue queue);
 
+    /// Makes the guard pages follow the buffer's first `size` bytes: at once if `tight`, or else after their page.
+    void guard(std::size_t size, bool tight);
+
     std::size_t capacity() const { return capacity_; }
     cl_context context() const { return queue_.context(); }
     bool is_on_gpu() const { return on_gpu_ != nullptr; }

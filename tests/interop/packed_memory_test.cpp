@@ -151,6 +151,11 @@ TEST_F(Biased, TheDistanceMayBeComputed) {
         launch(from_share, 1, 1)(all[0] - 300001, 7 * 300001);
     }
     EXPECT_EQ(firsts_of(all), (Ints{200, 201, 202, 203}));
+
+    const std::vector<int*> within_a_page = slabs(3, 128);
+    launch(from_share, 1, 1)(within_a_page[1] - 128, 7 * 128);
+    launch(from_share, 1, 1)(within_a_page[2] - 201, 7 * 201);
+    EXPECT_EQ(firsts_of(within_a_page), (Ints{0, 101, 102}));
 }
 
 TEST_F(Biased, AScopeKeepsSlabsOnTheDevice) {
