@@ -1,4 +1,4 @@
-// cu2cl devices: lists the devices that are present, and says how to get the kinds that are not.
+// cu2cl devices: lists the devices that are present, how to get the kinds that are not, and why drivers failed.
 #include <fmt/format.h>
 #include <cu2cl/internal/drivers.hpp>
 #include <cu2cl/internal/opencl.hpp>
@@ -75,6 +75,11 @@ int devices_command(bool json) {
     } else {
         print_table(describe(devices));
         print_missing_kinds(devices);
+    }
+    const char* heading = "\nDrivers that did not load:\n";
+    for (const std::string& failure : runtime::driver_failures()) {
+        // Standard output stays one list of devices in JSON.
+        fmt::print(json ? stderr : stdout, "{}   {}\n", std::exchange(heading, ""), failure);
     }
     return exit_success;
 }

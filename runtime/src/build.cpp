@@ -9,6 +9,7 @@
 #include "build_log.hpp"
 #include "driver_faults.hpp"
 #include "offline.hpp"
+#include "pocl_cache.hpp"
 
 namespace cu2cl::runtime {
 namespace {
@@ -202,6 +203,8 @@ BuiltKernel& build_with(Program& program, const Form& form, Device& device, cons
 Handle<cl_program> build_program(Device& device, const std::string& source, const std::string& options,
                                  const ProgramName& name, const std::function<bool(cl_program)>& accept,
                                  const std::string& conditions) {
+    const std::string key = device_fingerprint(device.found.id) + options + '\0' + conditions + '\0' + source;
+    PoclCacheGuard pocl_cache(device, key);
     const OfflineFiles offline(device, name.stem, source, options);
     if (const auto binary = offline.find_binary()) {
         Handle<cl_program> program = load_binary(device, binary->bytes, options);
@@ -209,11 +212,11 @@ Handle<cl_program> build_program(Device& device, const std::string& source, cons
             throw PortError(cu2clErrorInvalidKernelImage, device.label() + " does not accept " + binary->path.string());
         }
         if (logging(Topic::builds)) print_message("loaded " + name.label + " from " + binary->path.string());
+        pocl_cache.built();
         return program;
     }
     if (is_exporting()) offline.write({});  // first, for a device that then cannot build it
     const auto start = std::chrono::steady_clock::now();
-    const std::string key = device_fingerprint(device.found.id) + options + '\0' + conditions + '\0' + source;
     Handle<cl_program> program;
     if (const std::optional<std::string> binary = cache_load(key)) program = load_binary(device, *binary, options);
     const bool cached = static_cast<bool>(program);
@@ -223,6 +226,7 @@ Handle<cl_program> build_program(Device& device, const std::string& source, cons
             if (const std::string binary = binary_of(program.get()); !binary.empty()) cache_store(key, binary);
         }
     }
+    pocl_cache.built();
     if (is_exporting()) offline.write(binary_of(program.get()));
     if (logging(Topic::builds)) {
         const auto elapsed = std::chrono::steady_clock::now() - start;

@@ -16,13 +16,6 @@ namespace {
 constexpr std::size_t digest_size = 32;
 constexpr std::uintmax_t most_bytes = std::uintmax_t{1} << 30U;
 
-std::string digest(std::string_view bytes) {
-    const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
-    std::array<char, digest_size + 1> text{};
-    std::snprintf(text.data(), text.size(), "%016" PRIx64 "%016" PRIx64, hash.high64, hash.low64);
-    return text.data();
-}
-
 std::filesystem::path entry_path(std::string_view key) {
     std::filesystem::path folder = system::environment("CU2CL_CACHE_DIR");
     if (folder.empty()) folder = system::user_folder("XDG_CACHE_HOME", ".cache");
@@ -55,6 +48,13 @@ void limit_size(const std::filesystem::path& folder) try {
 std::string seal(std::string_view key, std::string_view bytes) { return digest(digest(key) + digest(bytes)); }
 
 }  // namespace
+
+std::string digest(std::string_view bytes) {
+    const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
+    std::array<char, digest_size + 1> text{};
+    std::snprintf(text.data(), text.size(), "%016" PRIx64 "%016" PRIx64, hash.high64, hash.low64);
+    return text.data();
+}
 
 std::optional<std::string> cache_load(std::string_view key) {
     const std::optional<std::string> entry = system::read_private_file(entry_path(key));

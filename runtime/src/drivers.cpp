@@ -4,13 +4,16 @@
 #include <cu2cl/internal/system.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <charconv>
 #include <fstream>
 #include <mutex>
 #include <optional>
+#include <set>
 
 #include "dispatch.hpp"
+#include "pocl_cache.hpp"
 
 namespace cu2cl::runtime {
 namespace {
@@ -23,9 +26,7 @@ struct Driver {
     std::string_view likely_kind;
     /// Listed by the system, and so worth a mention if it does not load.
     bool registered = false;
-    bool loaded = false;
-    std::string error{};
-    std::vector<FoundDevice> devices{};
+    bool tried = false;
 };
 
 bool contains(std::string_view text, std::string_view part) {
@@ -48,7 +49,8 @@ std::string library_named_in(const fs::path& icd_file) {
     return std::string(trim(line));
 }
 
-/// The libraries that an ICD loader would load, obeying the same variables.
+/// The libraries that are registered for the ICD loader. It passes over one that fails without a word, so they are
+/// tried again here, for the reason.
 std::vector<std::string> registered_libraries() {
     const fs::path standard_folder = "/etc/OpenCL/vendors";
     fs::path vendors = system::environment("OCL_ICD_VENDORS");
@@ -77,11 +79,7 @@ std::vector<std::string> registered_libraries() {
 std::vector<Driver> candidate_drivers() {
     std::vector<Driver> drivers;
     const auto add = [&](const std::string& library, bool registered) {
-        const auto is_gpu = [](const Driver& driver) { return driver.likely_kind == "gpu"; };
-        const Driver driver{library, likely_kind_of(library), registered};
-        // GPUs come first, so that index 0 is the default device.
-        drivers.insert(is_gpu(driver) ? std::partition_point(drivers.begin(), drivers.end(), is_gpu) : drivers.end(),
-                       driver);
+        drivers.push_back({library, likely_kind_of(library), registered});
     };
     for (const std::string& library : registered_libraries()) add(library, true);
     // Containers often have NVIDIA's library without its .icd file.
@@ -105,17 +103,19 @@ std::string kind_of(const FoundDevice& device) {
     return (type & CL_DEVICE_TYPE_CPU) != 0 ? "cpu" : "accelerator";
 }
 
-/// Asks `query(capacity, items, count)` for a list of platforms or devices.
+/// Asks `query(capacity, items, count)` for a list of platforms or devices. `status` is the driver's last answer.
 template <class T, class Query>
-std::vector<T> query_list(Query query) {
+std::vector<T> query_list(Query query, cl_int& status) {
     cl_uint count = 0;
-    if (!answered(query(0, nullptr, &count)) || count == 0) return {};
+    status = query(0, nullptr, &count);
+    if (status != CL_SUCCESS || count == 0) return {};
     std::vector<T> items(count);
-    if (!answered(query(count, items.data(), nullptr))) return {};
-    return items;
+    status = query(count, items.data(), nullptr);
+    return status == CL_SUCCESS ? items : std::vector<T>{};
 }
 
-void add_devices(Driver& driver, cl_platform_id platform) {
+/// Throws PortError if there are none.
+std::vector<FoundDevice> devices_of(cl_platform_id platform, const std::string& library) {
     const cl_icd_dispatch& api = dispatch_of(platform);
     const std::string platform_name = query_text([&](std::size_t size, char* text, std::size_t* needed) {
         return api.clGetPlatformInfo(platform, CL_PLATFORM_NAME, size, text, needed);
@@ -123,91 +123,83 @@ void add_devices(Driver& driver, cl_platform_id platform) {
     const auto get_devices = [&](cl_uint capacity, cl_device_id* devices, cl_uint* count) {
         return api.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, capacity, devices, count);
     };
-    for (cl_device_id id : query_list<cl_device_id>(get_devices)) {
+    std::vector<FoundDevice> devices;
+    cl_int status = CL_SUCCESS;
+    for (cl_device_id id : query_list<cl_device_id>(get_devices, status)) {
         const std::string name(trim(device_text(id, CL_DEVICE_NAME)));
-        FoundDevice& device = driver.devices.emplace_back(platform, id, "", name, platform_name, driver.library);
+        FoundDevice& device = devices.emplace_back(platform, id, "", name, platform_name, library);
         device.kind = kind_of(device);
         device.remote = contains(device_text(id, CL_DEVICE_VERSION), "pocl-remote");
         // This tells it from a local one of the same kind, for people and for CU2CL_DEVICE=remote.
         if (device.remote) device.name.insert(0, "remote ");
     }
+    if (!devices.empty()) return devices;
+    std::string cause = "it offers no device (" + opencl_error_name(status) + ")";
+    if (platform_name == pocl_platform) cause += "; POCL_DEBUG=error tells why";
+    throw PortError(cu2clErrorNoDevice, cause);
 }
 
-void load(Driver& driver) {
-    if (std::exchange(driver.loaded, true)) return;
-    if (driver.likely_kind == "oclgrind") {
-        // Its defaults of 32 KiB and 128 MiB are less than CUDA programs count on.
-        system::set_environment_default("OCLGRIND_LOCAL_MEM_SIZE", "232448");
-        system::set_environment_default("OCLGRIND_GLOBAL_MEM_SIZE", "2147483648");
-    }
-    if (contains(driver.library, "pocl")) {
-        // With these two optimisations PoCL 7 gets an FFT wrong, and crashes on plain loops.
-        system::set_environment_default("POCL_PREGION_VALUE_REMAT", "0");
-        system::set_environment_default("POCL_FORCE_PARALLEL_OUTER_LOOP", "0");
-    }
+/// Drivers read these as they start.
+void configure_drivers() {
+    // Oclgrind's defaults of 32 KiB and 128 MiB are less than CUDA programs count on.
+    system::set_environment_default("OCLGRIND_LOCAL_MEM_SIZE", "232448");
+    system::set_environment_default("OCLGRIND_GLOBAL_MEM_SIZE", "2147483648");
+    // With these two optimisations PoCL 7 gets an FFT wrong, and crashes on plain loops.
+    system::set_environment_default("POCL_PREGION_VALUE_REMAT", "0");
+    system::set_environment_default("POCL_FORCE_PARALLEL_OUTER_LOOP", "0");
 #if defined(__x86_64__)
-    if (contains(driver.library, "intelocl")) {
-        // On a processor that it does not know, Intel's compiler calls vector maths functions of the wrong width, and
-        // division, sin and pow are silently wrong.
-        const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
-        system::set_environment_default("CL_CONFIG_CPU_TARGET_ARCH", avx2 ? "core-avx2" : "corei7");
-        // Its vectoriser also gets some jumps and some fused multiply-adds of doubles wrong, on any processor.
-        system::set_environment_default("CL_CONFIG_USE_VECTORIZER", "False");
-    }
+    // On a processor that it does not know, Intel's compiler calls vector maths functions of the wrong width, and
+    // division, sin and pow are silently wrong.
+    const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+    system::set_environment_default("CL_CONFIG_CPU_TARGET_ARCH", avx2 ? "core-avx2" : "corei7");
+    // Its vectoriser also gets some jumps and some fused multiply-adds of doubles wrong, on any processor.
+    system::set_environment_default("CL_CONFIG_USE_VECTORIZER", "False");
 #endif
-    void* library = system::load_library(driver.library, driver.error);
-    if (library == nullptr) return;
+    // PoCL's remote driver takes descriptor 0 for a pipe of its own, and hangs once that has data or ends.
+    if (contains(system::environment("POCL_DEVICES"), "remote")) system::move_standard_input();
+}
+
+/// Throws PortError if there are none.
+std::vector<cl_platform_id> platforms_in(const std::string& file) {
+    std::string error;
+    void* library = system::load_library(file, error);
+    if (library == nullptr) throw PortError(cu2clErrorNoDevice, error);
     using GetFunction = void* (*)(const char*);
     using GetPlatforms = cl_int (*)(cl_uint, cl_platform_id*, cl_uint*);
     const auto get_function =
         reinterpret_cast<GetFunction>(system::find_symbol(library, "clGetExtensionFunctionAddress"));
     const auto get_platforms =
         reinterpret_cast<GetPlatforms>(get_function != nullptr ? get_function("clIcdGetPlatformIDsKHR") : nullptr);
-    if (get_platforms == nullptr) {
-        driver.error = driver.library + " is not an OpenCL driver";
-        return;
-    }
-    // PoCL keeps a whole group's private memory on the stack of a worker that it starts now. CUDA allows 1024 threads
-    // 512 KiB each. The pages cost nothing until they are touched.
-    const std::size_t stack_bytes = contains(driver.library, "pocl") ? std::size_t{576} << 20U : 0;
-    try {
-        system::with_thread_stacks(stack_bytes, [&] {
-            for (cl_platform_id platform : query_list<cl_platform_id>(get_platforms)) add_devices(driver, platform);
-        });
-    } catch (const PortError& error) {
-        driver.devices.clear();
-        driver.error = driver.library + ": " + error.what();
-        return;
-    }
-    if (logging(Topic::devices)) print_message("loaded " + driver.library);
+    if (get_platforms == nullptr) throw PortError(cu2clErrorNoDevice, "it is not an OpenCL driver");
+    cl_int status = CL_SUCCESS;
+    std::vector<cl_platform_id> platforms = query_list<cl_platform_id>(get_platforms, status);
+    if (!platforms.empty()) return platforms;
+    throw PortError(cu2clErrorNoDevice, "it offers no platform (" + opencl_error_name(status) + ")");
 }
 
 class Drivers {
 public:
+    Drivers() { configure_drivers(); }
+
     std::vector<FoundDevice> all() {
-        std::vector<FoundDevice> devices;
-        for (Driver& driver : drivers_) {
-            load(driver);
-            for (const FoundDevice& device : driver.devices) {
-                // One library may be listed under two names.
-                const auto same = [&](const FoundDevice& other) { return other.id == device.id; };
-                if (std::none_of(devices.begin(), devices.end(), same)) devices.push_back(device);
-            }
-        }
+        ask_loader();
+        for (Driver& driver : drivers_) load(driver);
+        // Whatever was loaded first, the numbers stay the same, and 0 is the default device.
+        const auto place = [](const FoundDevice& device) {
+            constexpr std::array kinds{"gpu", "cpu", "accelerator", "fpga-emu", "oclgrind", "dsp"};
+            return std::pair(std::ranges::find(kinds, device.kind) - kinds.begin(), device.library);
+        };
+        std::vector<FoundDevice> devices = devices_;
+        std::ranges::stable_sort(devices, {}, place);
         return devices;
     }
 
     std::optional<FoundDevice> select(std::string_view selector) {
         if (selector.empty()) {
-            if (auto gpu = first_of_kind("gpu", [](const Driver& d) { return d.likely_kind == "gpu"; })) return gpu;
-            return select("cpu");
+            if (auto gpu = first_of_kind("gpu")) return gpu;
+            return first_of_kind("cpu");
         }
-        if (!installation_advice(selector).empty()) {
-            if (auto found = first_of_kind(selector, [&](const Driver& d) { return d.likely_kind == selector; })) {
-                return found;
-            }
-            return first_of_kind(selector, [](const Driver& d) { return d.registered; });
-        }
+        if (!installation_advice(selector).empty()) return first_of_kind(selector);
         const std::vector<FoundDevice> devices = all();
         std::size_t index = 0;
         const char* const end = std::to_address(selector.end());
@@ -220,6 +212,11 @@ public:
         return std::nullopt;
     }
 
+    const std::vector<std::string>& failures() {
+        all();
+        return failures_;
+    }
+
     std::string describe_all() {
         std::string text;
         std::size_t index = 0;
@@ -227,31 +224,88 @@ public:
             text += "\n  " + std::to_string(index++) + "  " + device.kind + "  " + device.name;
         }
         text.insert(0, index == 0 ? "No OpenCL device is present." : "Devices present:");
-        for (const Driver& driver : drivers_) {
-            std::error_code ignored;
-            if (!driver.error.empty() && (driver.registered || fs::exists(driver.library, ignored))) {
-                text += "\n  A driver did not load: " + driver.error;
-            }
-        }
+        for (const std::string& failure : failures_) text += "\n  A driver did not load: " + failure;
         return text;
     }
 
     std::mutex mutex;
 
 private:
-    template <class Filter>
-    std::optional<FoundDevice> first_of_kind(std::string_view kind, Filter worth_loading) {
-        for (Driver& driver : drivers_) {
-            if (!worth_loading(driver)) continue;
-            load(driver);
-            for (const FoundDevice& device : driver.devices) {
-                if (device.kind == kind) return device;
+    std::optional<FoundDevice> first_of_kind(std::string_view kind) {
+        const auto loaded = [&]() -> std::optional<FoundDevice> {
+            std::optional<FoundDevice> first;
+            for (const FoundDevice& device : devices_) {
+                if (device.kind == kind && (!first || device.library < first->library)) first = device;
             }
+            return first;
+        };
+        const bool is_own = kind == "fpga-emu" || kind == "oclgrind" || kind == "dsp";
+        if (!is_own) ask_loader();
+        for (Driver& driver : drivers_) {
+            if (driver.likely_kind == kind && !loaded()) load(driver);
         }
-        return std::nullopt;
+        if (!loaded()) ask_loader();
+        return loaded();
+    }
+
+    void ask_loader() {
+        if (std::exchange(asked_loader_, true)) return;
+        prepare_pocl_cache();
+        with_large_stacks([&] {
+            cl_int ignored = CL_SUCCESS;
+            for (cl_platform_id platform : query_list<cl_platform_id>(clGetPlatformIDs, ignored)) {
+                add(platform, library_of(platform));
+            }
+        });
+    }
+
+    void load(Driver& driver) {
+        std::error_code ignored;
+        if (std::exchange(driver.tried, true)) return;
+        try {
+            for (cl_platform_id platform : platforms_in(driver.library)) {
+                if (!needs_loader(platform)) {
+                    const auto start = [&] { add(platform, driver.library); };
+                    contains(driver.library, "pocl") ? with_large_stacks(start) : start();
+                    continue;
+                }
+                ask_loader();
+                if (platforms_.contains(platform)) continue;
+                throw PortError(cu2clErrorNoDevice,
+                                "it works only through the ICD loader, which has not listed it; "
+                                "name its .icd file's folder in OCL_ICD_VENDORS");
+            }
+        } catch (const PortError& error) {
+            if (driver.registered || fs::exists(driver.library, ignored)) note_failure(driver.library, error.what());
+        }
+    }
+
+    void add(cl_platform_id platform, const std::string& library) {
+        // One library may be listed under two names.
+        if (!platforms_.insert(platform).second) return;
+        try {
+            std::ranges::copy(devices_of(platform, library), std::back_inserter(devices_));
+            if (logging(Topic::devices)) print_message("loaded " + library);
+        } catch (const PortError& error) {
+            note_failure(library, error.what());
+        }
+    }
+
+    void note_failure(const std::string& library, const std::string& cause) {
+        failures_.push_back(cause.starts_with(library) ? cause : library + ": " + cause);
+    }
+
+    /// PoCL keeps a whole group's private memory on the stack of a worker that it starts with its devices. CUDA allows
+    /// 1024 threads 512 KiB each. The pages cost nothing until they are touched.
+    static void with_large_stacks(const std::function<void()>& start) {
+        system::with_thread_stacks(std::size_t{576} << 20U, start);
     }
 
     std::vector<Driver> drivers_ = candidate_drivers();
+    bool asked_loader_ = false;
+    std::set<cl_platform_id> platforms_;
+    std::vector<FoundDevice> devices_;
+    std::vector<std::string> failures_;
 };
 
 Drivers& drivers() {
@@ -274,6 +328,11 @@ std::string_view installation_advice(std::string_view kind) {
 std::vector<FoundDevice> list_devices() {
     const std::scoped_lock lock(drivers().mutex);
     return drivers().all();
+}
+
+std::vector<std::string> driver_failures() {
+    const std::scoped_lock lock(drivers().mutex);
+    return drivers().failures();
 }
 
 FoundDevice find_device(std::string_view selector) {

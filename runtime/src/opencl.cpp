@@ -46,7 +46,8 @@ constexpr KnownError known_errors[] = {
     CU2CL_ROW(CL_INVALID_GLOBAL_WORK_SIZE, cu2clErrorInvalidConfiguration),
     CU2CL_ROW(CL_INVALID_OPERATION, cu2clErrorNotSupported),
     CU2CL_ROW(CL_INVALID_BUFFER_SIZE, cu2clErrorMemoryAllocation),
-    {-9999, "NVIDIA's code for an illegal address in a kernel", cu2clErrorIllegalAddress},
+    {-1001, "CL_PLATFORM_NOT_FOUND_KHR", cu2clErrorNoDevice},
+    {-9999, "an illegal address in a kernel", cu2clErrorIllegalAddress},
 };
 #undef CU2CL_ROW
 

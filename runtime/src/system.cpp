@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <array>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -48,6 +49,10 @@ private:
     std::size_t previous_ = 0;
 };
 
+bool is_private(const struct stat& status) {
+    return status.st_uid == geteuid() && (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
+}
+
 void create_private_folders(const std::filesystem::path& folder) {
     std::error_code ignored;
     if (folder.empty() || std::filesystem::exists(folder, ignored)) return;
@@ -62,6 +67,8 @@ std::string environment(const char* name) {
     return value != nullptr ? value : "";
 }
 
+void set_environment(const char* name, const char* value) { setenv(name, value, 1); }
+
 void set_environment_default(const char* name, const char* value) { setenv(name, value, 0); }
 
 std::filesystem::path user_folder(const char* xdg_variable, const char* fallback) {
@@ -70,18 +77,43 @@ std::filesystem::path user_folder(const char* xdg_variable, const char* fallback
     return home.empty() ? home : home / fallback / "cu2cl";
 }
 
+bool make_writable_folder(const std::filesystem::path& folder) {
+    create_private_folders(folder);
+    std::error_code ignored;
+    return std::filesystem::is_directory(folder, ignored) && access(folder.c_str(), W_OK | X_OK) == 0;
+}
+
+std::filesystem::path private_temporary_folder(const std::string& stem) {
+    for (const std::filesystem::path parent : {environment("TMPDIR"), std::string("/tmp"), std::string("/dev/shm")}) {
+        if (!parent.is_absolute()) continue;
+        const std::filesystem::path folder = parent / (stem + "-" + std::to_string(user_id()));
+        mkdir(folder.c_str(), S_IRWXU);
+        // Anyone may have taken the name.
+        struct stat status{};
+        if (lstat(folder.c_str(), &status) == 0 && S_ISDIR(status.st_mode) && is_private(status) &&
+            make_writable_folder(folder)) {
+            return folder;
+        }
+    }
+    return {};
+}
+
 void* load_library(const std::string& name, std::string& error) {
     void* library = dlopen(name.c_str(), RTLD_LAZY | RTLD_LOCAL);
     if (library == nullptr) error = dlerror();
     return library;
 }
 
-void* find_symbol(void* library, const char* name) { return dlsym(library, name); }
+void* find_symbol(void* library, const char* name) { return dlsym(library != nullptr ? library : RTLD_DEFAULT, name); }
+
+std::filesystem::path library_at(const void* address) {
+    Dl_info info{};
+    return dladdr(address, &info) != 0 ? info.dli_fname : "";
+}
 
 std::filesystem::path library_folder() {
     static const char anchor = 0;
-    Dl_info info{};
-    return dladdr(&anchor, &info) != 0 ? std::filesystem::path(info.dli_fname).parent_path() : "";
+    return library_at(&anchor).parent_path();
 }
 
 void with_thread_stacks(std::size_t bytes, const std::function<void()>& start) {
@@ -109,9 +141,7 @@ std::optional<std::string> read_private_file(const std::filesystem::path& path) 
     if (!file) close(descriptor);
     struct stat status{};
     if (!file || fstat(fileno(file.get()), &status) != 0) return std::nullopt;
-    if (!S_ISREG(status.st_mode) || status.st_uid != geteuid() || (status.st_mode & (S_IWGRP | S_IWOTH)) != 0) {
-        return std::nullopt;
-    }
+    if (!S_ISREG(status.st_mode) || !is_private(status)) return std::nullopt;
     std::string bytes(static_cast<std::size_t>(status.st_size), '\0');
     if (std::fread(bytes.data(), 1, bytes.size(), file.get()) != bytes.size()) return std::nullopt;
     return bytes;
@@ -131,6 +161,16 @@ void write_private_file(const std::filesystem::path& path, std::string_view byte
 unsigned user_id() { return geteuid(); }
 
 void close_descriptor(int descriptor) { close(descriptor); }
+
+void move_standard_input() {
+    // The end for writing, of a pipe whose other end stays open.
+    std::array<int, 2> idle{};
+    const int moved = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    if (moved < 0 || pipe2(idle.data(), O_CLOEXEC) != 0) return;
+    stdin->_fileno = moved;
+    dup2(idle[1], STDIN_FILENO);
+    close(idle[1]);
+}
 
 UntouchedPages::UntouchedPages(std::size_t size) : size_(size) {
     void* pages = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);

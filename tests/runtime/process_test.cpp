@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
@@ -67,12 +68,37 @@ TEST_F(Process, WithoutAnyDeviceAProgramCannotSucceedUnlessItAsked) {
     EXPECT_EXIT(careful(), ExitedWithCode(0), "");
 }
 
-TEST_F(Process, ADeviceIsFoundByPartOfItsNameAndOnlyNeededDriversLoad) {
+TEST_F(Process, ADeviceIsFoundByPartOfItsNameAndOwnDriversLoadOnlyWhenNeeded) {
     set("CU2CL_LOG", "devices");
     set("CU2CL_DEVICE", "portable comp");
     EXPECT_EXIT(compute(), ExitedWithCode(0), "opened cpu");
     set("CU2CL_DEVICE", "cpu");
+    set("OCL_ICD_VENDORS", "pocl.icd");
     EXPECT_EXIT(compute(), ExitedWithCode(0), "^cu2cl: loaded [^\n]*pocl[^\n]*\ncu2cl: opened cpu[^\n]*\n$");
+}
+
+TEST_F(Process, AnAbsentDeviceComesWithTheReasonsOfDriversThatFailed) {
+    const fs::path vendors = fs::absolute("broken-vendors");
+    fs::create_directory(vendors);
+    std::ofstream(vendors / "absent.icd") << "libabsent.so\n";
+    std::ofstream(vendors / "other.icd") << "libm.so.6\n";
+    fs::copy_file("/etc/OpenCL/vendors/pocl.icd", vendors / "pocl.icd", fs::copy_options::skip_existing);
+    set("OCL_ICD_VENDORS", vendors);
+    set("POCL_DEVICES", "none");
+    set("CU2CL_DEVICE", "cpu");
+    EXPECT_EXIT(compute(), ExitedWithCode(2),
+                "pocl[^\n]*: it offers no device.*libabsent.so: cannot open.*libm.so.6: it is not an OpenCL driver");
+    fs::remove_all(vendors);
+}
+
+TEST_F(Process, TheCpuNeedsNoHomeFolder) {
+    set("CU2CL_DEVICE", "cpu");
+    for (const char* variable : {"XDG_CACHE_HOME", "POCL_CACHE_DIR", "CU2CL_CACHE_DIR"}) set(variable, "");
+    // Not even root can write in /proc.
+    for (const char* home : {"/proc", "/proc/absent", ""}) {
+        set("HOME", home);
+        EXPECT_EXIT(compute(), ExitedWithCode(0), "") << home;
+    }
 }
 
 TEST_F(Process, AnUncheckedPortFailureFailsTheProgram) {
@@ -174,10 +200,13 @@ protected:
         ProcessTest::TearDown();
     }
 
-    /// Changes the one entry. The children of later death tests come through here too, and must not.
+    /// Changes the largest entry, which is the program's. The children of later death tests come through here too, and
+    /// must not.
     template <class Change>
     void tamper(Change change) {
-        if (!testing::internal::InDeathTestChild()) change(fs::directory_iterator(folder)->path());
+        if (testing::internal::InDeathTestChild()) return;
+        const std::vector<fs::path> entries(fs::directory_iterator(folder), {});
+        change(std::ranges::max(entries, {}, [](const fs::path& entry) { return fs::file_size(entry); }));
     }
 
     const fs::path folder = fs::absolute(std::string("cache-of-") + GetParam());
@@ -201,7 +230,7 @@ class ProcessCacheFolder : public ProcessTest {
 protected:
     void SetUp() override {
         ProcessTest::SetUp();
-        fs::remove_all(folder);
+        if (!testing::internal::InDeathTestChild()) fs::remove_all(folder);
         set("CU2CL_CACHE_DIR", folder / "inner");
     }
     void TearDown() override {
@@ -217,6 +246,30 @@ protected:
 
     const fs::path folder = fs::absolute("cache-folder");
 };
+
+TEST_F(ProcessCacheFolder, DamageInPoclsOwnCacheIsRepaired) {
+    set("CU2CL_DEVICE", "cpu");
+    set("POCL_CACHE_DIR", folder / "pocl");
+    const auto damage = [&](void (*change)(const fs::path&)) {
+        if (testing::internal::InDeathTestChild()) return;
+        int damaged = 0;
+        for (const fs::path& file : fs::recursive_directory_iterator(folder / "pocl")) {
+            if (file.extension() != ".so" && file.extension() != ".bc") continue;
+            change(file);
+            ++damaged;
+        }
+        EXPECT_GT(damaged, 1);
+    };
+    EXPECT_EXIT(compute(), ExitedWithCode(0), "");
+    damage([](const fs::path& file) {
+        std::fstream(file, std::ios::in | std::ios::out).seekp(64) << std::string(2000, 'x');
+    });
+    EXPECT_EXIT(compute(), ExitedWithCode(0), "");
+    // Now without the checksums, which are in cu2cl's cache.
+    damage([](const fs::path& file) { fs::resize_file(file, fs::file_size(file) / 2); });
+    set("CU2CL_CACHE_DIR", folder / "other");
+    EXPECT_EXIT(compute(), ExitedWithCode(0), "");
+}
 
 TEST_F(ProcessCacheFolder, WhateverElseHasAnEntrysNameIsAbsent) {
     const fs::path entry = store_first();

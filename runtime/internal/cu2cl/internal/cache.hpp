@@ -14,6 +14,9 @@ namespace cu2cl::runtime {
 std::optional<std::string> cache_load(std::string_view key);
 void cache_store(std::string_view key, std::string_view bytes);
 
+/// A checksum, in hexadecimal.
+std::string digest(std::string_view bytes);
+
 /// Identifies a device and the version of its compiler, for a key.
 std::string device_fingerprint(cl_device_id device);
 

@@ -1,5 +1,5 @@
-// Finds OpenCL devices. Drivers are loaded one at a time, as a search needs them, and not through the ICD loader's
-// list: that would load all of them in every run, and knows nothing of the emulator, Oclgrind or the DSP.
+// Finds OpenCL devices. The ICD loader loads the drivers that the system has registered. It knows nothing of the
+// emulator, Oclgrind or the DSP, and cannot be told later, so those are loaded here, each when a search needs it.
 #pragma once
 
 #include <cu2cl/native.h>
@@ -28,6 +28,9 @@ std::vector<FoundDevice> list_devices();
 /// The device of a kind, of an index, or with `selector` in its name. An empty selector asks for a GPU, else a CPU;
 /// if that finds nothing it throws PortError. Any other that finds nothing throws SetupError.
 FoundDevice find_device(std::string_view selector);
+
+/// Why drivers that are installed offer no device, in a sentence for each.
+std::vector<std::string> driver_failures();
 
 /// How to install a kind of device; empty for a word that is no kind.
 std::string_view installation_advice(std::string_view kind);

@@ -12,13 +12,21 @@ namespace cu2cl::runtime::system {
 
 /// Empty if it is not set.
 std::string environment(const char* name);
+void set_environment(const char* name, const char* value);
 void set_environment_default(const char* name, const char* value);
 /// cu2cl's folder under an XDG base directory; `fallback` is relative to the home folder. Empty without a home.
 std::filesystem::path user_folder(const char* xdg_variable, const char* fallback);
+/// Creates it if need be. False if this user cannot make files there.
+bool make_writable_folder(const std::filesystem::path& folder);
+/// A lasting folder among the temporary files that only this user can write. Empty if there can be none.
+std::filesystem::path private_temporary_folder(const std::string& stem);
 
 /// Loads a shared library for good. Returns null and sets `error` if it cannot.
 void* load_library(const std::string& name, std::string& error);
+/// Without a library, it searches all that the program is linked with.
 void* find_symbol(void* library, const char* name);
+/// The file of the library that holds `address`; empty if there is none.
+std::filesystem::path library_at(const void* address);
 /// The folder of the runtime library.
 std::filesystem::path library_folder();
 
@@ -36,6 +44,8 @@ void write_private_file(const std::filesystem::path& path, std::string_view byte
 unsigned user_id();
 
 void close_descriptor(int descriptor);
+/// Leaves descriptor 0 never ready for reading. `stdin` and `std::cin` go on reading what it was.
+void move_standard_input();
 
 /// Readable and writable addresses, which take no memory until they are used.
 class UntouchedPages {
