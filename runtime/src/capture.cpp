@@ -13,6 +13,15 @@ namespace {
     throw Error(code, cause);
 }
 
+constexpr const char* implicit_wait = "the default stream would wait for one that is captured";
+
+Capture* capture_with_blocking_stream() {
+    for (const std::shared_ptr<Capture>& capture : runtime().graphs.captures) {
+        if (std::ranges::any_of(capture->streams, &Stream::blocking)) return capture.get();
+    }
+    return nullptr;
+}
+
 void require_valid(const Capture& capture) {
     if (capture.invalidated) throw Error(cu2clErrorStreamCaptureInvalidated, "an earlier error has spoilt the capture");
 }
@@ -53,7 +62,7 @@ void capture_wait(Stream& stream, const Event& event) {
         spoil(*stream.capture, cu2clErrorStreamCaptureIsolation, "a captured stream may not wait for uncaptured work");
     }
     require_valid(*capture);
-    if (&stream == &*runtime().legacy_stream) {
+    if (stream.is_legacy()) {
         spoil(*capture, cu2clErrorStreamCaptureImplicit, "the default stream cannot join a capture");
     }
     if (!stream.capture) {
@@ -72,10 +81,9 @@ void require_no_capture(const Stream& stream) {
     if (stream.capture) {
         spoil(*stream.capture, cu2clErrorStreamCaptureUnsupported, "the stream is being captured, and cannot do this");
     }
-    if (&stream != &*runtime().legacy_stream) return;
-    for (const std::shared_ptr<Capture>& capture : runtime().graphs.captures) {
-        if (std::ranges::none_of(capture->streams, &Stream::blocking)) continue;
-        spoil(*capture, cu2clErrorStreamCaptureImplicit, "the default stream would wait for one that is captured");
+    if (!stream.is_legacy()) return;
+    if (Capture* capture = capture_with_blocking_stream()) {
+        spoil(*capture, cu2clErrorStreamCaptureImplicit, implicit_wait);
     }
 }
 
@@ -105,7 +113,7 @@ cu2clError_t cu2clStreamBeginCapture(cu2clStream_t stream, cu2clStreamCaptureMod
     return api_call([&](Runtime& state) {
         require(mode <= cu2clStreamCaptureModeRelaxed, "the mode of capture is unknown");
         Stream& origin = find_stream(stream);
-        if (&origin == &*state.legacy_stream) {
+        if (origin.is_legacy()) {
             throw Error(cu2clErrorStreamCaptureUnsupported, "the default stream cannot be captured");
         }
         if (origin.capture) throw Error(cu2clErrorIllegalState, "the stream is being captured already");
@@ -133,7 +141,11 @@ cu2clError_t cu2clStreamEndCapture(cu2clStream_t stream, cu2clGraph_t* graph) {
 
 cu2clError_t cu2clStreamIsCapturing(cu2clStream_t stream, cu2clStreamCaptureStatus* status) {
     return api_call([&](Runtime&) {
-        const Capture* capture = find_stream(stream).capture.get();
+        const Stream& asked = find_stream(stream);
+        if (asked.is_legacy() && capture_with_blocking_stream() != nullptr) {
+            throw Error(cu2clErrorStreamCaptureImplicit, implicit_wait);
+        }
+        const Capture* capture = asked.capture.get();
         output(status) = capture == nullptr     ? cu2clStreamCaptureStatusNone
                          : capture->invalidated ? cu2clStreamCaptureStatusInvalidated
                                                 : cu2clStreamCaptureStatusActive;

@@ -10,30 +10,13 @@
 #include <thread>
 
 #include "dispatch.hpp"
-#include "host_functions.hpp"
+#include "runtime.hpp"
 
 namespace cu2cl::runtime {
 namespace {
 
-/// About as many operations as CUDA lets a stream hold before a launch blocks.
-constexpr Ticket most_pending = 1024;
-constexpr Ticket marker_interval = most_pending / 4;
+constexpr Ticket marker_interval = most_pending_operations / 4;
 constexpr std::size_t most_abandoned_queues = 16;
-
-class Unlocked {
-public:
-    explicit Unlocked(bool wanted) : wanted_(wanted) {
-        if (wanted_) runtime_mutex().unlock();
-    }
-    ~Unlocked() {
-        if (wanted_) runtime_mutex().lock();
-    }
-    Unlocked(const Unlocked&) = delete;
-    Unlocked& operator=(const Unlocked&) = delete;
-
-private:
-    bool wanted_;
-};
 
 /// Whether every caller so far was the same thread.
 bool single_threaded() {
@@ -80,6 +63,14 @@ void CL_CALLBACK print_driver_message(const char* text, const void* /*details*/,
 
 }  // namespace
 
+Unlocked::Unlocked(bool wanted) : wanted_(wanted) {
+    if (wanted_) runtime_mutex().unlock();
+}
+
+Unlocked::~Unlocked() {
+    if (wanted_) runtime_mutex().lock();
+}
+
 bool Point::poll() const { return known_reached() || queue->poll(ticket); }
 
 void Point::wait_locked() const {
@@ -94,19 +85,6 @@ Queue::Queue(Device& device) : device_(device) {
     cl_int status = CL_SUCCESS;
     queue_ = Handle(clCreateCommandQueue(device.context(), device.found.id, CL_QUEUE_PROFILING_ENABLE, &status));
     check(status, "clCreateCommandQueue");
-}
-
-cl_command_queue Queue::native() {
-    pass_gate();
-    return queue_.get();
-}
-
-void Queue::pass_gate() {
-    if (gate_.valid()) std::exchange(gate_, {}).wait();
-}
-
-bool Queue::held() const {
-    return gate_.valid() && gate_.wait_for(std::chrono::seconds(0)) != std::future_status::ready;
 }
 
 cl_int Queue::flush() {
@@ -155,7 +133,10 @@ Queue::Marker Queue::marker_for(Ticket ticket) {
 
 void Queue::follow(Point point) {
     if (point.queue == this || point.known_reached()) return;
-    if (&point.queue->device_ != &device_ || device_.simulated) return point.wait_locked();
+    if (&point.queue->device_ != &device_ || device_.simulated) {
+        ++joins_;
+        return point.wait_locked();
+    }
 
     std::erase_if(followed_, [](const Point& earlier) { return earlier.known_reached(); });
     const auto same_queue = [&](const Point& earlier) { return earlier.queue == point.queue; };
@@ -167,6 +148,7 @@ void Queue::follow(Point point) {
     check(clEnqueueBarrierWithWaitList(native(), 1, &event, nullptr), "clEnqueueBarrierWithWaitList");
     std::erase_if(followed_, same_queue);
     followed_.push_back({point.queue, marker.ticket});
+    ++joins_;
     submit();
 }
 
@@ -175,11 +157,10 @@ void Queue::keep(std::shared_ptr<void> object) {
 }
 
 void Queue::throttle() {
-    if (submitted_ - completed_ > most_pending) wait(completed_ + marker_interval, true);
+    if (submitted_ - completed_ > most_pending_operations) wait(completed_ + marker_interval, true);
 }
 
 bool Queue::poll(Ticket ticket) {
-    if (held()) return false;
     // A simulator makes no progress unless it is waited for, and an exposed queue never looks idle.
     if (device_.simulated || exposed) {
         wait(ticket, false);
@@ -195,11 +176,6 @@ bool Queue::poll(Ticket ticket) {
 }
 
 void Queue::wait(Ticket ticket, bool unlock) {
-    while (held()) {
-        const std::shared_future<void> gate = gate_;
-        const Unlocked others_may_run(unlock);
-        gate.wait();
-    }
     cl_int status = CL_SUCCESS;
     // clFinish is the quickest wait, but it may never return while other threads keep the queue filled.
     if (device_.simulated || (ticket == submitted_ && (!unlock || single_threaded()))) {
@@ -218,16 +194,17 @@ void Queue::wait(Ticket ticket, bool unlock) {
 }
 
 void Queue::retire(Ticket ticket, cl_int status) {
-    acquire_host_function_writes();
     completed_ = std::max(completed_, ticket);
     while (!markers_.empty() && markers_.front().ticket <= completed_) markers_.pop_front();
     while (!kept_.empty() && kept_.front().first <= completed_) kept_.pop_front();
-    if (status != CL_SUCCESS) {
-        const bool by_address = opencl_error_code(status) == cu2clErrorIllegalAddress;
-        throw PortError(by_address ? cu2clErrorIllegalAddress : cu2clErrorLaunchFailure,
-                        "a kernel or a copy failed on " + device_.label() + " with " + opencl_error_name(status) +
-                            "; CU2CL_DEVICE=oclgrind shows invalid accesses");
-    }
+    if (status == CL_SUCCESS) return;
+    const std::string message = "a kernel or a copy failed on " + device_.label() + " with " +
+                                opencl_error_name(status) + "; CU2CL_DEVICE=oclgrind shows invalid accesses";
+    if (opencl_error_code(status) != cu2clErrorIllegalAddress) throw PortError(cu2clErrorLaunchFailure, message);
+    // CUDA fails here too, and for good.
+    runtime().sticky_error = cu2clErrorIllegalAddress;
+    print_message_once("error: " + message);
+    throw Error(cu2clErrorIllegalAddress, message);
 }
 
 void Queue::close() {

@@ -7,7 +7,6 @@
 #include <array>
 #include <cstdint>
 #include <deque>
-#include <future>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -22,6 +21,21 @@ inline constexpr std::string_view pocl_platform = "Portable Computing Language";
 /// Counts a queue's operations from 1.
 using Ticket = std::uint64_t;
 using SharedEvent = std::shared_ptr<Handle<cl_event>>;
+
+/// About as many as CUDA lets a stream hold before a launch blocks.
+inline constexpr Ticket most_pending_operations = 1024;
+
+/// Gives up runtime_mutex() for its life.
+class Unlocked {
+public:
+    explicit Unlocked(bool wanted = true);
+    ~Unlocked();
+    Unlocked(const Unlocked&) = delete;
+    Unlocked& operator=(const Unlocked&) = delete;
+
+private:
+    bool wanted_;
+};
 
 /// The end of one operation. A default one has always been reached.
 struct Point {
@@ -50,7 +64,7 @@ public:
 
     Device& device() const { return device_; }
     /// For enqueueing. Follow the commands with submit().
-    cl_command_queue native();
+    cl_command_queue native() const { return queue_.get(); }
     /// Closes the operation that has just been enqueued. It cannot fail, since that operation will run.
     Point submit();
     /// Submits a marker of its own, whose time can be read.
@@ -61,9 +75,8 @@ public:
     void follow(Point point);
     /// Keeps `object` alive until everything so far is done.
     void keep(std::shared_ptr<void> object);
-    /// Blocks later operations until the host has done something. Only for a `simulated` device.
-    void hold_until(std::shared_future<void> done) { gate_ = std::move(done); }
-    bool held() const;
+    /// How often it was made to follow another queue.
+    std::uint64_t joins() const { return joins_; }
     /// Waits while too much is pending, as Point::wait() does.
     void throttle();
     /// Releases its handles, at exit. The object stays, for a thread that is still waking from a wait on it.
@@ -83,7 +96,6 @@ private:
     /// The earliest marker at or after `ticket`.
     Marker marker_for(Ticket ticket);
     cl_int flush();
-    void pass_gate();
     bool poll(Ticket ticket);
     void wait(Ticket ticket, bool unlock);
     void retire(Ticket ticket, cl_int status);
@@ -96,7 +108,7 @@ private:
     std::deque<std::pair<Ticket, std::shared_ptr<void>>> kept_;
     /// The latest point of each other queue that this one follows.
     std::vector<Point> followed_;
-    std::shared_future<void> gate_;
+    std::uint64_t joins_ = 0;
 };
 
 inline bool Point::known_reached() const { return queue == nullptr || ticket <= queue->completed_; }

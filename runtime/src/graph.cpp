@@ -308,13 +308,18 @@ cu2clError_t cu2clGraphInstantiateWithFlags(cu2clGraphExec_t* exec, cu2clGraph_t
 cu2clError_t cu2clGraphUpload(cu2clGraphExec_t exec, cu2clStream_t stream) {
     return api_call([&](Runtime& state) {
         state.graphs.executables.at(exec);
-        find_stream(stream);
+        find_stream(stream).pass();
     });
 }
 
 cu2clError_t cu2clGraphLaunch(cu2clGraphExec_t exec, cu2clStream_t stream) {
+    std::shared_ptr<LaunchOrder> order;
+    cu2clError_t status = api_call([&](Runtime& state) { order = state.graphs.executables.at(exec).order; });
+    if (status != cu2clSuccess) return status;
+
+    const std::scoped_lock one_launch(order->launching);
     std::shared_ptr<const Schedule> schedule;
-    const cu2clError_t status = api_call([&](Runtime& state) {
+    status = api_call([&](Runtime& state) {
         const Executable& executable = state.graphs.executables.at(exec);
         require_no_capture(find_stream(stream));
         for (const Node& node : executable.schedule->nodes) {
@@ -322,8 +327,17 @@ cu2clError_t cu2clGraphLaunch(cu2clGraphExec_t exec, cu2clStream_t stream) {
                     "memory that the graph's last launch allocated has not been freed");
         }
         schedule = executable.schedule;
+        find_stream(stream).follow(order->latest);
     });
-    return status == cu2clSuccess ? run_schedule(*schedule, stream) : status;
+    if (status != cu2clSuccess) return status;
+
+    status = run_schedule(*schedule, stream);
+    const cu2clError_t ended = api_call([&](Runtime&) {
+        // Deferred nodes need the graph's memory, even if the graph is destroyed.
+        find_stream(stream).keep(schedule);
+        order->latest = find_stream(stream).end();
+    });
+    return status != cu2clSuccess ? status : ended;
 }
 
 cu2clError_t cu2clGraphExecUpdate(cu2clGraphExec_t exec, cu2clGraph_t graph, cu2clGraphExecUpdateResultInfo* info) {

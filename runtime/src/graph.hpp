@@ -6,6 +6,7 @@
 
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <vector>
 
 #include "pools.hpp"
@@ -23,7 +24,7 @@ struct KernelCall {
 struct Node {
     cu2clGraphNodeType type = cu2clGraphNodeTypeEmpty;
     /// Called outside the lock. Empty if there is nothing to do.
-    std::function<cu2clError_t(cu2clStream_t)> run{};
+    StreamWork run{};
     std::shared_ptr<const KernelCall> kernel{};
     /// What the node allocates or frees.
     std::shared_ptr<GraphMemory> memory{};
@@ -40,10 +41,18 @@ struct Schedule {
     std::vector<std::size_t> order;
 };
 
+/// Each launch of an executable graph follows the one before it, in whatever stream that was.
+struct LaunchOrder {
+    /// Held throughout a launch, and taken before runtime_mutex().
+    std::mutex launching;
+    Progress latest;
+};
+
 struct Executable {
     /// Shared with launches in progress, which an update must not disturb.
     std::shared_ptr<Schedule> schedule;
     bool frees_on_launch = false;
+    std::shared_ptr<LaunchOrder> order = std::make_shared<LaunchOrder>();
 };
 
 struct NodePlace {

@@ -7,6 +7,7 @@
 #include <bit>
 #include <cstdio>
 #include <cstring>
+#include <ranges>
 
 namespace cu2cl::runtime {
 namespace {
@@ -25,6 +26,8 @@ enum Tag : Word { int32_tag = 1, int64_tag = 2, float_tag = 3, double_tag = 4, s
 constexpr Word standard_error_stream = 2;
 /// Oclgrind's race detector keeps a record for every byte of a buffer.
 constexpr std::size_t simulated_capacity = std::size_t{1} << 20U;
+/// With this many parts pending, a launch goes on in a closed one, or else waits for the oldest.
+constexpr std::size_t most_parts = 32;
 
 /// One argument of printf, with a float promoted to double.
 struct Item {
@@ -152,6 +155,7 @@ void write_header(Queue& queue, cl_mem buffer, std::size_t buffer_bytes) {
     const Header empty{0, static_cast<Word>((buffer_bytes - sizeof(Header)) / sizeof(Word)), 0, 0};
     check(clEnqueueWriteBuffer(queue.native(), buffer, CL_TRUE, 0, sizeof empty, &empty, 0, nullptr, nullptr),
           "clEnqueueWriteBuffer");
+    queue.submit().wait_locked();
 }
 
 }  // namespace
@@ -176,30 +180,69 @@ void print_output(const KernelOutput& output) {
 }
 
 cl_mem KernelLog::use(Operation& operation) {
-    Device& device = operation.queue().device();
-    if (last_use_.queue != nullptr && &last_use_.queue->device() != &device) collect();
-    if (!buffers_.contains(&device)) {
-        const std::size_t bytes = device.found.kind == "oclgrind" ? std::min(capacity_, simulated_capacity) : capacity_;
-        Allocation created(0, sizeof(Header) + bytes, MemoryKind::device);
-        Operation setup(device.side_queue());
-        write_header(setup.queue(), setup.use(created, Access::write, true).buffer, created.size);
-        setup.commit().wait_locked();
-        buffers_.emplace(&device, std::move(created));
+    in_use_ = &part_for(operation.queue());
+    return in_use_->buffer.get();
+}
+
+void KernelLog::written_at(Point point) {
+    in_use_->last_use = point;
+    in_use_->joins = point.queue->joins();
+}
+
+void KernelLog::close_parts() {
+    for (Part& part : written_) part.closed = true;
+}
+
+KernelLog::Part& KernelLog::part_for(Queue& queue) {
+    const auto own = std::find_if(written_.rbegin(), written_.rend(),
+                                  [&](const Part& part) { return part.last_use.queue == &queue; });
+    // Otherwise the kernel may follow one that has written to a later part.
+    const bool in_order = own != written_.rend() && (own == written_.rbegin() || own->joins == queue.joins());
+    if (in_order && !own->closed) return *own;
+    const std::size_t before = written_.size();
+    collect();
+    if (written_.size() >= most_parts && written_.size() == before) {
+        if (in_order) return *own;
+        written_.front().last_use.wait_locked();
+        collect();
     }
-    return operation.use(buffers_.at(&device), Access::read_write).buffer;
+    return begin_part(queue);
+}
+
+KernelLog::Part& KernelLog::begin_part(Queue& queue) {
+    Device& device = queue.device();
+    auto part = std::ranges::find(empty_, &device, &Part::device);
+    if (part == empty_.end()) {
+        const bool small = device.found.kind == "oclgrind";
+        const std::size_t bytes = sizeof(Header) + (small ? std::min(capacity_, simulated_capacity) : capacity_);
+        Handle<cl_mem> buffer = create_buffer(device.context(), CL_MEM_READ_WRITE, bytes);
+        write_header(device.side_queue(), buffer.get(), bytes);
+        part = empty_.insert(empty_.end(), {&device, std::move(buffer), bytes});
+    }
+    written_.splice(written_.end(), empty_, part);
+    part->last_use = {&queue, 0};
+    part->joins = queue.joins();
+    part->closed = false;
+    return *part;
 }
 
 void KernelLog::collect() {
-    if (last_use_.queue == nullptr) return;
-    last_use_.wait_locked();
-    read_back(last_use_.queue->device().side_queue());
-    // Only now, so that what a failed read has left, such as a failed assert, is found by the next.
-    last_use_ = {};
+    // The newest first: once a part has ended, so have those that its kernels followed.
+    for (const Part& part : written_ | std::views::reverse) part.last_use.poll();
+    for (auto part = written_.begin(); part != written_.end();) {
+        const auto next = std::next(part);
+        if (part->last_use.known_reached()) {
+            read_back(*part);
+            // Only now, so that what a failed read has left, such as a failed assert, is found by the next.
+            empty_.splice(empty_.end(), written_, part);
+        }
+        part = next;
+    }
 }
 
-void KernelLog::read_back(Queue& queue) {
-    const Allocation& log = buffers_.at(&queue.device());
-    cl_mem buffer = log.replicas.front().buffer;
+void KernelLog::read_back(const Part& part) {
+    Queue& queue = part.device->side_queue();
+    cl_mem buffer = part.buffer.get();
     const auto read = [&](std::size_t offset, std::size_t size, void* to) {
         check(clEnqueueReadBuffer(queue.native(), buffer, CL_TRUE, offset, size, to, 0, nullptr, nullptr),
               "clEnqueueReadBuffer");
@@ -208,10 +251,10 @@ void KernelLog::read_back(Queue& queue) {
     read(0, sizeof header, &header);
     if (header.requested == 0 && header.status == 0) return;
 
-    const std::size_t capacity = (log.size - sizeof header) / sizeof(Word);
+    const std::size_t capacity = (part.bytes - sizeof header) / sizeof(Word);
     std::vector<Word> records(std::min<std::size_t>(header.requested, capacity));
     if (!records.empty()) read(sizeof header, records.size() * sizeof(Word), records.data());
-    write_header(queue, buffer, log.size);
+    write_header(queue, buffer, part.bytes);
     format_log_records(records, collected_);
     if (header.requested > capacity) {
         print_message_once("warning: kernels printed more than " + std::to_string(capacity * sizeof(Word)) +
@@ -220,7 +263,6 @@ void KernelLog::read_back(Queue& queue) {
     if (collected_.status == cu2clSuccess && header.status != 0) {
         collected_.status = header.status == failed_assert ? cu2clErrorAssert : cu2clErrorLaunchFailure;
     }
-    queue.submit().wait_locked();
 }
 
 KernelOutput KernelLog::take() {
@@ -229,8 +271,9 @@ KernelOutput KernelLog::take() {
 }
 
 void KernelLog::set_capacity(std::size_t bytes) {
+    for (const Part& part : written_) part.last_use.wait_locked();
     collect();
-    buffers_.clear();
+    empty_.clear();
     capacity_ = round_up(std::clamp(bytes, std::size_t{4096}, std::size_t{1} << 32U), allocation_alignment);
 }
 

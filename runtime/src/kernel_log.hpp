@@ -5,7 +5,7 @@
 #include <cu2cl/internal/program.hpp>
 
 #include <cstdint>
-#include <map>
+#include <list>
 #include <span>
 
 #include "memory.hpp"
@@ -15,27 +15,42 @@ namespace cu2cl::runtime {
 /// Appends the text of `records` to `output`, up to the first record that is incomplete.
 void format_log_records(std::span<const std::uint32_t> records, KernelOutput& output);
 
-/// One log serves all streams, as in CUDA, so that lines come out in the order in which kernels ran.
+/// The log is in parts, each written by one queue, so that it makes no stream wait for another. They are printed in an
+/// order in which their kernels may have run.
 class KernelLog {
 public:
     cl_mem use(Operation& operation);
     /// Call once the operation that used it is committed.
-    void written_at(Point point) { last_use_ = point; }
-    Point last_use() const { return last_use_; }
-    /// Waits for the kernels that use it, and takes what they have written.
+    void written_at(Point point);
+    /// What is written so far can then be taken without a wait for later kernels.
+    void close_parts();
+    /// Takes the parts whose kernels have ended. It does not wait.
     KernelOutput take();
 
     std::size_t capacity() const { return capacity_; }
     void set_capacity(std::size_t bytes);
 
 private:
+    struct Part {
+        Device* device;
+        Handle<cl_mem> buffer;
+        std::size_t bytes;
+        Point last_use{};
+        /// Of its queue, at that time.
+        std::uint64_t joins = 0;
+        bool closed = false;
+    };
+
+    Part& part_for(Queue& queue);
+    Part& begin_part(Queue& queue);
     void collect();
-    void read_back(Queue& queue);
+    void read_back(const Part& part);
 
     std::size_t capacity_ = std::size_t{8} << 20U;
-    std::map<Device*, Allocation> buffers_;
-    /// Without a queue when there is nothing to collect.
-    Point last_use_;
+    /// The oldest first.
+    std::list<Part> written_;
+    std::list<Part> empty_;
+    Part* in_use_ = nullptr;
     KernelOutput collected_;
 };
 

@@ -13,16 +13,21 @@ bool capture_library_call(cu2clStream_t stream, std::function<void(cu2clStream_t
     require_outside_host_function();
     const std::scoped_lock lock(runtime_mutex());
     Stream& target = find_stream(stream);
-    if (!target.capture) return false;
-    // It runs kernels, but has no parameters that a program could change.
-    capture_node(target, {cu2clGraphNodeTypeKernel, [work = std::move(work)](cu2clStream_t into) {
-                              try {
-                                  work(into);
-                                  return cu2clSuccess;
-                              } catch (...) {
-                                  return report_current_exception();
-                              }
-                          }});
+    if (!target.capture && !target.held()) return false;
+    const auto run = [work = std::move(work)](cu2clStream_t into) {
+        try {
+            work(into);
+            return cu2clSuccess;
+        } catch (...) {
+            return report_current_exception();
+        }
+    };
+    if (target.capture) {
+        // It runs kernels, but has no parameters that a program could change.
+        capture_node(target, {cu2clGraphNodeTypeKernel, run});
+    } else {
+        target.defer(run);
+    }
     return true;
 }
 
@@ -81,6 +86,16 @@ bool in_one_allocation(const void* first, const void* second) {
     const std::scoped_lock lock(runtime_mutex());
     const AddressSpace& space = runtime().heap.space;
     return space.containing(address_of(first)) == space.containing(address_of(second));
+}
+
+SideStream::SideStream() {
+    const std::scoped_lock lock(runtime_mutex());
+    stream_ = runtime().streams.create(unsigned{cu2clStreamNonBlocking}, 0);
+}
+
+SideStream::~SideStream() {
+    const std::scoped_lock lock(runtime_mutex());
+    runtime().streams.erase(stream_);
 }
 
 Scratch::Scratch(std::size_t bytes) { check_api(cu2clMalloc(&memory_, bytes)); }

@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <exception>
 #include <thread>
 
 #include "host_functions.hpp"
@@ -15,7 +14,9 @@ namespace cu2cl::runtime {
 namespace {
 
 constexpr std::chrono::milliseconds patience_at_exit{5000};
-constexpr const char* followed_stray = "a kernel has used device memory that is freed, or was never allocated";
+constexpr const char* followed_stray =
+    "a kernel has used an invalid address: a null pointer, or device memory that is freed or outside every "
+    "allocation; CU2CL_DEVICE=oclgrind shows where";
 
 /// Another thread may hold the lock for good when the program ends.
 std::unique_lock<std::recursive_mutex> lock_at_exit() {
@@ -29,7 +30,7 @@ std::unique_lock<std::recursive_mutex> lock_at_exit() {
 
 /// Lets pending work end. False if it may never do so.
 bool finish_work(Runtime& state) {
-    if (inside_host_function() || !host_functions_finish(patience_at_exit)) return false;
+    if (inside_host_function() || !backlogs_finish(patience_at_exit)) return false;
     const auto reporting = [](const auto& step) {
         try {
             step();
@@ -41,6 +42,7 @@ bool finish_work(Runtime& state) {
         for (const std::unique_ptr<Queue>& queue : device->queues()) reporting([&] { queue->end().wait_locked(); });
     }
     reporting([&] { print_output(state.log.take()); });
+    reporting(report_backlog_failure);
     return true;
 }
 
@@ -159,19 +161,15 @@ Device& Runtime::device() {
 }
 
 void Runtime::wait_for_devices() {
-    std::vector<Point> points;
+    Progress all;
     for (const std::unique_ptr<Device>& open : devices) {
-        for (const std::unique_ptr<Queue>& queue : open->queues()) points.push_back(queue->end());
+        for (const std::unique_ptr<Queue>& queue : open->queues()) all.points.push_back(queue->end());
     }
-    std::exception_ptr failure;
-    for (const Point& point : points) {
-        try {
-            point.wait();
-        } catch (const Error&) {
-            if (!failure) failure = std::current_exception();
-        }
+    // A step would wait for itself.
+    if (!inside_backlog()) {
+        for (const std::shared_ptr<Backlog>& backlog : active_backlogs()) backlog->mark_end(all);
     }
-    if (failure) std::rethrow_exception(failure);
+    all.wait();
 }
 
 void Runtime::flush_log() {
@@ -180,9 +178,11 @@ void Runtime::flush_log() {
     if (printed.status != cu2clSuccess) sticky_error = printed.status;
     if (strays.followed()) {
         sticky_error = cu2clErrorIllegalAddress;
-        throw PortError(cu2clErrorIllegalAddress, followed_stray);
+        // CUDA fails here too, so this is no PortError.
+        print_message_once(std::string("error: ") + followed_stray);
     }
     require_usable();
+    report_backlog_failure();
 }
 
 void Runtime::reset() {

@@ -34,7 +34,7 @@ struct Runtime {
     Device& device();
     /// Waits for all work on all devices, as Point::wait() does, even if some of it has failed.
     void wait_for_devices();
-    /// Prints what kernels have logged, and throws if one has failed.
+    /// Prints what finished kernels have logged, and throws if one, or deferred work, has failed.
     void flush_log();
     /// Destroys all that the program has made but, as in CUDA, pools and their memory.
     void reset();

@@ -16,6 +16,7 @@ constexpr int greatest_priority = -5;
 
 /// Plain data, so that static destructors can still read it.
 thread_local cu2clStream_t per_thread_stream = nullptr;
+thread_local bool null_is_per_thread = false;
 
 struct PerThreadStreamOwner {
     ~PerThreadStreamOwner() {
@@ -24,9 +25,17 @@ struct PerThreadStreamOwner {
     }
 };
 
+cu2clError_t do_nothing(cu2clStream_t /*stream*/) { return cu2clSuccess; }
+
+/// What a wait for the stream, or a query, is about. Only the legacy stream answers for others.
+Progress work_of(const Stream& stream) {
+    require_no_capture(stream);
+    return stream.is_legacy() ? stream.predecessors() : stream.end();
+}
+
 cu2clError_t answer_query(Runtime& state, bool done) {
     if (!done) return cu2clErrorNotReady;
-    if (state.log.last_use().poll()) state.flush_log();
+    state.flush_log();
     return cu2clSuccess;
 }
 
@@ -38,7 +47,7 @@ std::int64_t profiled_time(const Event& event, cl_profiling_info key) {
 
 std::chrono::nanoseconds time_between(const Event& start, const Event& end) {
     using std::chrono::nanoseconds;
-    if (start.marker && &start.point.queue->device() == &end.point.queue->device()) {
+    if (start.marker && &start.progress.points[0].queue->device() == &end.progress.points[0].queue->device()) {
         return nanoseconds(profiled_time(end, CL_PROFILING_COMMAND_END) -
                            profiled_time(start, CL_PROFILING_COMMAND_END));
     }
@@ -52,27 +61,29 @@ std::chrono::nanoseconds time_between(const Event& start, const Event& end) {
 
 Event record_event(Queue& queue, unsigned flags) {
     using Clock = std::chrono::steady_clock;
-    const auto time = std::make_shared<Clock::time_point>(Clock::now());
-    if (!queue.device().simulated) {
-        const Queue::Marker marker = queue.submit_marker();
-        return {flags, {&queue, marker.ticket}, marker.event, time};
-    }
-    const auto stamp = [time](cu2clError_t) { *time = Clock::now(); };
-    if (queue.held()) {
-        enqueue_host_function(queue, stamp);
-    } else {
+    runtime().log.close_parts();
+    if (queue.device().simulated) {
         queue.end().wait_locked();
-        stamp(cu2clSuccess);
+        return {flags, {{queue.end()}}, nullptr, nullptr, std::make_shared<Clock::time_point>(Clock::now())};
     }
-    return {flags, queue.end(), nullptr, time};
+    const auto time = std::make_shared<Clock::time_point>(Clock::now());
+    const Queue::Marker marker = queue.submit_marker();
+    return {flags, {{{&queue, marker.ticket}}}, nullptr, marker.event, time};
 }
 
-void add_host_function(Runtime& state, cu2clStream_t stream, std::function<void(cu2clError_t)> function) {
-    Queue& queue = find_stream(stream).enter();
-    // CUDA prints what kernels have logged before it calls the function.
-    state.flush_log();
-    enqueue_host_function(queue, std::move(function));
-    queue.throttle();
+Event record_event_later(cu2clStream_t stream, unsigned flags) {
+    const auto outcome = std::make_shared<Event>(Event{flags});
+    find_stream(stream).defer([=](cu2clStream_t in) {
+        return api_call([&](Runtime&) { *outcome = record_event(find_stream(in).enter(), flags); });
+    });
+    return {flags, find_stream(stream).end(), outcome, nullptr,
+            std::make_shared<std::chrono::steady_clock::time_point>()};
+}
+
+/// The event with its time, if it has one by now.
+const Event& settled(Event& event) {
+    if (event.outcome && !event.progress.held()) event = Event(*event.outcome);
+    return event;
 }
 
 }  // namespace
@@ -99,8 +110,18 @@ void Stream::for_each_predecessor(Visit visit) const {
     }
 }
 
+bool Stream::follows(const Backlog& backlog) const {
+    if (&backlog == backlog_.get()) return true;
+    return is_legacy() ? backlog.blocking : blocking() && &backlog == runtime().legacy_stream->backlog_.get();
+}
+
+bool Stream::held() const {
+    return std::ranges::any_of(active_backlogs(), [&](const auto& backlog) { return follows(*backlog); });
+}
+
 Queue& Stream::enter(Device& device) {
     require_no_capture(*this);
+    if (held()) Progress{.marks = predecessors().marks}.wait();
     const auto known = std::find_if(queues_.begin(), queues_.end(), [&](Queue* q) { return &q->device() == &device; });
     Queue& queue = known != queues_.end() ? **known : *queues_.emplace_back(&device.take_queue(blocking()));
     for_each_predecessor([&](Point point) { queue.follow(point); });
@@ -110,27 +131,69 @@ Queue& Stream::enter(Device& device) {
 
 Queue& Stream::enter() { return enter(latest_ != nullptr ? latest_->device() : runtime().device()); }
 
-std::vector<Point> Stream::pending() const {
+void Stream::defer(StreamWork work, Progress also_after) {
     require_no_capture(*this);
-    std::vector<Point> points;
-    if (is_legacy()) {
-        for_each_predecessor([&](Point point) { points.push_back(point); });
-    } else if (latest_ != nullptr) {
-        points.push_back(latest_->end());
+    // Its thread may not be the one that ends the program for lack of a device.
+    runtime().device();
+    if (!backlog_) backlog_ = std::make_shared<Backlog>(blocking());
+    for_each_predecessor([&](Point point) { also_after.points.push_back(point); });
+    for (const std::shared_ptr<Backlog>& other : active_backlogs()) {
+        if (other != backlog_ && follows(*other)) other->mark_end(also_after);
     }
-    return points;
+    backlog_->add(std::move(work), std::move(also_after));
+    // What the program enqueues there by itself cannot be deferred, and must not overtake.
+    if (std::ranges::any_of(queues_, &Queue::exposed)) return end().wait();
+    backlog_->throttle();
+}
+
+void Stream::follow(const Progress& progress) {
+    if (!progress.held() && std::ranges::all_of(progress.points, &Point::known_reached)) return;
+    if (progress.held() || held()) return defer(do_nothing, progress);
+    for (const Point& point : progress.points) {
+        // On the point's device the wait costs the host nothing.
+        if (!point.known_reached()) enter(point.queue->device()).follow(point);
+    }
+    latest_->throttle();
+}
+
+void Stream::pass() {
+    if (capture) return;
+    if (held()) return defer(do_nothing);
+    enter().throttle();
+}
+
+void Stream::keep(std::shared_ptr<const void> object) {
+    if (held()) defer([object = std::move(object)](cu2clStream_t) { return cu2clSuccess; });
+}
+
+Progress Stream::end() const {
+    Progress progress;
+    if (latest_ != nullptr) progress.points.push_back(latest_->end());
+    if (backlog_) backlog_->mark_end(progress);
+    return progress;
+}
+
+Progress Stream::predecessors() const {
+    Progress progress;
+    for_each_predecessor([&](Point point) { progress.points.push_back(point); });
+    for (const std::shared_ptr<Backlog>& backlog : active_backlogs()) {
+        if (follows(*backlog)) backlog->mark_end(progress);
+    }
+    return progress;
 }
 
 void Stream::synchronize() const {
     require_no_capture(*this);
-    std::vector<Point> points;
-    for_each_predecessor([&](Point point) { points.push_back(point); });
-    for (const Point& point : points) point.wait();
+    predecessors().wait();
 }
+
+PerThreadDefault::PerThreadDefault() : outer_(std::exchange(null_is_per_thread, true)) {}
+PerThreadDefault::~PerThreadDefault() { null_is_per_thread = outer_; }
 
 Stream& find_stream(cu2clStream_t handle) {
     Runtime& state = runtime();
-    if (handle == nullptr || handle == cu2clStreamLegacy) return *state.legacy_stream;
+    if (handle == nullptr) handle = null_is_per_thread ? cu2clStreamPerThread : cu2clStreamLegacy;
+    if (handle == cu2clStreamLegacy) return *state.legacy_stream;
     if (handle != cu2clStreamPerThread) return state.streams.at(handle);
     if (!state.streams.contains(per_thread_stream)) {
         per_thread_stream = state.streams.create(unsigned{cu2clStreamDefault}, least_priority);
@@ -180,15 +243,12 @@ cu2clError_t cu2clDeviceGetStreamPriorityRange(int* least, int* greatest) {
 }
 
 cu2clError_t cu2clStreamQuery(cu2clStream_t stream) {
-    return api_call([&](Runtime& state) {
-        const std::vector<Point> points = find_stream(stream).pending();
-        return answer_query(state, std::all_of(points.begin(), points.end(), [](Point p) { return p.poll(); }));
-    });
+    return api_call([&](Runtime& state) { return answer_query(state, work_of(find_stream(stream)).poll()); });
 }
 
 cu2clError_t cu2clStreamSynchronize(cu2clStream_t stream) {
     return api_call([&](Runtime& state) {
-        find_stream(stream).synchronize();
+        work_of(find_stream(stream)).wait();
         state.flush_log();
     });
 }
@@ -200,31 +260,26 @@ cu2clError_t cu2clStreamWaitEvent(cu2clStream_t stream, cu2clEvent_t event, unsi
         const Event& awaited = state.events.at(event);
         if (waiting.capture && flags == cu2clEventWaitExternal) return capture_node(waiting, event_wait_node(event));
         if (!awaited.capture.expired() || (waiting.capture && awaited.host_time)) return capture_wait(waiting, awaited);
-        const Point point = awaited.point;
-        if (point.known_reached()) return;
-        // On the event's device the wait costs the host nothing.
-        Queue& queue = waiting.enter(point.queue->device());
-        queue.follow(point);
-        queue.throttle();
+        waiting.follow(Progress(awaited.progress));
     });
 }
 
 cu2clError_t cu2clStreamAddCallback(cu2clStream_t stream, cu2clStreamCallback_t callback, void* user_data,
                                     unsigned int flags) {
-    return api_call([&](Runtime& state) {
+    return api_call([&](Runtime&) {
         require(callback != nullptr && flags == 0, "the callback is null, or its flags are not 0");
-        add_host_function(state, stream, [=](cu2clError_t status) { callback(stream, status, user_data); });
+        enqueue_host_function(find_stream(stream), [=](cu2clError_t status) { callback(stream, status, user_data); });
     });
 }
 
 cu2clError_t cu2clLaunchHostFunc(cu2clStream_t stream, cu2clHostFn_t function, void* user_data) {
-    return api_call([&](Runtime& state) {
+    return api_call([&](Runtime&) {
         require(function != nullptr, "the function is null");
         if (Stream& target = find_stream(stream); target.capture) {
             return capture_node(target, host_node(function, user_data));
         }
         // Unlike a callback, CUDA skips it after a failure.
-        add_host_function(state, stream, [=](cu2clError_t status) {
+        enqueue_host_function(find_stream(stream), [=](cu2clError_t status) {
             if (status == cu2clSuccess) function(user_data);
         });
     });
@@ -262,6 +317,11 @@ cu2clError_t cu2clEventRecordWithFlags(cu2clEvent_t event, cu2clStream_t stream,
             recorded = {.flags = recorded.flags, .capture = target.capture, .frontier = target.frontier};
             return;
         }
+        if (target.held()) {
+            // Other threads may come in, so the event is looked up afterwards.
+            state.events.at(event) = record_event_later(stream, recorded.flags);
+            return;
+        }
         Queue& queue = target.enter();
         recorded = record_event(queue, recorded.flags);
         queue.throttle();
@@ -271,15 +331,14 @@ cu2clError_t cu2clEventRecordWithFlags(cu2clEvent_t event, cu2clStream_t stream,
 cu2clError_t cu2clEventQuery(cu2clEvent_t event) {
     return api_call([&](Runtime& state) {
         require_no_capture(state.events.at(event));
-        return answer_query(state, state.events.at(event).point.poll());
+        return answer_query(state, state.events.at(event).progress.poll());
     });
 }
 
 cu2clError_t cu2clEventSynchronize(cu2clEvent_t event) {
     return api_call([&](Runtime& state) {
         require_no_capture(state.events.at(event));
-        const Point point = state.events.at(event).point;
-        point.wait();
+        Progress(state.events.at(event).progress).wait();
         state.flush_log();
     });
 }
@@ -287,12 +346,12 @@ cu2clError_t cu2clEventSynchronize(cu2clEvent_t event) {
 cu2clError_t cu2clEventElapsedTime(float* milliseconds, cu2clEvent_t start, cu2clEvent_t end) {
     return api_call([&](Runtime& state) {
         float& elapsed = output(milliseconds);
-        const Event& first = state.events.at(start);
-        const Event& second = state.events.at(end);
+        const Event& first = settled(state.events.at(start));
+        const Event& second = settled(state.events.at(end));
         if (!first.host_time || !second.host_time || ((first.flags | second.flags) & cu2clEventDisableTiming) != 0) {
             throw Error(cu2clErrorInvalidResourceHandle, "an event was never recorded, or was made without timing");
         }
-        if (!first.point.poll() || !second.point.poll()) return cu2clErrorNotReady;
+        if (!first.progress.poll() || !second.progress.poll()) return cu2clErrorNotReady;
         elapsed = std::chrono::duration<float, std::milli>(time_between(first, second)).count();
         return cu2clSuccess;
     });

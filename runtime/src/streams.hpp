@@ -8,6 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "backlog.hpp"
 #include "device.hpp"
 
 namespace cu2cl::runtime {
@@ -21,14 +22,28 @@ public:
     Stream(const Stream&) = delete;
     Stream& operator=(const Stream&) = delete;
 
-    /// The queue for the stream's next operation, made to follow all that CUDA orders before it.
+    /// The queue for the stream's next operation, made to follow all that CUDA orders before it. If the stream is held,
+    /// this waits as Progress::wait() does.
     Queue& enter(Device& device);
     /// The same, on the device that it used last.
     Queue& enter();
-    /// What a synchronisation with the stream waits for.
-    std::vector<Point> pending() const;
-    /// Waits for that, as Point::wait() does.
+    /// Whether its next operation follows a host function that has not returned. One that need not wait is deferred.
+    bool held() const;
+    /// Makes `work` its next operation, in its backlog. It may let other threads in.
+    void defer(StreamWork work, Progress also_after = {});
+    /// An operation that does nothing here, such as a prefetch, and still takes its place in the order of streams.
+    void pass();
+    /// Makes its later operations wait for `progress`.
+    void follow(const Progress& progress);
+    /// Keeps `object` alive for the operations that are deferred.
+    void keep(std::shared_ptr<const void> object);
+    /// The end of its own work so far.
+    Progress end() const;
+    /// The end of all that its next operation has to follow.
+    Progress predecessors() const;
+    /// Waits for that, as Progress::wait() does.
     void synchronize() const;
+    bool is_legacy() const;
     bool blocking() const { return (flags & cu2clStreamNonBlocking) == 0; }
 
     const unsigned flags;
@@ -38,18 +53,21 @@ public:
     std::vector<std::size_t> frontier;
 
 private:
-    bool is_legacy() const;
     /// Calls `visit` with the end of each queue that the next operation has to follow.
     template <class Visit>
     void for_each_predecessor(Visit visit) const;
+    bool follows(const Backlog& backlog) const;
 
     std::vector<Queue*> queues_;
     Queue* latest_ = nullptr;
+    std::shared_ptr<Backlog> backlog_;
 };
 
 struct Event {
     unsigned flags = 0;
-    Point point{};
+    Progress progress{};
+    /// Set if it was last recorded in a held stream: what it becomes once `progress` is reached.
+    std::shared_ptr<Event> outcome{};
     /// Null on a simulated device.
     SharedEvent marker{};
     /// Null until it is recorded. When the marker was enqueued, which relates the clocks of different devices; without
@@ -87,6 +105,18 @@ private:
     static constexpr std::uintptr_t step = 16;
     std::uintptr_t next_ = 0;
     std::unordered_map<ApiHandle, Object> objects_;
+};
+
+/// While it lives, this thread's null stream is cu2clStreamPerThread.
+class PerThreadDefault {
+public:
+    PerThreadDefault();
+    ~PerThreadDefault();
+    PerThreadDefault(const PerThreadDefault&) = delete;
+    PerThreadDefault& operator=(const PerThreadDefault&) = delete;
+
+private:
+    bool outer_;
 };
 
 /// Also for null, cu2clStreamLegacy and cu2clStreamPerThread.

@@ -324,6 +324,7 @@ TEST_F(Faults, AfterFailedWorkACallbackIsToldAndAHostFunctionIsSkipped) {
         set_fault_policy([](std::string_view call) {
             return call == "clWaitForEvents" ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : CL_SUCCESS;
         });
+        cu2clEventRecord(make_event());
         cu2clLaunchHostFunc(nullptr, [](void*) { std::abort(); }, nullptr);
         const auto report = [](cu2clStream_t, cu2clError_t status, void*) {
             std::fputs(cu2clGetErrorName(status), stderr);
@@ -333,7 +334,7 @@ TEST_F(Faults, AfterFailedWorkACallbackIsToldAndAHostFunctionIsSkipped) {
         set_fault_policy(nullptr);
         std::exit(0);
     };
-    EXPECT_EXIT(program(), ExitedWithCode(1), "the work before a host function failed.*cudaErrorLaunchFailure");
+    EXPECT_EXIT(program(), ExitedWithCode(1), "a kernel or a copy failed.*cudaErrorLaunchFailure");
 }
 
 /// Replaces floats on the device by the nearest ints.

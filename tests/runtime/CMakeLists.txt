@@ -5,7 +5,8 @@ target_link_libraries(test_module PUBLIC cu2cl_runtime_internal)
 add_library(runtime_test_support OBJECT support.cpp)
 target_link_libraries(runtime_test_support PUBLIC test_module GTest::gtest_main)
 
-add_executable(runtime_test launch_test.cpp memory_test.cpp process_test.cpp stream_test.cpp)
+add_executable(runtime_test launch_test.cpp memory_test.cpp per_thread_in_c.c per_thread_test.cpp process_test.cpp
+    stream_test.cpp)
 target_link_libraries(runtime_test PRIVATE runtime_test_support)
 
 foreach(device cpu fpga-emu oclgrind dsp gpu)

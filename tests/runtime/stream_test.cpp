@@ -16,15 +16,14 @@ using Streams = RuntimeTest;
 
 void nap(void* /*data*/) { std::this_thread::sleep_for(40ms); }
 
+void hold_until_set(void* flag) {
+    while (!*static_cast<std::atomic<bool>*>(flag)) std::this_thread::sleep_for(1ms);
+}
+
 /// Holds a stream until it goes out of scope or is opened.
 class Gate {
 public:
-    explicit Gate(cu2clStream_t stream) {
-        const auto hold = [](void* flag) {
-            while (!*static_cast<std::atomic<bool>*>(flag)) std::this_thread::sleep_for(1ms);
-        };
-        EXPECT_OK(cu2clLaunchHostFunc(stream, hold, &open_));
-    }
+    explicit Gate(cu2clStream_t stream) { EXPECT_OK(cu2clLaunchHostFunc(stream, hold_until_set, &open_)); }
     ~Gate() {
         open_ = true;
         cu2clDeviceSynchronize();
@@ -72,6 +71,88 @@ TEST_F(Streams, AHeldStreamHoldsNoOther) {
     }
     EXPECT_OK(cu2clStreamQuery(held));
     EXPECT_OK(cu2clEventQuery(event));
+}
+
+TEST_F(Streams, AWaitForAnIdleStreamIsNoneForTheDefaultStream) {
+    cu2clStream_t blocking = make_stream(cu2clStreamDefault);
+    const Gate gate(nullptr);
+    EXPECT_OK(cu2clStreamSynchronize(blocking));
+    EXPECT_OK(cu2clStreamSynchronize(cu2clStreamPerThread));
+}
+
+TEST_F(Streams, APrefetchTakesItsPlaceBehindTheDefaultStream) {
+    int* managed = nullptr;
+    EXPECT_OK(cu2clMallocManaged(&managed, sizeof(int)));
+    cu2clStream_t blocking = make_stream(cu2clStreamDefault);
+    EXPECT_OK(cu2clLaunchHostFunc(nullptr, nap, nullptr));
+    EXPECT_OK(cu2clMemsetAsync(managed, 1, sizeof(int)));
+    EXPECT_OK(cu2clMemPrefetchAsync(managed, sizeof(int), cu2clCpuDeviceId, blocking));
+    EXPECT_OK(cu2clStreamSynchronize(blocking));
+    EXPECT_EQ(*managed, 0x01010101);
+}
+
+TEST_F(Streams, WorkBehindAHostFunctionDelaysNoUserOfItsAllocation) {
+    int* data = upload({1, 2});
+    cu2clStream_t held = make_stream();
+    {
+        const Gate gate(held);
+        launch(append, 1, 1, 0, held)(data, 3);
+        launch(append_routed, 1, 1, 0, held)(data, 4);
+        EXPECT_OK(cu2clStreamDestroy(held));
+        launch(append, 1, 1)(data + 1, 5);
+        EXPECT_EQ(download(data, 2), (Ints{1, 25}));
+    }
+    EXPECT_EQ(download(data, 2), (Ints{134, 25}));
+}
+
+TEST_F(Streams, MoreWorkThanAStreamHoldsKeepsItsOrderBehindAHostFunction) {
+    int* data = upload({0});
+    EXPECT_OK(cu2clLaunchHostFunc(nullptr, nap, nullptr));
+    for (int i = 0; i < 1200; ++i) launch(increment, 1, 1)(data, data);
+    launch(append, 1, 1)(data, 7);
+    EXPECT_EQ(download(data, 1), Ints{12007});
+}
+
+TEST_F(Streams, AFailureBehindAHostFunctionComesFromTheNextWait) {
+    int* data = nullptr;
+    EXPECT_OK(cu2clMallocAsync(&data, sizeof(int), nullptr));
+    std::atomic<bool> open{false};
+    EXPECT_OK(cu2clLaunchHostFunc(nullptr, hold_until_set, &open));
+    EXPECT_OK(cu2clMemsetAsync(data, 0, sizeof(int)));
+    // Too early: memory from a pool is freed without a wait.
+    EXPECT_OK(cu2clFree(data));
+    open = true;
+    EXPECT_EQ(cu2clStreamSynchronize(nullptr), cu2clErrorInvalidValue);
+    EXPECT_TRUE(failed_with(cu2clErrorInvalidValue, "outside every live allocation"));
+    EXPECT_OK(cu2clDeviceSynchronize());
+}
+
+void await_flag(int* /*flag*/) {}
+
+TEST_F(Streams, ARunningKernelThatMayPrintDelaysNoOtherStream) {
+    if (device_kind() != "cpu" || std::thread::hardware_concurrency() < 2) {
+        GTEST_SKIP() << "a kernel must see the host's writes, and another run beside it";
+    }
+    const TestModule module({{"await_flag",
+                              address(await_flag),
+                              {pointer("int", "flag"), log_buffer()},
+                              "for (long n = 0; n < 1L << 34 && *(volatile __global int*)flag == 0; ++n) {}"}});
+    int* flag = nullptr;
+    EXPECT_OK(cu2clMallocHost(&flag, sizeof(int)));
+    *flag = 0;
+    int* one = upload({1});
+    cu2clStream_t busy = make_stream();
+    cu2clStream_t other = make_stream();
+    cu2clEvent_t before = make_event();
+    launch(await_flag, 1, 1, 0, busy)(one);
+    EXPECT_OK(cu2clEventRecord(before, busy));
+    launch(await_flag, 1, 1, 0, busy)(flag);
+    EXPECT_OK(cu2clEventSynchronize(before));
+    launch(await_flag, 1, 1, 0, other)(one);
+    EXPECT_OK(cu2clStreamSynchronize(other));
+    EXPECT_EQ(cu2clStreamQuery(busy), cu2clErrorNotReady);
+    std::atomic_ref<int>(*flag).store(1);
+    EXPECT_OK(cu2clStreamSynchronize(busy));
 }
 
 TEST_F(Streams, PooledMemoryOutlivesAResetAndIsFreedWithoutAWait) {

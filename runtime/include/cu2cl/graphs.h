@@ -1,6 +1,7 @@
 /* The part of <cu2cl/runtime.h> for graphs, stream capture and memory pools. */
 #pragma once
 
+#include <cu2cl/default_stream.h>
 #include <cu2cl/runtime_types.h>
 #include <cu2cl/vector_types.h>
 

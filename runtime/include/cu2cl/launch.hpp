@@ -7,6 +7,10 @@
 #include <cu2cl/launch_forms.hpp>
 
 namespace cu2cl {
+#ifdef CU2CL_PER_THREAD_DEFAULT_STREAM
+// Other names, or the linker would keep one meaning of the null stream for all files.
+inline namespace per_thread_default_stream {
+#endif
 
 struct RuntimeLauncher {
     using Dimensions = dim3;
@@ -24,4 +28,7 @@ auto launch(Kernel kernel, dim3 grid, dim3 block, std::size_t shared_bytes = 0, 
     return detail::prepare_launch<RuntimeLauncher, Signatures...>(kernel, {grid, block, shared_bytes, stream});
 }
 
+#ifdef CU2CL_PER_THREAD_DEFAULT_STREAM
+}  // namespace per_thread_default_stream
+#endif
 }  // namespace cu2cl

@@ -36,9 +36,10 @@ typedef struct cu2clNativeBuffer {
 
 typedef cl_int (*cu2clNativeWork)(const cu2clNativeQueue* queue, const cu2clNativeBuffer* buffers, void* user_data);
 
-/* Calls `work` at once, to enqueue commands on `buffers`. They run in the order of `stream` and see the newest bytes,
- * and the memory outlives them. `library` is a name for CU2CL_ROUTE, such as "cufft", or null for the program's device.
- * `work` runs under the runtime's lock and must not throw; anything but CL_SUCCESS from it becomes the call's error. */
+/* Calls `work` before it returns, but after the stream's host functions have, to enqueue commands on `buffers`. They
+ * run in the order of `stream` and see the newest bytes, and the memory outlives them. `library` is a name for
+ * CU2CL_ROUTE, such as "cufft", or null for the program's device. `work` runs under the runtime's lock and must not
+ * throw; anything but CL_SUCCESS from it becomes the call's error. */
 cu2clError_t cu2clEnqueueNative(const char* library, cu2clStream_t stream, cu2clNativeBuffer* buffers, size_t count,
                                 cu2clNativeWork work, void* user_data);
 

@@ -3,6 +3,7 @@
  * The translator accepts exactly the names that are declared here, so declare only what works. */
 #pragma once
 
+#include <cu2cl/default_stream.h>
 #include <cu2cl/graphs.h>
 #include <cu2cl/runtime_types.h>
 #include <cu2cl/textures.h>
@@ -76,6 +77,10 @@ cu2clError_t cu2clMemGetInfo(size_t* free_bytes, size_t* total_bytes);
 cu2clError_t cu2clMemPrefetchAsync(const void* pointer, size_t size, cu2clMemLocation location, unsigned int flags,
                                    cu2clStream_t stream CU2CL_DEFAULT(nullptr));
 cu2clError_t cu2clMemAdvise(const void* pointer, size_t size, cu2clMemoryAdvise advice, cu2clMemLocation location);
+cu2clError_t cu2clMemRangeGetAttribute(void* value, size_t value_size, cu2clMemRangeAttribute attribute,
+                                       const void* pointer, size_t size);
+cu2clError_t cu2clMemRangeGetAttributes(void** values, size_t* value_sizes, cu2clMemRangeAttribute* attributes,
+                                        size_t count, const void* pointer, size_t size);
 cu2clError_t cu2clStreamAttachMemAsync(cu2clStream_t stream, void* pointer, size_t size CU2CL_DEFAULT(0),
                                        unsigned int flags CU2CL_DEFAULT(cu2clMemAttachSingle));
 

@@ -172,6 +172,17 @@ typedef enum cu2clMemoryAdvise {
     cu2clMemAdviseUnsetAccessedBy = 6,
 } cu2clMemoryAdvise;
 
+typedef enum cu2clMemRangeAttribute {
+    cu2clMemRangeAttributeReadMostly = 1,
+    cu2clMemRangeAttributePreferredLocation = 2,
+    cu2clMemRangeAttributeAccessedBy = 3,
+    cu2clMemRangeAttributeLastPrefetchLocation = 4,
+    cu2clMemRangeAttributePreferredLocationType = 5,
+    cu2clMemRangeAttributePreferredLocationId = 6,
+    cu2clMemRangeAttributeLastPrefetchLocationType = 7,
+    cu2clMemRangeAttributeLastPrefetchLocationId = 8,
+} cu2clMemRangeAttribute;
+
 typedef enum cu2clMemLocationType {
     cu2clMemLocationTypeInvalid = 0,
     cu2clMemLocationTypeDevice = 1,

@@ -1,6 +1,7 @@
 /* The part of <cu2cl/runtime.h> for arrays, textures and surfaces. All of them are plain device memory here. */
 #pragma once
 
+#include <cu2cl/default_stream.h>
 #include <cu2cl/runtime_types.h>
 #include <cu2cl/vector_types.h>
 

@@ -131,9 +131,10 @@ cu2clfftResult execute(cu2clfftHandle handle, cu2clfftType type, const void* inp
     return guarded([&] {
         // A graph that captures the call keeps the plan alive.
         const auto entry = Plans::instance().find(handle);
+        const auto call = (std::scoped_lock(entry->mutex), entry->plan.prepare(type, input, output, direction));
         const auto work = [=](cu2clStream_t stream) {
             const std::scoped_lock lock(entry->mutex);
-            entry->plan.execute(type, input, output, direction, stream);
+            entry->plan.execute(call, stream);
         };
         cu2clStream_t stream = (std::scoped_lock(entry->mutex), entry->plan.stream());
         if (!runtime::capture_library_call(stream, work)) work(stream);

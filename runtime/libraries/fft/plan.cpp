@@ -44,11 +44,13 @@ void require_fit(cl_device_id device, const Problem& problem) {
     }
 }
 
-void* allocate(std::size_t bytes) {
-    void* memory = nullptr;
-    const cu2clError_t status = cu2clMalloc(&memory, bytes);
-    check(status, cu2clGetLastErrorMessage());
-    return memory;
+std::unique_ptr<runtime::Scratch> allocate(std::size_t bytes) {
+    try {
+        return std::make_unique<runtime::Scratch>(bytes);
+    } catch (const runtime::Error& error) {
+        check(error.code(), error.what());
+        throw;
+    }
 }
 
 bool aligned(const void* pointer, std::size_t bytes) { return reinterpret_cast<std::uintptr_t>(pointer) % bytes == 0; }
@@ -71,10 +73,11 @@ const Problem& Plan::problem() const {
 
 void Plan::make(const Problem& problem) {
     if (problem_) throw Error(CU2CLFFT_INVALID_PLAN);
-    on_device(stream_, {}, [&](const cu2clNativeQueue& device) {
+    const runtime::SideStream aside;
+    on_device(aside.get(), {}, [&](const cu2clNativeQueue& device) {
         require_fit(device.device, problem);
-        turn_.reset(allocate(1));
-        if (auto_allocation_ && problem.work_bytes() > 0) own_area_.reset(allocate(problem.work_bytes()));
+        turn_ = allocate(1);
+        if (auto_allocation_ && problem.work_bytes() > 0) own_area_ = allocate(problem.work_bytes());
         // A complex plan builds its inverse on first use, since many programs never need it.
         transform(device, problem, problem.to_real() ? CU2CLFFT_INVERSE : CU2CLFFT_FORWARD);
     });
@@ -94,26 +97,29 @@ CoreTransform& Plan::transform(const cu2clNativeQueue& device, const Problem& pr
 }
 
 // cuFFT needs no area for many plans that need one here, so a missing one is allocated, not refused.
-void* Plan::work_area() {
-    if (given_area_ != nullptr) return given_area_;
-    if (!own_area_) own_area_.reset(allocate(problem_->work_bytes()));
-    return own_area_.get();
+void* Plan::own_area() {
+    if (!own_area_) own_area_ = allocate(problem_->work_bytes());
+    return own_area_->get();
 }
 
-void Plan::execute(cu2clfftType type, const void* input, void* output, int direction, cu2clStream_t stream) {
+Plan::Execution Plan::prepare(cu2clfftType type, const void* input, void* output, int direction) const {
     const Problem& planned = problem();
     if (type != planned.type()) throw Error(CU2CLFFT_INVALID_PLAN, "the plan was made for another type of transform");
     if (direction != CU2CLFFT_FORWARD && direction != CU2CLFFT_INVERSE) throw Error(CU2CLFFT_INVALID_VALUE);
     if (input == nullptr || output == nullptr) throw Error(CU2CLFFT_EXEC_FAILED, "the input or the output is null");
+    return {input, output, direction, given_area_};
+}
 
-    const bool in_place = input == output;
-    const bool in_output = planned.works_in_output(in_place);
-    std::array<cu2clNativeBuffer, 4> buffers = {{{input, cu2clNativeRead, nullptr, 0, 0},
-                                                 {output, cu2clNativeWrite, nullptr, 0, 0},
-                                                 {turn_.get(), cu2clNativeWrite, nullptr, 0, 0},
-                                                 {in_output ? nullptr : work_area(), cu2clNativeWrite, nullptr, 0, 0}}};
+void Plan::execute(const Execution& call, cu2clStream_t stream) {
+    const bool in_place = call.input == call.output;
+    const bool in_output = problem().works_in_output(in_place);
+    void* area = in_output || call.work_area != nullptr ? call.work_area : own_area();
+    std::array<cu2clNativeBuffer, 4> buffers = {{{call.input, cu2clNativeRead, nullptr, 0, 0},
+                                                 {call.output, cu2clNativeWrite, nullptr, 0, 0},
+                                                 {turn_->get(), cu2clNativeWrite, nullptr, 0, 0},
+                                                 {area, cu2clNativeWrite, nullptr, 0, 0}}};
     on_device(stream, std::span(buffers).first(in_output ? work_operand : buffers.size()),
-              [&](const cu2clNativeQueue& device) { enqueue(device, buffers.data(), in_place, direction); });
+              [&](const cu2clNativeQueue& device) { enqueue(device, buffers.data(), in_place, call.direction); });
 }
 
 void Plan::enqueue(const cu2clNativeQueue& device, const cu2clNativeBuffer* buffers, bool in_place, int direction) {

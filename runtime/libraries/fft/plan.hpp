@@ -1,6 +1,8 @@
 // What a cu2clfftHandle names. Every member function throws Error, and none is thread-safe.
 #pragma once
 
+#include <cu2cl/internal/library.hpp>
+
 #include <cu2cl/runtime.h>
 
 #include <memory>
@@ -21,16 +23,23 @@ public:
 
     void make(const Problem& problem);
     const Problem& problem() const;
-    void execute(cu2clfftType type, const void* input, void* output, int direction, cu2clStream_t stream);
+
+    /// A checked call, which may be enqueued later.
+    struct Execution {
+        const void* input;
+        void* output;
+        int direction;
+        /// Null for the plan's own.
+        void* work_area;
+    };
+    Execution prepare(cu2clfftType type, const void* input, void* output, int direction) const;
+    void execute(const Execution& call, cu2clStream_t stream);
 
 private:
-    struct FreeDeviceMemory {
-        void operator()(void* memory) const { cu2clFreeAsync(memory, nullptr); }
-    };
-    using DeviceMemory = std::unique_ptr<void, FreeDeviceMemory>;
+    using DeviceMemory = std::unique_ptr<runtime::Scratch>;
 
     CoreTransform& transform(const cu2clNativeQueue& device, const Problem& problem, int direction);
-    void* work_area();
+    void* own_area();
     void enqueue(const cu2clNativeQueue& device, const cu2clNativeBuffer* buffers, bool in_place, int direction);
 
     cu2clStream_t stream_ = nullptr;

@@ -61,12 +61,8 @@ void seed_states(Generator& generator) {
     const std::vector<XorwowState> states = seed_xorwow(generator.seed, generator.position);
     const std::size_t bytes = states.size() * sizeof(XorwowState);
     const auto memory = std::make_shared<Scratch>(bytes);
-    // In a stream of its own, since the generator's may be being captured.
-    cu2clStream_t aside = nullptr;
-    check_api(cu2clStreamCreateWithFlags(&aside, cu2clStreamNonBlocking));
-    const cu2clError_t status = cu2clMemcpyAsync(memory->get(), states.data(), bytes, cu2clMemcpyHostToDevice, aside);
-    cu2clStreamDestroy(aside);
-    check_api(status);
+    const runtime::SideStream aside;
+    check_api(cu2clMemcpyAsync(memory->get(), states.data(), bytes, cu2clMemcpyHostToDevice, aside.get()));
     generator.states = memory;
 }
 

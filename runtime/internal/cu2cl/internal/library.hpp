@@ -10,7 +10,8 @@
 namespace cu2cl::runtime {
 
 /// If `stream` is being captured, makes `work` a node of its graph and returns true. Each launch of the graph then
-/// calls it, outside the runtime's lock, with the stream to work in. It fails by throwing an Error.
+/// calls it, outside the runtime's lock, with the stream to work in. It fails by throwing an Error. Behind a host
+/// function that has not returned, it is kept for one such call in the same way.
 bool capture_library_call(cu2clStream_t stream, std::function<void(cu2clStream_t)> work);
 
 /// Throws the Error that made a call of the C API fail.
@@ -35,6 +36,20 @@ void set_arguments(cl_kernel kernel, const Values&... values) {
 }
 
 bool in_one_allocation(const void* first, const void* second);
+
+/// A stream for a library's preparations, which the program's streams neither hold nor capture.
+class SideStream {
+public:
+    SideStream();
+    ~SideStream();
+    SideStream(const SideStream&) = delete;
+    SideStream& operator=(const SideStream&) = delete;
+
+    cu2clStream_t get() const { return stream_; }
+
+private:
+    cu2clStream_t stream_ = nullptr;
+};
 
 /// Device memory for the work that is enqueued while it lives.
 class Scratch {

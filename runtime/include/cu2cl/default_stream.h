@@ -1,0 +1,58 @@
+/* What the null stream means in this file. With CUDA_API_PER_THREAD_DEFAULT_STREAM it is cu2clStreamPerThread, so each
+ * call that takes or implies a stream gets another name, as in CUDA. Files of both kinds can be linked together. As
+ * NVIDIA's do, the libraries take the null stream for the legacy one in any file. */
+#pragma once
+
+#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
+/* A definition after the first include changes nothing. */
+#define CU2CL_PER_THREAD_DEFAULT_STREAM
+
+#define cu2clMallocAsync cu2clMallocAsync_ptsz
+#define cu2clFreeAsync cu2clFreeAsync_ptsz
+#define cu2clMemPrefetchAsync cu2clMemPrefetchAsync_ptsz
+#define cu2clStreamAttachMemAsync cu2clStreamAttachMemAsync_ptsz
+#define cu2clMemcpy cu2clMemcpy_ptsz
+#define cu2clMemcpyAsync cu2clMemcpyAsync_ptsz
+#define cu2clMemcpy2D cu2clMemcpy2D_ptsz
+#define cu2clMemcpy2DAsync cu2clMemcpy2DAsync_ptsz
+#define cu2clMemcpy3D cu2clMemcpy3D_ptsz
+#define cu2clMemcpy3DAsync cu2clMemcpy3DAsync_ptsz
+#define cu2clMemcpyPeer cu2clMemcpyPeer_ptsz
+#define cu2clMemcpyPeerAsync cu2clMemcpyPeerAsync_ptsz
+#define cu2clMemset cu2clMemset_ptsz
+#define cu2clMemsetAsync cu2clMemsetAsync_ptsz
+#define cu2clMemset2D cu2clMemset2D_ptsz
+#define cu2clMemset2DAsync cu2clMemset2DAsync_ptsz
+#define cu2clMemset3D cu2clMemset3D_ptsz
+#define cu2clMemset3DAsync cu2clMemset3DAsync_ptsz
+#define cu2clMemcpyToSymbol cu2clMemcpyToSymbol_ptsz
+#define cu2clMemcpyFromSymbol cu2clMemcpyFromSymbol_ptsz
+#define cu2clMemcpyToSymbolAsync cu2clMemcpyToSymbolAsync_ptsz
+#define cu2clMemcpyFromSymbolAsync cu2clMemcpyFromSymbolAsync_ptsz
+#define cu2clStreamGetFlags cu2clStreamGetFlags_ptsz
+#define cu2clStreamGetPriority cu2clStreamGetPriority_ptsz
+#define cu2clStreamQuery cu2clStreamQuery_ptsz
+#define cu2clStreamSynchronize cu2clStreamSynchronize_ptsz
+#define cu2clStreamWaitEvent cu2clStreamWaitEvent_ptsz
+#define cu2clStreamAddCallback cu2clStreamAddCallback_ptsz
+#define cu2clLaunchHostFunc cu2clLaunchHostFunc_ptsz
+#define cu2clEventRecord cu2clEventRecord_ptsz
+#define cu2clEventRecordWithFlags cu2clEventRecordWithFlags_ptsz
+#define cu2clLaunchKernel cu2clLaunchKernel_ptsz
+#define cu2clStreamBeginCapture cu2clStreamBeginCapture_ptsz
+#define cu2clStreamEndCapture cu2clStreamEndCapture_ptsz
+#define cu2clStreamIsCapturing cu2clStreamIsCapturing_ptsz
+#define cu2clGraphUpload cu2clGraphUpload_ptsz
+#define cu2clGraphLaunch cu2clGraphLaunch_ptsz
+#define cu2clMallocFromPoolAsync cu2clMallocFromPoolAsync_ptsz
+#define cu2clMemcpyToArray cu2clMemcpyToArray_ptsz
+#define cu2clMemcpyToArrayAsync cu2clMemcpyToArrayAsync_ptsz
+#define cu2clMemcpyFromArray cu2clMemcpyFromArray_ptsz
+#define cu2clMemcpyFromArrayAsync cu2clMemcpyFromArrayAsync_ptsz
+#define cu2clMemcpyArrayToArray cu2clMemcpyArrayToArray_ptsz
+#define cu2clMemcpy2DToArray cu2clMemcpy2DToArray_ptsz
+#define cu2clMemcpy2DToArrayAsync cu2clMemcpy2DToArrayAsync_ptsz
+#define cu2clMemcpy2DFromArray cu2clMemcpy2DFromArray_ptsz
+#define cu2clMemcpy2DFromArrayAsync cu2clMemcpy2DFromArrayAsync_ptsz
+#define cu2clMemcpy2DArrayToArray cu2clMemcpy2DArrayToArray_ptsz
+#endif
