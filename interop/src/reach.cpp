@@ -27,6 +27,8 @@ constexpr std::size_t cuda_alignment = 256;
 constexpr std::size_t words_per_scan = std::size_t{1} << 17U;
 /// No buffer bridges more, so the addresses between are not searched.
 constexpr std::size_t longest_bridge = std::size_t{16} << 30U;
+constexpr std::size_t cheap_bytes = std::size_t{16} << 20U;
+constexpr std::size_t most_slabs = 64;
 /// A stored word this near to the launch's memory may be a pointer, though it is in no allocation.
 constexpr std::size_t cuda_neighbourhood = std::size_t{256} << 30U;
 /// These bound the search for where stored pointers came from.
@@ -123,6 +125,7 @@ public:
 
     std::vector<Span> spans() const {
         std::vector<Span> parts;
+        parts.reserve(found_.size() + bridges_.size() + strays_.size());
         for (const auto& [start, entry] : found_) parts.push_back({entry.piece.range, {entry.piece}, entry.variable});
         for (const auto& [start, end] : bridges_) parts.push_back({{start, end - start}, {}, {}});
         for (const CUdeviceptr stray : strays_) parts.push_back({{stray, 1}, {}, {}});
@@ -256,12 +259,20 @@ private:
                 if (home.contains(start) || (straying_ == Straying::caught && !is_unguarded(start, home))) continue;
                 const std::optional<Range> origin = starting_at(start);
                 if (!origin) continue;
-                // From an allocation's start, only the end of the one before is told from an ordinary pointer.
-                if (start < pointer && pointer == home.start && home.size != 0 && origin->end() != pointer) continue;
+                if (pointer == home.start && home.size != 0 && !may_lead_to_start(*origin, home)) continue;
                 found = bridge(pointer, start, access) || found;
             }
         }
         return found;
+    }
+
+    /// Nearly every pointer is an allocation's start, and sizes are round numbers. So one counts as biased only if it
+    /// ends the allocation before, if a copy of all between is cheap, or among the equal slabs of a decomposition.
+    static bool may_lead_to_start(Range origin, Range home) {
+        if (origin.start < home.start) return origin.end() == home.start;
+        const std::size_t distance = origin.start - home.start;
+        const auto [smaller, larger] = std::minmax(origin.size, home.size);
+        return distance <= cheap_bytes || (larger <= 2 * smaller && distance <= most_slabs * larger);
     }
 
     /// Whether a kernel might go from `home` towards `address` without touching a guard page.
