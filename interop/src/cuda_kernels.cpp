@@ -41,7 +41,7 @@ struct PerContext {
     CUstream stream = nullptr;
     CUmodule module = nullptr;
     std::optional<DeviceMemory> scratch;
-    std::optional<DeviceMemory> clashes;
+    std::optional<DeviceMemory> outcomes;
 };
 
 std::map<ContextId, PerContext>& contexts() {
@@ -84,21 +84,21 @@ void write_changed_bytes(CUdeviceptr to, CUdeviceptr fresh, bool fresh_on_gpu, C
 }
 
 Exchange exchange_changed_words(std::span<const ChangedWords> all) {
-    // Found by the pass that looks, and by the pass that stores.
-    std::array<std::uint32_t, 2> found{};
-    const CUdeviceptr clashes = DeviceMemory::reserve(contexts()[current_context()].clashes, sizeof found);
-    check(driver().cuMemsetD8Async(clashes, 0, sizeof found, own_stream()), "cuMemsetD8Async");
+    std::array<std::uint32_t, 3> found{};
+    const CUdeviceptr outcomes = DeviceMemory::reserve(contexts()[current_context()].outcomes, sizeof found);
+    check(driver().cuMemsetD8Async(outcomes, 0, sizeof found, own_stream()), "cuMemsetD8Async");
     for (const unsigned store : {0U, 1U}) {
         for (const auto& [to, fresh, old, count, word_bytes] : all) {
             const auto blocks = static_cast<unsigned>((count + merge_block - 1) / merge_block);
             launch(word_bytes == 8 ? "exchange_64" : "exchange_32", blocks, merge_block, own_stream(), to, fresh, old,
-                   count, clashes, store);
+                   count, outcomes, store);
         }
     }
-    copy_async(address_of(found.data()), clashes, sizeof found, own_stream());
+    copy_async(address_of(found.data()), outcomes, sizeof found, own_stream());
     synchronize(own_stream());
-    if (found[0] != 0) return Exchange::refused;
-    return found[1] != 0 ? Exchange::torn : Exchange::stored;
+    const auto [clash_before, clash_while_storing, any_stored] = found;
+    if (clash_before == 0 && clash_while_storing == 0) return Exchange::stored;
+    return any_stored != 0 ? Exchange::torn : Exchange::refused;
 }
 
 void print_in_stream(const std::string& text, CUstream stream) {
@@ -125,7 +125,7 @@ void fail_in_stream(bool assertion, CUstream stream) { launch(assertion ? "fail_
 void release_scratch() {
     for (auto& [id, context] : contexts()) {
         context.scratch.reset();
-        context.clashes.reset();
+        context.outcomes.reset();
     }
 }
 

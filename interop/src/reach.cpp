@@ -123,6 +123,21 @@ public:
         }
     }
 
+    /// Fills the unguarded bytes before an allocation whose start may be an end pointer. Call it last.
+    void add_fringes() {
+        for (const auto& [start, access] : possible_ends_) {
+            const std::optional<Range> before = ending_at(start);
+            // Parts of allocations would keep evicting the whole ones from a scope.
+            if (!before || known_at(start - 1) != nullptr || straying_ == Straying::caught_late) {
+                bridge(start, start - 1, access);
+            } else if (const Entry* home = known_at(start); home->variable.empty()) {
+                const std::size_t size = std::min(before->size, unguarded_before(home->piece.range));
+                found_[start - size] = {{{start - size, size}, access}};
+                bridges_.emplace(start - size, start + 1);
+            }
+        }
+    }
+
     std::vector<Span> spans() const {
         std::vector<Span> parts;
         parts.reserve(found_.size() + bridges_.size() + strays_.size());
@@ -252,14 +267,13 @@ private:
 
     /// Bridges to each allocation that `pointer` is one of `biases` away from. `home` is the one that it is in.
     bool bridge_to_origins(CUdeviceptr pointer, Range home, const Counts& biases, std::size_t element, Use access) {
-        if (straying_ == Straying::compared && pointer == home.start && home.size != 0) return false;
+        if (pointer == home.start && home.size != 0) return bridge_from_start(home, biases, element, access);
         bool found = false;
         for (const std::uint64_t bias : biases) {
             for (const CUdeviceptr start : {pointer + bias * element, pointer - bias * element}) {
-                if (home.contains(start) || (straying_ == Straying::caught && !is_unguarded(start, home))) continue;
-                const std::optional<Range> origin = starting_at(start);
-                if (!origin) continue;
-                if (pointer == home.start && home.size != 0 && !may_lead_to_start(*origin, home)) continue;
+                const bool is_guarded =
+                    straying_ == Straying::caught && (start > pointer || unguarded_before(home) == 0);
+                if (home.contains(start) || is_guarded || !starting_at(start)) continue;
                 found = bridge(pointer, start, access) || found;
             }
         }
@@ -268,25 +282,44 @@ private:
 
     /// Nearly every pointer is an allocation's start, and sizes are round numbers. So one counts as biased only if it
     /// ends the allocation before, if a copy of all between is cheap, or among the equal slabs of a decomposition.
-    static bool may_lead_to_start(Range origin, Range home) {
-        if (origin.start < home.start) return origin.end() == home.start;
-        const std::size_t distance = origin.start - home.start;
-        const auto [smaller, larger] = std::minmax(origin.size, home.size);
-        return distance <= cheap_bytes || (larger <= 2 * smaller && distance <= most_slabs * larger);
+    bool bridge_from_start(Range home, const Counts& biases, std::size_t element, Use access) {
+        if (!is_cautious()) return false;
+        bool found = false;
+        if (const std::optional<Range> before = ending_at(home.start);
+            before && before->size % element == 0 && biases.contains(before->size / element)) {
+            found = bridge(home.start, before->start, access);
+        }
+        const std::size_t farthest = std::max(cheap_bytes, most_slabs * home.size);
+        for (auto bias = biases.lower_bound(home.size / element); bias != biases.end() && *bias * element <= farthest;
+             ++bias) {
+            const std::optional<Range> origin = starting_at(home.start + *bias * element);
+            if (!origin) continue;
+            const auto [smaller, larger] = std::minmax(origin->size, home.size);
+            if (*bias * element > cheap_bytes && larger > 2 * smaller) continue;
+            found = bridge(home.start, origin->start, access) || found;
+        }
+        return found;
     }
 
-    /// Whether a kernel might go from `home` towards `address` without touching a guard page.
-    static bool is_unguarded(CUdeviceptr address, Range home) {
+    static std::optional<Range> ending_at(CUdeviceptr address) {
+        const std::optional<Range> found = allocation_at(address - 1);
+        return found && found->end() == address && !DeviceMemory::is_reserved(found->start) ? found : std::nullopt;
+    }
+
+    /// How far a kernel can go back from the start of `home` without touching a guard page.
+    static std::size_t unguarded_before(Range home) {
         const std::size_t lead = home.start % runtime::buffer_alignment;
-        return address < home.start && (lead != 0 || bytes_before_guarded(std::max<std::size_t>(home.size, 1)) != 0);
+        return lead + bytes_before_guarded(lead + std::max<std::size_t>(home.size, 1));
     }
 
-    /// Whether a pointer to the start of `home` may be the end of the allocation before, and not be found out later.
-    bool may_be_end(Range home, Use access) const {
-        if (named_ends_.contains(home.start) && (access == Use::none || is_cautious())) return true;
-        if (!has_guards() || access == Use::none || !is_unguarded(home.start - 1, home)) return false;
-        const std::optional<Range> before = allocation_at(home.start - 1);
-        return before && !DeviceMemory::is_reserved(before->start);
+    /// A pointer to the start of `home` may be the end of the allocation before.
+    void allow_for_end(Range home, Use access) {
+        if (named_ends_.contains(home.start) && (access == Use::none || is_cautious())) {
+            bridge(home.start, home.start - 1, access);
+        } else if (has_guards() && access != Use::none && unguarded_before(home) != 0 && ending_at(home.start)) {
+            Use& known = possible_ends_[home.start];
+            known = known | access;
+        }
     }
 
     Range home_of(CUdeviceptr pointer) {
@@ -304,10 +337,11 @@ private:
             found = bridge_to_next(pointer, is_end ? near_bytes : far_bytes, access) || is_end;
         } else if (pointer != home.start) {
             bridge_to_next(pointer, near_bytes, access);
-        } else if (may_be_end(home, access)) {
-            bridge(pointer, pointer - 1, access);
+        } else {
+            allow_for_end(home, access);
         }
         if (access == Use::none) return;
+        if (pointer == home.start && found && !is_cautious()) return;
         const Counts biases = biases_for(pointer, {});
         // A pitch is in bytes.
         for (const std::size_t element : std::set{size_of_type(kernel_.form->manifest, argument.element), 1UL}) {
@@ -333,8 +367,8 @@ private:
             bridge_to_next(pointer, page_size, Use::none);
             if (has_guards()) strays_.insert(pointer);
         }
-        if (pointer == home.start && home.size != 0 && may_be_end(home, Use::read))
-            bridge(pointer, pointer - 1, Use::none);
+        if (pointer == home.start && home.size != 0)
+            allow_for_end(home, info_.find(ArgumentKind::pointer_table)->access | Use::read);
         Counts counts;
         for (const std::uint64_t& word : beside) {
             if (!could_be_pointer(word) || !is_near_memory(word))
@@ -375,6 +409,7 @@ private:
     /// The ends of the allocations that arguments point into, and the starts that stored pointers point to.
     std::set<CUdeviceptr> named_ends_;
     std::set<CUdeviceptr> stored_starts_;
+    std::map<CUdeviceptr, Use> possible_ends_;
     std::set<CUdeviceptr> traced_inside_;
     std::set<CUdeviceptr> traced_outside_;
     /// The start and end of addresses that must be in one buffer.
@@ -417,6 +452,7 @@ std::vector<Span> find_reach(const detail::CudaRuntime& cuda, const runtime::Rou
     if (const ArgumentInfo* table = kernel.info->find(ArgumentKind::pointer_table)) {
         reach.follow_stored_pointers(table->access, leaps);
     }
+    reach.add_fringes();
     return reach.spans();
 }
 

@@ -49,7 +49,8 @@ Strayed where_to(const std::vector<GuardWatch::Touch>& touches, const std::vecto
         const CUdeviceptr address = buffer_start(span) + offset;
         const std::optional<Range> allocation = allocation_at(address);
         if (allocation && !DeviceMemory::is_reserved(allocation->start)) {
-            strayed.leaps.insert({span.range.start, allocation->start});
+            strayed.leaps.insert(
+                {span.pieces.empty() ? span.range.start : span.pieces.back().range.start, allocation->start});
         } else if (span.pieces.empty() || address / cuda_block != (span.range.end() - 1) / cuda_block) {
             strayed.is_wild = true;
         }
@@ -63,7 +64,7 @@ runtime::KernelOutput run_staged(const detail::CudaRuntime& cuda, const runtime:
                                  const runtime::Geometry& geometry, void* const* parameters) {
     const runtime::KernelInfo& info = *kernel.info;
     const cu2clNativeQueue queue = runtime::side_queue(*kernel.device);
-    const bool is_guarded = kernels_use_host_memory(OpenClQueue(queue.queue));
+    const bool is_guarded = kernels_use_host_memory(queue.device, queue.context, queue.queue);
     const Straying caught = is_in_scope() ? Straying::caught_late : Straying::caught;
     const Straying straying = is_guarded ? caught : Straying::unnoticed;
     bool may_join = is_in_scope();

@@ -30,7 +30,7 @@ std::size_t budget_from_environment() {
 /// Whether the driver should allocate a block's memory. A device that shares the host's memory, but keeps a copy of a
 /// USE_HOST_PTR buffer, works in place only in its own; one with separate memory transfers straight from ours.
 bool prefers_driver_memory(const OpenClQueue& queue) {
-    return !kernels_use_host_memory(queue) &&
+    return !kernels_use_host_memory(queue.device(), queue.context(), queue.get()) &&
            runtime::device_info<cl_bool>(queue.device(), CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
 }
 
@@ -59,7 +59,8 @@ public:
         const std::size_t capacity = std::max(size, whole_pages(size));
         ++requests_;
         const bool on_gpu = users == Lease::Users::devices_only && size >= least_bytes_on_gpu && shares_gpu(queue);
-        const bool tight = users == Lease::Users::devices_only && kernels_use_host_memory(queue);
+        const bool tight = users == Lease::Users::devices_only &&
+                           kernels_use_host_memory(queue.device(), queue.context(), queue.get());
         std::unique_ptr<Block> block = take_idle(queue.context(), capacity, on_gpu);
         if (block) {
             block->restart(std::move(queue));
@@ -146,11 +147,11 @@ T queue_info(cl_command_queue queue, cl_command_queue_info key) {
 
 }  // namespace
 
-bool kernels_use_host_memory(const OpenClQueue& queue) {
+bool kernels_use_host_memory(cl_device_id device, cl_context context, cl_command_queue queue) {
     static auto& known = *new std::map<cl_device_id, bool>;
-    if (const auto found = known.find(queue.device()); found != known.end()) return found->second;
-    const bool unified = runtime::device_info<cl_bool>(queue.device(), CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
-    return known[queue.device()] = unified && runtime::works_in_host_memory(queue.context(), queue.get());
+    if (const auto found = known.find(device); found != known.end()) return found->second;
+    const bool unified = runtime::device_info<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
+    return known[device] = unified && runtime::works_in_host_memory(context, queue);
 }
 
 OpenClQueue::OpenClQueue(cl_command_queue queue) {

@@ -30,7 +30,7 @@ private:
 };
 
 /// Whether kernels work in place in a USE_HOST_PTR buffer, so that its guard pages are theirs too.
-bool kernels_use_host_memory(const OpenClQueue& queue);
+bool kernels_use_host_memory(cl_device_id device, cl_context context, cl_command_queue queue);
 
 class ExternalMemory;
 

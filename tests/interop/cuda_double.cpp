@@ -117,13 +117,14 @@ template <class Word>
 std::function<void()> exchange(void** arguments) {
     const auto words = [&](int i) { return reinterpret_cast<Word*>(bytes_at(argument<CUdeviceptr>(arguments, i))); };
     return [to = words(0), fresh = words(1), old = words(2), count = argument<std::size_t>(arguments, 3),
-            clashes = reinterpret_cast<unsigned*>(words(4)), store = argument<unsigned>(arguments, 5)] {
-        for (std::size_t i = 0; i < count && clashes[0] == 0; ++i) {
+            outcomes = reinterpret_cast<unsigned*>(words(4)), store = argument<unsigned>(arguments, 5)] {
+        for (std::size_t i = 0; i < count && outcomes[0] == 0; ++i) {
             if (fresh[i] == old[i]) continue;
             if (to[i] != old[i]) {
-                clashes[store] = 1;
+                outcomes[store] = 1;
             } else if (store != 0) {
                 to[i] = fresh[i];
+                outcomes[2] = 1;
             }
         }
     };

@@ -122,6 +122,15 @@ TEST_F(Biased, AnEndPointerReachesBack) {
     }
 }
 
+TEST_F(Biased, AnEndPointerNeedsNoCountWhereThereAreGuardPages) {
+    if (!has_guard_pages()) GTEST_SKIP() << "this device has no guard pages";
+    const std::vector<int*> all = slabs(2, 1280);
+    launch(from_share, 1, 1)(all[1], -7);
+    launch(from_share, 1, 1)(all[1], -7 * 1280);
+    EXPECT_EQ(download(all[0] + 1278, 2), (Ints{0, 100}));
+    EXPECT_EQ(firsts_of(all), (Ints{100, 1}));
+}
+
 TEST_F(Biased, StoredPointersMayBeOutsideToo) {
     const std::vector<int*> all = slabs(4, 2048);
     launch(stored_slab, 1, 1)(upload_one(Slab{all[3] - 2 * 2048, 2 * 2048}));
