@@ -26,8 +26,8 @@ Written numbers_in(const std::string& source) {
     Written written;
     std::istringstream lines(source);
     for (std::string line; std::getline(lines, line);) {
-        const bool is_macro = line.starts_with("#define ") && !line.starts_with("#define CU2CL_") &&
-                              !line.starts_with("#define warpSize");
+        const bool is_macro = line.starts_with("#define ") && line.find('.') == std::string::npos &&
+                              !line.starts_with("#define CU2CL_") && !line.starts_with("#define warpSize");
         std::ranges::replace_if(line, [](unsigned char c) { return std::isalnum(c) == 0 && c != '_'; }, ' ');
         std::istringstream words(line);
         for (std::string word; words >> word;) {
@@ -47,13 +47,21 @@ const Written& numbers_of(const runtime::Form& form) {
     return place->second;
 }
 
-Counts products(const Counts& left, const Counts& right) {
-    Counts all;
+void put_in_order(Biases& values) {
+    std::ranges::sort(values);
+    values.erase(std::unique(values.begin(), values.end()), values.end());
+}
+
+Biases products(const Biases& left, const Biases& right) {
+    Biases all;
+    all.reserve(left.size() * right.size());
     for (const std::uint64_t a : left) {
+        const std::uint64_t largest_factor = largest_bias / a;
         for (const std::uint64_t b : right) {
-            if (b != 0 && a <= largest_bias / b) all.insert(a * b);
+            if (b <= largest_factor) all.push_back(a * b);
         }
     }
+    put_in_order(all);
     return all;
 }
 
@@ -66,8 +74,8 @@ void add_counts(Counts& counts, std::span<const std::byte> bytes) {
     }
 }
 
-Counts possible_biases(const runtime::RoutedKernel& kernel, const runtime::Geometry& geometry, void* const* parameters,
-                       Counts others) {
+Biases possible_biases(const runtime::RoutedKernel& kernel, const runtime::Geometry& geometry, void* const* parameters,
+                       Counts others, bool with_literals) {
     Counts counts;
     for (std::size_t i = 0; i < kernel.info->parameters.size(); ++i) {
         const runtime::ParameterInfo& parameter = kernel.info->parameters[i];
@@ -77,27 +85,30 @@ Counts possible_biases(const runtime::RoutedKernel& kernel, const runtime::Geome
         add_counts(counts, bytes);
     }
     counts.merge(others);
-    const Counts& macros = numbers_of(*kernel.form).macros;
-    counts.insert(macros.begin(), macros.end());
+    const Written& written = numbers_of(*kernel.form);
+    counts.insert(written.macros.begin(), written.macros.end());
 
-    Counts firsts;
+    Biases firsts;
     for (const std::uint64_t count : counts) {
-        for (std::uint64_t first = count - std::min(count, widest_halo); first <= count + widest_halo; ++first) {
-            firsts.insert(first);
+        for (std::uint64_t first = count - std::min(count - 1, widest_halo); first <= count + widest_halo; ++first) {
+            firsts.push_back(first);
         }
     }
-    Counts strides = counts;
-    strides.insert(1);
+    Biases strides(counts.begin(), counts.end());
+    strides.push_back(1);
     if (counts.size() <= most_counts_in_triples) strides = products(strides, strides);
     for (std::size_t axis = 0; axis < geometry.grid.size(); ++axis) {
-        strides.insert({geometry.block[axis], std::uint64_t{geometry.grid[axis]} * geometry.block[axis]});
+        strides.push_back(geometry.block[axis]);
+        strides.push_back(std::uint64_t{geometry.grid[axis]} * geometry.block[axis]);
     }
-    Counts biases = products(firsts, strides);
-    biases.erase(0);
+    put_in_order(strides);
+    Biases biases = products(firsts, strides);
+    if (with_literals) {
+        biases.insert(biases.end(), written.literals.begin(), written.literals.end());
+        put_in_order(biases);
+    }
     return biases;
 }
-
-const Counts& literals_of(const runtime::Form& form) { return numbers_of(form).literals; }
 
 std::size_t size_of_type(const runtime::Manifest& manifest, const std::string& type) {
     if (const auto found = manifest.types.find(type); found != manifest.types.end()) return found->second.size;

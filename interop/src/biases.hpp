@@ -7,21 +7,22 @@
 #include <cstdint>
 #include <set>
 #include <span>
+#include <vector>
 
 namespace cu2cl::interop {
 
 using Counts = std::set<std::uint64_t>;
+/// Sorted, and without repeats.
+using Biases = std::vector<std::uint64_t>;
 
 /// The 32-bit words of `bytes` that could be counts of elements, without their signs.
 void add_counts(Counts& counts, std::span<const std::byte> bytes);
 
 /// The counts of elements that a launch may add to a pointer: its integer parameters, `others` and its module's
 /// macros; those with a halo of one or two; and products of them and of its extents, as in `first_row * width`.
-Counts possible_biases(const runtime::RoutedKernel& kernel, const runtime::Geometry& geometry, void* const* parameters,
-                       Counts others);
-
-/// The whole numbers that are written in the module's source.
-const Counts& literals_of(const runtime::Form& form);
+/// `with_literals` adds every whole number in the source.
+Biases possible_biases(const runtime::RoutedKernel& kernel, const runtime::Geometry& geometry, void* const* parameters,
+                       Counts others, bool with_literals);
 
 /// Of a manifest's type; 1 for one that it does not describe.
 std::size_t size_of_type(const runtime::Manifest& manifest, const std::string& type);

@@ -203,19 +203,17 @@ private:
     }
 
     /// A pointer to the start of an allocation is nearly always that, and is not worth a wait for the GPU.
-    Counts biases_for(CUdeviceptr pointer, Counts counts) {
+    Biases biases_for(CUdeviceptr pointer, Counts counts) {
         const Range home = home_of(pointer);
-        if (pointer == home.start && home.size != 0) return possible_biases(kernel_, geometry_, parameters_, counts);
+        if (pointer == home.start && home.size != 0)
+            return possible_biases(kernel_, geometry_, parameters_, std::move(counts), false);
         for (const Range& table : std::exchange(tables_of_counts_, {})) {
             runtime::Bytes bytes(table.size);
             read_from_cuda(bytes.data(), table);
             add_counts(counts_in_tables_, bytes);
         }
         counts.insert(counts_in_tables_.begin(), counts_in_tables_.end());
-        Counts biases = possible_biases(kernel_, geometry_, parameters_, counts);
-        const Counts& literals = literals_of(*kernel_.form);
-        biases.insert(literals.begin(), literals.end());
-        return biases;
+        return possible_biases(kernel_, geometry_, parameters_, std::move(counts), true);
     }
 
     /// One of the program's allocations that starts at `address`.
@@ -266,7 +264,7 @@ private:
     }
 
     /// Bridges to each allocation that `pointer` is one of `biases` away from. `home` is the one that it is in.
-    bool bridge_to_origins(CUdeviceptr pointer, Range home, const Counts& biases, std::size_t element, Use access) {
+    bool bridge_to_origins(CUdeviceptr pointer, Range home, const Biases& biases, std::size_t element, Use access) {
         if (pointer == home.start && home.size != 0) return bridge_from_start(home, biases, element, access);
         bool found = false;
         for (const std::uint64_t bias : biases) {
@@ -282,16 +280,16 @@ private:
 
     /// Nearly every pointer is an allocation's start, and sizes are round numbers. So one counts as biased only if it
     /// ends the allocation before, if a copy of all between is cheap, or among the equal slabs of a decomposition.
-    bool bridge_from_start(Range home, const Counts& biases, std::size_t element, Use access) {
+    bool bridge_from_start(Range home, const Biases& biases, std::size_t element, Use access) {
         if (!is_cautious()) return false;
         bool found = false;
         if (const std::optional<Range> before = ending_at(home.start);
-            before && before->size % element == 0 && biases.contains(before->size / element)) {
+            before && before->size % element == 0 && std::ranges::binary_search(biases, before->size / element)) {
             found = bridge(home.start, before->start, access);
         }
         const std::size_t farthest = std::max(cheap_bytes, most_slabs * home.size);
-        for (auto bias = biases.lower_bound(home.size / element); bias != biases.end() && *bias * element <= farthest;
-             ++bias) {
+        for (auto bias = std::ranges::lower_bound(biases, home.size / element);
+             bias != biases.end() && *bias * element <= farthest; ++bias) {
             const std::optional<Range> origin = starting_at(home.start + *bias * element);
             if (!origin) continue;
             const auto [smaller, larger] = std::minmax(origin->size, home.size);
@@ -342,7 +340,7 @@ private:
         }
         if (access == Use::none) return;
         if (pointer == home.start && found && !is_cautious()) return;
-        const Counts biases = biases_for(pointer, {});
+        const Biases biases = biases_for(pointer, {});
         // A pitch is in bytes.
         for (const std::size_t element : std::set{size_of_type(kernel_.form->manifest, argument.element), 1UL}) {
             found = bridge_to_origins(pointer, home, biases, element, access) || found;
@@ -374,7 +372,7 @@ private:
             if (!could_be_pointer(word) || !is_near_memory(word))
                 add_counts(counts, std::as_bytes(std::span(&word, 1)));
         }
-        const Counts biases = biases_for(pointer, std::move(counts));
+        const Biases biases = biases_for(pointer, std::move(counts));
         std::set<std::size_t> elements{1, 2, 4, 8, 16};
         for (const auto& [name, type] : kernel_.form->manifest.types) elements.insert(type.size);
         for (const std::size_t element : elements) bridge_to_origins(pointer, home, biases, element, Use::none);
