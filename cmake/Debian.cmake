@@ -19,12 +19,13 @@ set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY "=")
 set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA "${CMAKE_CURRENT_LIST_DIR}/debian/triggers")
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 
-# Beyond the shared libraries, which CPack finds: a device, and what building a port takes.
-set(depends "pocl-opencl-icd | opencl-icd" ocl-icd-opencl-dev)
+# Beyond the shared libraries, which CPack finds: a device, what building a port takes, and the decoder that the
+# runtime loads by name.
+set(depends "pocl-opencl-icd | opencl-icd" ocl-icd-opencl-dev "libzydis4.0 | libzydis4.1")
 set(recommends ca-certificates python3-pip unzip oclgrind pkgconf)
 if(TARGET cu2cl-translate)
     list(APPEND depends g++ make "cmake (>= 3.25)" libclang-common-22-dev)

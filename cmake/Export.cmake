@@ -30,10 +30,10 @@ function(cu2cl_export target name)
         add_library(cu2cl::${name} ALIAS ${target})
     endif()
     if(type STREQUAL "SHARED_LIBRARY")
-        # SOVERSION changes only with a break of the promise in docs/compatibility.md.
+        # No release promises another's binary interface, so a program that was linked with one loads no other.
         set(exports "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.map")
         set_target_properties(${target} PROPERTIES
-            VERSION ${PROJECT_VERSION} SOVERSION 0 INSTALL_RPATH "$ORIGIN" LINK_DEPENDS "${exports}")
+            VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION} INSTALL_RPATH "$ORIGIN" LINK_DEPENDS "${exports}")
         target_link_options(${target} PRIVATE "LINKER:--version-script=${exports}" "LINKER:-z,relro")
     endif()
     cu2cl_install(${target} EXPORT cu2clTargets)
