@@ -1,4 +1,6 @@
 find_package(PNG REQUIRED)
+find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
+find_library(CSV_LIBRARY csv REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 # A ported program need not link this: the runtime loads it when CU2CL_VERIFY or CU2CL_CAPTURE is set.
@@ -13,18 +15,23 @@ add_library(cu2cl_verify SHARED
     capture/views.cpp
     compare/comparison.cpp
     compare/files.cpp
+    compare/hidden_integers.cpp
     compare/measure.cpp
     compare/scan.cpp
+    frames/csv.cpp
     frames/formats.cpp
     frames/frame.cpp
     frames/layout.cpp
     frames/netpbm.cpp
     frames/npy.cpp
+    frames/numerals.cpp
     frames/png.cpp
+    frames/table.cpp
     live/session.cpp
     live/settings.cpp
     report/charts.cpp
     report/findings.cpp
+    report/folder.cpp
     report/json.cpp
     report/page.cpp
     report/picture.cpp
@@ -35,11 +42,11 @@ cu2cl_export(cu2cl_verify verify)
 install(DIRECTORY include/ TYPE INCLUDE)
 target_include_directories(cu2cl_verify
     PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
-target_include_directories(cu2cl_verify SYSTEM PRIVATE "${XXHASH_INCLUDE_DIR}")
+target_include_directories(cu2cl_verify SYSTEM PRIVATE "${CSV_INCLUDE_DIR}" "${XXHASH_INCLUDE_DIR}")
 target_compile_features(cu2cl_verify INTERFACE cxx_std_17)
 target_compile_options(cu2cl_verify PRIVATE -fno-semantic-interposition -fvisibility-inlines-hidden)
 target_link_libraries(cu2cl_verify PRIVATE
-    cu2cl::runtime PNG::PNG nlohmann_json::nlohmann_json $<BUILD_INTERFACE:cu2cl_verify_internal>)
+    cu2cl::runtime PNG::PNG "${CSV_LIBRARY}" nlohmann_json::nlohmann_json $<BUILD_INTERFACE:cu2cl_verify_internal>)
 set_source_files_properties(capture/capture.cpp PROPERTIES COMPILE_DEFINITIONS "CU2CL_VERSION=\"${PROJECT_VERSION}\"")
 
 # The loops over values must become vector code. Sums may be reordered for that; NaN and infinity keep their meaning.

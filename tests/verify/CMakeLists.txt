@@ -4,7 +4,7 @@ link_libraries(cu2cl::runtime cu2cl::verify cu2cl_verify_internal)
 add_executable(verify_pipeline pipeline/main.cpp)
 
 add_executable(verify_tests command_test.cpp compare_test.cpp frames_test.cpp launch_test.cpp sample_test.cpp
-    support.cpp)
+    support.cpp tables_test.cpp)
 target_link_libraries(verify_tests PRIVATE GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json)
 target_compile_definitions(verify_tests PRIVATE
     "CU2CL_PROGRAM=\"$<TARGET_FILE:cu2cl>\"" "PIPELINE_PROGRAM=\"$<TARGET_FILE:verify_pipeline>\"")

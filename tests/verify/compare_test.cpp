@@ -158,6 +158,20 @@ TEST(Compare, StaleMemoryAndBoundsForFloatsHideNothingInALaunch) {
     EXPECT_TRUE(launch(std::vector{0}, std::vector{30000}, std::vector{30001}, Scalar::i32, {.absolute = 1}));
 }
 
+TEST(Compare, IntegersHiddenInFloatsMustBeEqualInALaunch) {
+    const Layout layout{"float4", 16, {{.type = Scalar::f32, .components = {"x", "y", "z", "w"}}}};
+    const auto points = [](float z, int index) {
+        return Floats{100, 2, z, std::bit_cast<float>(index), 1, 2, 0, std::bit_cast<float>(-1)};
+    };
+    const Floats before(8);
+    const Floats reference = points(1e-6F, 7);
+    const auto launch = [&](const Floats& port) {
+        return measure({frame_of(reference, layout), frame_of(port, layout), frame_of(before, layout)}, {});
+    };
+    EXPECT_TRUE(launch(points(2e-6F, 7)).same());
+    EXPECT_THAT(launch(points(1e-6F, 8)).describe(), HasSubstr("[0].w: reference 7, port 8"));
+}
+
 TEST(Compare, CountsUlpDistances) {
     const Floats reference(6, 1);
     const Floats port{1, 1 + FLT_EPSILON, 1 + 3 * FLT_EPSILON, 1 + 4 * FLT_EPSILON, 2, NAN};

@@ -105,7 +105,7 @@ TEST_F(Frames, RawNeedsATypeAndAShapeThatFits) {
                 HasSubstr("no whole number of float32"));
     EXPECT_THAT(error_of([] { open_frame("frame.bin", {numpy_type("uint8"), parse_shape("2x2")}); }),
                 HasSubstr("holds 6 values"));
-    EXPECT_THAT(error_reading("plain text"), HasSubstr("--dtype"));
+    EXPECT_THAT(error_reading("\1\2\3\4"), HasSubstr("--dtype"));
 }
 
 TEST_F(Frames, FortranOrderIsTransposedInBandsOfAnySize) {
@@ -128,6 +128,21 @@ TEST_F(Frames, NoCutOfAFileIsTakenForAFrame) {
             EXPECT_THAT(error_reading(whole.substr(0, size), name), HasSubstr(name)) << size;
         }
     }
+}
+
+TEST_F(Frames, NoFurtherImageIsPassedOver) {
+    EXPECT_THAT(error_reading(read_file(samples + "animated.png")), HasSubstr("is an animated PNG"));
+    for (const char* name : {"grey8.png", "grey8.pgm", "plain16.pgm", "grey32.pfm", "record.npy"}) {
+        const std::string one = read_file(samples + name);
+        EXPECT_THAT(error_reading(one + one), testing::ContainsRegex("after its frame|more samples")) << name;
+    }
+}
+
+TEST_F(Frames, AFormatIsNotRawUnderAnotherName) {
+    write_file("frame.dat", read_file(samples + "little_c_f4.npy"));
+    EXPECT_EQ(values_in(open_frame("frame.dat", {numpy_type("float32"), {}})), ramp({{1, 0}}));
+    write_file("empty.raw", "");
+    EXPECT_THAT(error_of([] { open_frame("empty.raw", {numpy_type("float32"), {}}); }), HasSubstr("is empty"));
 }
 
 TEST_F(Frames, BadFilesAreRefusedWithTheirCause) {

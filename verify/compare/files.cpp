@@ -29,11 +29,19 @@ void add_pair(Findings& findings, Check check, const std::string& reference, con
     }
 }
 
-std::vector<std::string> frame_names(const std::string& folder, const RawFormat& raw, Findings& findings) {
+/// Adds the names of its subfolders to `subfolders`. A folder that only the other side has is empty.
+std::vector<std::string> frame_names(const std::string& folder, const RawFormat& raw, Findings& findings,
+                                     std::set<std::string>& subfolders) {
+    if (!is_folder(folder)) return {};
     std::vector<std::string> frames;
     std::vector<std::string> others;
     for (const std::string& name : Folder::open(folder).names()) {
-        (is_frame_file(formatted("{}/{}", folder, name), raw) ? frames : others).push_back(name);
+        const std::string path = formatted("{}/{}", folder, name);
+        if (is_folder(path)) {
+            subfolders.insert(name);
+        } else {
+            (is_frame_file(path, raw) ? frames : others).push_back(name);
+        }
     }
     if (!others.empty()) {
         findings.note(formatted("Not compared in {}, as they are not frames: {}{}.", folder, others.front(),
@@ -76,6 +84,27 @@ std::vector<NamePair> pair_names(const std::vector<std::string>& reference, cons
     return unmatched;
 }
 
+/// The frames below `inside`, which is empty or ends with a slash, in both folders.
+std::vector<NamePair> pair_frames(const NamePair& roots, const std::string& inside, const RawFormat& raw,
+                                  Findings& findings) {
+    constexpr int deepest_folder = 16;
+    if (std::ranges::count(inside, '/') > deepest_folder)
+        fail("{} is more than {} folders deep; does a link lead back?", inside, deepest_folder);
+    std::set<std::string> subfolders;
+    const auto names_in = [&](const std::string& root) {
+        return frame_names(inside.empty() ? root : formatted("{}/{}", root, inside), raw, findings, subfolders);
+    };
+    const std::vector<std::string> reference_names = names_in(roots.reference);
+    std::vector<NamePair> pairs = pair_names(reference_names, names_in(roots.port));
+    for (NamePair& pair : pairs) {
+        if (!pair.reference.empty()) pair.reference.insert(0, inside);
+        if (!pair.port.empty()) pair.port.insert(0, inside);
+    }
+    for (const std::string& name : subfolders)
+        std::ranges::move(pair_frames(roots, inside + name + "/", raw, findings), std::back_inserter(pairs));
+    return pairs;
+}
+
 }  // namespace
 
 Findings compare_frame_files(const std::string& reference, const std::string& port, const RawFormat& raw,
@@ -89,8 +118,7 @@ Findings compare_frame_files(const std::string& reference, const std::string& po
 Findings compare_frame_folders(const std::string& reference, const std::string& port, const RawFormat& raw,
                                const Findings::Options& options) {
     Findings findings(reference, port, options);
-    const std::vector<std::string> reference_names = frame_names(reference, raw, findings);
-    const std::vector<NamePair> pairs = pair_names(reference_names, frame_names(port, raw, findings));
+    const std::vector<NamePair> pairs = pair_frames({reference, port}, "", raw, findings);
     if (pairs.empty()) fail("neither {} nor {} holds a frame; for raw files, give --dtype", reference, port);
     Progress progress("Comparing", pairs.size());
     for (std::size_t frame = 0; frame < pairs.size(); ++frame, progress.finish_step()) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "compare/hidden_integers.hpp"
 #include "support/text.hpp"
 
 namespace cu2cl::verify {
@@ -121,8 +122,12 @@ private:
         if (frames_.before && !is_floating(type)) return {rounded_bound(stored, given.absolute.value_or(0))};
 
         const double of_peak = is_default(given) ? info(type).default_tolerance : given.peak.value_or(0);
+        double peak = peaks_[field];
+        for (const Frame* frame : {frames_.reference.get(), frames_.port.get()}) {
+            if (is_default(given) && frame->format().table) peak = std::min(peak, frame->format().table->least_peak);
+        }
         // A marker is above the peak, and so is its own measure.
-        Limits limits{std::max(given.absolute.value_or(0), of_peak * peaks_[field]),
+        Limits limits{std::max(given.absolute.value_or(0), of_peak * peak),
                       std::max(given.relative.value_or(0), of_peak)};
         const std::uint64_t ulp = given.ulp.value_or(0);
         if (is_floating(type)) {
@@ -282,6 +287,21 @@ bool differ_only_in_scalar(const Layout& a, const Layout& b) {
     return a.is_plain() && b.is_plain() && a.fields.front().values() == b.fields.front().values();
 }
 
+std::string mismatch_in_text(const TableText& reference, const TableText& port) {
+    const auto first_difference = [](const std::vector<std::string>& a, const std::vector<std::string>& b) {
+        if (a.empty() || b.empty() || a == b) return std::string();
+        const auto [in_a, in_b] = std::ranges::mismatch(a, b);
+        return printable(formatted("'{:.60}' against '{:.60}'", in_a == a.end() ? "" : in_a->c_str(),
+                                   in_b == b.end() ? "" : in_b->c_str()));
+    };
+    if (reference.header != port.header && std::ranges::is_permutation(reference.header, port.header))
+        fail("the tables have their columns in unlike order: {}", first_difference(reference.header, port.header));
+    if (const std::string lines = first_difference(reference.numbers_above, port.numbers_above); !lines.empty())
+        fail("lines above the tables have numbers, and differ: {}; if they are titles, start them with #", lines);
+    const std::string labels = first_difference(reference.labels, port.labels);
+    return labels.empty() ? labels : "the labels differ: " + labels;
+}
+
 }  // namespace
 
 std::size_t piece_length(const Layout& layout) { return std::max<std::size_t>(1, (128 << 10) / layout.size); }
@@ -307,6 +327,8 @@ std::string mismatch_between(const Frame& reference, const Frame& port) {
         return formatted("the shapes differ: {} against {}", shape_text(reference.format().shape),
                          shape_text(port.format().shape));
     }
+    if (reference.format().table && port.format().table)
+        return mismatch_in_text(*reference.format().table, *port.format().table);
     return {};
 }
 
@@ -315,6 +337,7 @@ std::optional<Scalar> make_alike(FramePair& frames) {
         frames.reference = row_major(std::move(frames.reference));
         frames.port = row_major(std::move(frames.port));
     }
+    if (frames.before && frames.reference->layout() == frames.port->layout()) reveal_hidden_integers(frames);
     if (!frames.reference->layout().is_plain()) return std::nullopt;
     const ScalarInfo& a = info(frames.reference->layout().fields.front().type);
     const ScalarInfo& b = info(frames.port->layout().fields.front().type);

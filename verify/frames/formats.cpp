@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "frames/csv.hpp"
 #include "support/text.hpp"
 
 namespace cu2cl::verify {
@@ -17,7 +18,7 @@ struct Signature {
     std::string_view refused = {};
 };
 
-constexpr std::array<Signature, 15> signatures{{
+constexpr std::array<Signature, 23> signatures{{
     {"\x93NUMPY", open_npy},
     {"\x89PNG", open_png},
     {"P2", open_netpbm},
@@ -27,12 +28,20 @@ constexpr std::array<Signature, 15> signatures{{
     {"Pf", open_netpbm},
     {"PF", open_netpbm},
     {"\xEF\xBB\xBFP", open_netpbm},
-    {"PK\x03\x04", nullptr, "a ZIP or .npz archive"},
+    {"P1\n", nullptr, "a PBM image"},
+    {"P4\n", nullptr, "a PBM image"},
+    {"P7\n", nullptr, "a PAM image"},
+    {"PK\x03\x04", nullptr, "a ZIP archive, such as .npz or .xlsx"},
+    {"\x1F\x8B\x08", nullptr, "compressed with gzip"},
+    {"\xD0\xCF\x11\xE0", nullptr, "an Excel workbook or the like"},
+    {"\x89HDF", nullptr, "an HDF5 file"},
+    {"MATLAB 5", nullptr, "a MATLAB file"},
+    {"MATLAB 7", nullptr, "a MATLAB file"},
+    {"v/1\x01", nullptr, "an OpenEXR image"},
+    {"GIF8", nullptr, "a GIF image"},
     {"\xFF\xD8\xFF", nullptr, "a JPEG image"},
     {"II*\0"sv, nullptr, "a TIFF image"},
     {"MM\0*"sv, nullptr, "a TIFF image"},
-    {"\xFF\xFE", nullptr, "UTF-16 text"},
-    {"\xFE\xFF", nullptr, "UTF-16 text"},
 }};
 
 const Signature* signature_of(const File& file) {
@@ -48,7 +57,46 @@ bool has_extension(const std::string& path, std::initializer_list<std::string_vi
 }
 
 bool extension_names_format(const std::string& path) {
-    return has_extension(path, {".npy", ".pgm", ".ppm", ".pnm", ".pfm", ".png"});
+    return has_extension(path, {".npy", ".pgm", ".ppm", ".pnm", ".pfm", ".png", ".pbm", ".pam", ".jpg", ".jpeg", ".bmp",
+                                ".webp", ".gz"});
+}
+
+bool is_named_table(const std::string& path) { return has_extension(path, {".csv", ".tsv"}); }
+
+bool is_named_document(const std::string& path) {
+    return has_extension(path, {".md", ".json", ".jsonl", ".html", ".xml", ".yaml", ".yml"});
+}
+
+/// Raw values can be all printable too: 0.7f is "333?", and a flat grey may be "dddd".
+bool looks_like_text(const File& file, const RawFormat& raw) {
+    const std::string start = leading_text(file, 64 << 10);
+    const auto has = [&](std::string_view any) { return start.find_first_of(any) != std::string::npos; };
+    const auto is_control = [](unsigned char c) { return c < '\t' || (c > '\r' && c < ' ' && c != '\x1B'); };
+    if (std::ranges::any_of(start, is_control) || start.find_first_not_of(" \t\r\n") == std::string::npos) return false;
+    constexpr std::string_view digits = "0123456789";
+    const bool is_ascii = std::ranges::all_of(start, [](unsigned char c) { return c < 0x80; });
+    if (has("\r\n")) return is_ascii || has(digits);
+    if (!raw.type || !is_ascii) return is_ascii;
+    return raw.type->layout.size > 1 && has(digits) &&
+           (has(".,; \t[") || start.find_first_not_of("-0123456789") == std::string::npos);
+}
+
+bool is_text(const File& file, const RawFormat& raw) {
+    return is_named_table(file.path()) || is_named_document(file.path()) || looks_like_text(file, raw);
+}
+
+FramePointer open_text(const File& file, const RawFormat& raw) {
+    const bool is_nested = leading_text(file, 4).find_first_of("[{<") == 0 && !is_named_table(file.path());
+    if (is_nested || is_named_document(file.path()))
+        fail("{} is text, such as JSON or XML, but no table; save the numbers as CSV or .npy", file.path());
+    return open_table(file, raw);
+}
+
+/// Unlike a log or a note.
+bool is_table_of_numbers(const File& file, const RawFormat& raw) try {
+    return open_text(file, raw)->format().table->labels.empty();
+} catch (const std::runtime_error&) {
+    return false;
 }
 
 FramePointer open_raw(const SharedFile& file, const RawFormat& raw) {
@@ -66,24 +114,44 @@ FramePointer open_raw(const SharedFile& file, const RawFormat& raw) {
 
 }  // namespace
 
-bool is_raw_file(const std::string& path, const RawFormat& raw) { return raw.type && !extension_names_format(path); }
+bool is_raw_file(const std::string& path, const RawFormat& raw) {
+    if (!raw.type || extension_names_format(path)) return false;
+    const File file(path);
+    // Raw values may well start with one of the shorter signatures.
+    const Signature* signature = signature_of(file);
+    return (signature == nullptr || signature->start.size() < 4) && !is_text(file, raw);
+}
 
 bool is_frame_file(const std::string& path, const RawFormat& raw) {
-    if (is_folder(path) || has_extension(path, {".txt", ".md", ".log", ".json", ".csv", ".html"})) return false;
+    if (is_named_document(path) || has_extension(path, {".log"})) return false;
     // A frame that cannot be read must be an error, not something passed over.
-    if (raw.type || extension_names_format(path) || has_extension(path, {".raw", ".bin"})) return true;
-    return signature_of(File(path)) != nullptr;
+    if (is_named_table(path) || extension_names_format(path) || has_extension(path, {".raw", ".bin"})) return true;
+    const File file(path);
+    if (has_extension(path, {".txt"})) return is_table_of_numbers(file, raw);
+    return raw.type || signature_of(file) != nullptr || (is_text(file, raw) && is_table_of_numbers(file, raw));
 }
 
 FramePointer open_frame(const std::string& path, const RawFormat& raw) {
     const auto file = std::make_shared<const File>(path);
-    if (is_raw_file(path, raw)) return open_raw(file, raw);
     if (file->size() == 0) fail("{} is empty", path);
+    if (is_raw_file(path, raw)) return open_raw(file, raw);
     const Signature* signature = signature_of(*file);
-    if (signature != nullptr && signature->open != nullptr) return signature->open(file);
-    if (signature != nullptr) fail("{} is {}; save it as .npy, PGM, PPM, PFM or PNG", path, signature->refused);
-    fail("{} is not a .npy, PGM, PPM, PFM or PNG file{}", path,
-         extension_names_format(path) ? "" : "; for raw values, give --dtype and --shape");
+    // A header may start as a PGM does.
+    if (signature == nullptr || (signature->open == open_netpbm && is_named_table(path))) {
+        if (!extension_names_format(path) && is_text(*file, raw)) return open_text(*file, raw);
+        fail("{} is not a .npy, PGM, PPM, PFM, PNG or CSV file{}", path,
+             extension_names_format(path) ? "" : "; for raw values, give --dtype and --shape");
+    }
+    if (signature->open == nullptr)
+        fail("{} is {}; save it as .npy, PGM, PPM, PFM, PNG or CSV", path, signature->refused);
+    return signature->open(file);
+}
+
+void require_end(const File& file, std::uint64_t offset) {
+    // Writers that close with a newline are common; anything more may be further frames, which would go unchecked.
+    const std::string rest = file.text(offset, 3);
+    if (rest.size() > 2 || rest.find_first_not_of("\r\n") != std::string::npos)
+        fail("{} has {} after its frame; keep one frame in a file", file.path(), counted(file.size() - offset, "byte"));
 }
 
 Storage rest_of_file(const SharedFile& file, std::uint64_t offset, const FrameFormat& format) {
@@ -94,10 +162,7 @@ Storage rest_of_file(const SharedFile& file, std::uint64_t offset, const FrameFo
              counted(elements, "element"));
     }
     const std::uint64_t size = elements * format.layout.size;
-    // Writers that close with a newline are common; anything more may be further frames, which would go unchecked.
-    if (present - size > 2 || file->text(offset + size, 2).find_first_not_of("\r\n") != std::string::npos) {
-        fail("{} has {} after its frame; keep one frame in a file", file->path(), counted(present - size, "byte"));
-    }
+    require_end(*file, offset + size);
     return {file, offset, size};
 }
 

@@ -17,7 +17,7 @@ struct RawFormat {
     std::optional<Shape> shape;
 };
 
-/// Tells the format by the file's first bytes. If `raw` has a type, a file whose extension names no format is raw.
+/// Tells the format by the file's first bytes. If `raw` has a type, a file that is neither text nor of a format is raw.
 FramePointer open_frame(const std::string& path, const RawFormat& raw = {});
 bool is_frame_file(const std::string& path, const RawFormat& raw);
 bool is_raw_file(const std::string& path, const RawFormat& raw);
@@ -26,6 +26,8 @@ FramePointer open_npy(const SharedFile& file);
 /// PGM, PPM and PFM.
 FramePointer open_netpbm(const SharedFile& file);
 FramePointer open_png(const SharedFile& file);
+/// Integers or doubles, unless the type of `raw` is float32.
+FramePointer open_table(const File& file, const RawFormat& raw);
 
 /// The bytes of the array in a .npy file.
 Storage npy_data(const SharedFile& file);
@@ -36,6 +38,8 @@ std::string npy_header(const Layout& layout, std::uint64_t size);
 std::string encode_png(const std::vector<std::uint8_t>& pixels, std::size_t width,
                        const std::vector<std::uint8_t>& palette);
 
+/// Throws if the file goes on after `offset`.
+void require_end(const File& file, std::uint64_t offset);
 /// The elements of `format`, which must be all that follows `offset`.
 Storage rest_of_file(const SharedFile& file, std::uint64_t offset, const FrameFormat& format);
 

@@ -52,6 +52,17 @@ private:
     std::uint64_t size_ = 0;
 };
 
+/// What a table in a text file has beside its numbers.
+struct TableText {
+    std::vector<std::string> header;
+    /// The cells of the columns that hold words.
+    std::vector<std::string> labels;
+    /// The lines above the table that have both words and numbers.
+    std::vector<std::string> numbers_above;
+    /// Of any column. Columns may be of unlike scale, such as times beside errors.
+    double least_peak = 0;
+};
+
 struct FrameFormat {
     Layout layout;
     Shape shape;
@@ -59,6 +70,7 @@ struct FrameFormat {
     bool column_major = false;
     /// The value of white, in an image format that states one.
     double white = 0;
+    std::shared_ptr<const TableText> table{};
 };
 
 class Frame {

@@ -137,9 +137,23 @@ private:
     std::vector<std::byte> rows_;
 };
 
+/// libpng reads the first image, and passes over any others. It also is the one to report damage.
+void require_one_image(const File& file) {
+    constexpr std::uint64_t signature_size = 8;
+    constexpr std::uint64_t length_type_and_checksum = 12;
+    for (std::uint64_t offset = signature_size; offset + length_type_and_checksum <= file.size();) {
+        const std::string head = file.text(offset, 8);
+        offset += length_type_and_checksum + png_get_uint_32(reinterpret_cast<png_const_bytep>(head.data()));
+        if (head.ends_with("acTL") || head.ends_with("fdAT"))
+            fail("{} is an animated PNG; save each frame as a file, and compare the folders", file.path());
+        if (head.ends_with("IEND")) return require_end(file, offset);
+    }
+}
+
 }  // namespace
 
 FramePointer open_png(const SharedFile& file) {
+    require_one_image(*file);
     return std::make_unique<PngFrame>(file, std::make_unique<Decoder>(file));
 }
 

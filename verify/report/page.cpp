@@ -6,6 +6,7 @@
 #include "frames/formats.hpp"
 #include "report/charts.hpp"
 #include "report/findings.hpp"
+#include "report/folder.hpp"
 #include "support/text.hpp"
 
 namespace cu2cl::verify {
@@ -178,8 +179,8 @@ std::string write_page(const Findings& findings, const std::string& folder) {
         }
     }
     html += "</body></html>\n";
-    Folder::create(folder).write("index.html", {bytes_of(html)});
-    return folder + (folder.ends_with('/') ? "" : "/") + "index.html";
+    report_folder(folder).write(report_name, {bytes_of(html)});
+    return folder + (folder.ends_with('/') ? "" : "/") + report_name;
 }
 
 }  // namespace cu2cl::verify

@@ -154,6 +154,7 @@ void Folder::write(const std::string& name, std::initializer_list<ByteSpan> part
     ::unlinkat(folder, draft.c_str(), 0);
     const int file = ::openat(folder, draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (file < 0) fail_with_errno("write", path_ + "/" + name);
+    if (struct stat old{}; ::fstatat(folder, name.c_str(), &old, 0) == 0) ::fchmod(file, old.st_mode & ACCESSPERMS);
     const bool written = std::all_of(parts.begin(), parts.end(), [&](ByteSpan part) { return write_all(file, part); });
     // A network file system may report a full disk only on closing.
     const bool closed = ::close(file) == 0;
@@ -188,6 +189,11 @@ bool exists(const std::string& path) { return ::access(path.c_str(), F_OK) == 0;
 bool is_folder(const std::string& path) {
     std::error_code ignored;
     return std::filesystem::is_directory(path, ignored);
+}
+
+bool is_read_only(const std::string& path) {
+    struct stat status{};
+    return ::stat(path.c_str(), &status) == 0 && (status.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) == 0;
 }
 
 bool standard_error_is_terminal() { return ::isatty(STDERR_FILENO) != 0; }

@@ -64,7 +64,7 @@ public:
     Folder child(const std::string& name) const;
     /// Fails if the name exists.
     Folder create_child(const std::string& name) const;
-    /// The file appears whole or not at all.
+    /// The file appears whole or not at all, with the permissions of one that it replaces.
     void write(const std::string& name, std::initializer_list<ByteSpan> parts) const;
 
 private:
@@ -100,6 +100,8 @@ private:
 
 bool exists(const std::string& path);
 bool is_folder(const std::string& path);
+/// Whether nobody may write it, by its permissions. Renaming over it would take no notice of those.
+bool is_read_only(const std::string& path);
 bool standard_error_is_terminal();
 std::string program_name();
 long process_id();

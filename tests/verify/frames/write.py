@@ -1,9 +1,10 @@
-"""Writes the frames in this folder with NumPy, OpenCV and Netpbm, so that no test reads only our own writing.
+"""Writes the frames in this folder with NumPy, OpenCV, Pillow and Netpbm, so that no test reads only our own writing.
 
 Every frame is 3 x 4, and the value in row y and column x is 40 y + 7 x, scaled as the tests say.
-Needs the Python packages numpy and opencv-python-headless, and pnmtopng.
+Needs the Python packages numpy, opencv-python-headless and pillow, and pnmtopng.
 """
 
+import csv
 import importlib
 import subprocess
 from pathlib import Path
@@ -35,3 +36,12 @@ for depth, grey in [("8", ramp.astype("u1")), ("16", (ramp * 300).astype("u2")),
 cv2.imwrite(str(here / "plain16.pgm"), (ramp * 300).astype("u2"), [cv2.IMWRITE_PXM_BINARY, 0])
 palette = subprocess.check_output(["pnmtopng", "-interlace", "-gamma", "0.45", here / "grey8.pgm"])
 (here / "interlaced_palette.png").write_bytes(palette)
+
+stills = [importlib.import_module("PIL.Image").fromarray((ramp + step).astype("u1")) for step in range(2)]
+stills[0].save(here / "animated.png", save_all=True, append_images=stills[1:])
+
+np.savetxt(here / "savetxt.txt", ramp, header="a b c d")
+for name, separator, encoding in [("spreadsheet.csv", ";", "utf-8-sig"), ("unicode_text.txt", "\t", "utf-16")]:
+    with open(here / name, "w", encoding=encoding, newline="") as table:
+        rows = [[f"{value},0" for value in row] for row in ramp]
+        csv.writer(table, delimiter=separator).writerows([["Größen"], [], ["a;1", "b", "c", "d"], *rows])
