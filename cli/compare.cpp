@@ -5,6 +5,7 @@
 #include "capture/capture.hpp"
 #include "commands.hpp"
 #include "compare/files.hpp"
+#include "report/folder.hpp"
 #include "support/text.hpp"
 
 namespace cu2cl::cli {
@@ -12,7 +13,7 @@ namespace {
 
 verify::Findings::Options findings_options(const VerdictOptions& options) {
     // A report that cannot be written should not be found out after a long run.
-    if (!options.report.empty()) verify::Folder::create(options.report);
+    if (!options.report.empty()) verify::report_folder(options.report);
     verify::Findings::Options result{options.tolerance, !options.report.empty()};
     if (!options.shape.empty()) result.shape = verify::parse_shape(options.shape);
     return result;

@@ -7,6 +7,7 @@
 
 #include "commands.hpp"
 #include "compare.hpp"
+#include "report/folder.hpp"
 #include "support/system.hpp"
 
 namespace cu2cl::cli {
@@ -29,7 +30,7 @@ void add_verdict_options(CLI::App& command, VerdictOptions& options) {
 void add_compare(CLI::App& app, int& status) {
     const auto options = std::make_shared<CompareOptions>();
     CLI::App* command = app.add_subcommand("compare", "Compare two frames, folders of frames, or captures");
-    command->add_option("reference", options->reference, ".npy, PGM, PPM, PFM, PNG or raw file; folder; capture")
+    command->add_option("reference", options->reference, ".npy, PGM, PPM, PFM, PNG, CSV or raw file; folder; capture")
         ->required();
     command->add_option("port", options->port, "What should equal it")->required();
     command->add_option("--dtype", options->dtype, "Type of a raw file, as NumPy names it: float32, complex64, '>u2'");
@@ -107,6 +108,8 @@ void add_survey(CLI::App& app, int& status) {
     command->footer("Example:\n  cu2cl survey src/ --report survey/");
     command->callback([options, &status] {
         options->translation.quiet = !verify::standard_error_is_terminal();
+        // A report that cannot be written should not be found out after a long run.
+        if (!options->report.empty()) verify::report_folder(options->report);
         status = survey_command(*options);
     });
 }

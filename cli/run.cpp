@@ -19,17 +19,26 @@ bool build_step(const std::vector<std::string>& command, const std::filesystem::
     return false;
 }
 
+/// CMake writes a Makefile and the program without a look at what is there. It refuses only another project's cache.
+void check_build_folder(const std::filesystem::path& build) {
+    if (!std::filesystem::exists(build) || std::filesystem::exists(build / "CMakeFiles")) return;
+    if (std::filesystem::is_directory(build) && std::filesystem::is_empty(build)) return;
+    throw std::runtime_error(
+        fmt::format("'{}' is not the build folder of a port; choose another folder with -o", build.string()));
+}
+
 }  // namespace
 
 int run_command(RunOptions options) {
     const TemporaryFolder scratch;
     TranslationRequest& request = options.translation;
     if (request.output.empty()) request.output = scratch.path();
+    const std::filesystem::path build = std::filesystem::absolute(request.output) / "build";
+    check_build_folder(build);
     request.quiet = true;
     if (request.targets.empty()) request.ask_for_every_form();
     if (const int status = translate_command(request); status != exit_success) return status;
 
-    const std::filesystem::path build = std::filesystem::absolute(request.output) / "build";
     const std::filesystem::path log = scratch.path() / "build.log";
     if (!build_step({"cmake", "-S", build.parent_path(), "-B", build}, log) ||
         !build_step({"cmake", "--build", build}, log)) {

@@ -235,8 +235,6 @@ int cu2cl::cli::survey_command(SurveyOptions options) {
         throw driver::UsageError(fmt::format("there is no target '{}'; the targets are: {}", name, join(known, ", ")));
     }
     if (targets.empty()) targets = known;
-    // A report that cannot be written should not be found out after a long run.
-    if (!options.report.empty()) std::filesystem::create_directories(options.report);
 
     const survey::Survey survey = survey::gather(options.translation);
     fmt::print("{}", options.json ? as_json(survey) : as_table(survey));

@@ -5,8 +5,10 @@
 #include <cu2cl/internal/system.hpp>
 
 #include <algorithm>
+#include <cerrno>
 #include <fstream>
 #include <iterator>
+#include <random>
 #include <sstream>
 
 namespace cu2cl::runtime {
@@ -34,12 +36,27 @@ std::optional<std::string> read_file(const fs::path& path) {
     return std::string(std::istreambuf_iterator<char>(in), {});
 }
 
-void write_file(const fs::path& path, const std::string& bytes) {
-    std::error_code ignored;
-    fs::create_directories(path.parent_path(), ignored);
-    if (!(std::ofstream(path, std::ios::binary) << bytes << std::flush)) {
-        throw PortError(cu2clErrorInvalidValue, "CU2CL_EXPORT: cannot write " + path.string());
-    }
+[[noreturn]] void refuse_export(const fs::path& path, const std::string& cause) {
+    throw PortError(cu2clErrorInvalidValue, "CU2CL_EXPORT: cannot write " + path.string() + ": " + cause);
+}
+
+/// The file appears whole or not at all, so that a part of one is never taken for an edit.
+void write_file(const fs::path& path, const std::string& bytes, bool may_replace) {
+    if (read_file(path) == bytes) return;
+    std::error_code error;
+    const fs::file_status status = fs::symlink_status(path, error);
+    const bool is_writable =
+        fs::is_regular_file(status) && (status.permissions() & fs::perms::owner_write) != fs::perms::none;
+    if (fs::exists(status) && !(may_replace && is_writable))
+        refuse_export(path, "it is not as cu2cl left it; move it away, or export to another folder");
+    fs::create_directories(path.parent_path(), error);
+    const fs::path draft = path.string() + ".part" + std::to_string(std::random_device()());
+    const bool is_written = static_cast<bool>(std::ofstream(draft, std::ios::binary) << bytes << std::flush);
+    if (is_written) fs::rename(draft, path, error);
+    if (is_written && !error) return;
+    const std::string cause = (error ? error : std::error_code(errno, std::generic_category())).message();
+    fs::remove(draft, error);
+    refuse_export(path, cause);
 }
 
 }  // namespace
@@ -90,10 +107,15 @@ std::optional<OfflineFiles::Binary> OfflineFiles::find_binary() const {
 
 void OfflineFiles::write(const std::string& binary) const {
     const fs::path folder = system::environment("CU2CL_EXPORT");
-    write_file(folder / (name_ + ".cl"), source_);
+    write_file(folder / (name_ + ".cl"), source_, false);
     if (binary.empty()) return;
-    write_file(folder / binary_name(), binary);
-    write_file(folder / (binary_name() + checksum_suffix), source_checksum(binary) + "\n");
+    // A driver need not give the same binary twice. One from the user's own compiler has no checksum beside it.
+    const fs::path path = folder / binary_name();
+    const fs::path checksum = path.string() + checksum_suffix;
+    if (read_file(path).value_or(binary) != binary && !read_file(checksum))
+        refuse_export(path, "it was not written by cu2cl; move it away, or export to another folder");
+    write_file(checksum, source_checksum(binary) + "\n", true);
+    write_file(path, binary, true);
 }
 
 Device& device_that_compiles(Device& wanted, std::string_view library) {

@@ -12,6 +12,8 @@ endfunction()
 
 add_cases(commands wrong_use refusal edits only windows_files run devices float_steps)
 add_cases(bad-input files sizes crash names interruption)
+add_cases(overwriting depfile port manifest reports running scripts)
+add_cases(folder-names make ninja depfile)
 add_cases(header-cache flags stale damage)
 add_cases(nvcc flags makefile plain_compilers separate_compilation dialect)
 add_cases(projects database linked survey)

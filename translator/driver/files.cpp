@@ -33,6 +33,7 @@ public:
         // A run that was killed may have left one.
         fs::remove(draft, error);
         if (read_file(target) == text) return;
+        check_replaceable(target);
         error.clear();
         if (target.has_parent_path()) fs::create_directories(target.parent_path(), error);
         if (error)
@@ -40,6 +41,8 @@ public:
         files_.emplace_back(draft, target);
         if (!system::write_new_file(draft, text))
             throw UsageError(fmt::format("cannot write '{}': {}", target.string(), std::strerror(errno)));
+        if (const fs::file_status old = fs::status(target, error); fs::exists(old))
+            fs::permissions(draft, old.permissions(), error);
     }
 
     void commit() {
@@ -73,6 +76,18 @@ std::optional<std::string> read_file(const fs::path& path) {
     return text.str();
 }
 
+void check_replaceable(const fs::path& path) {
+    std::error_code error;
+    const fs::file_status status = fs::symlink_status(path, error);
+    if (fs::is_symlink(status)) {
+        throw UsageError(fmt::format("'{}' would change, but it is a symbolic link to '{}'; remove the link first",
+                                     path.string(), fs::read_symlink(path).string()));
+    }
+    constexpr fs::perms writing = fs::perms::owner_write | fs::perms::group_write | fs::perms::others_write;
+    if (fs::exists(status) && (status.permissions() & writing) == fs::perms::none)
+        throw UsageError(fmt::format("'{}' would change, but it is read-only", path.string()));
+}
+
 void write_files(const std::map<fs::path, std::string>& files) {
     Drafts drafts;
     for (const auto& [path, text] : files) drafts.add(path, text);
@@ -85,7 +100,13 @@ std::string as_operand(const std::string& path) {
 
 std::string make_rule(const std::string& target, const std::vector<std::string>& prerequisites) {
     const auto escaped = [](const std::string& path) {
-        return replace_all(replace_all(replace_all(path, " ", "\\ "), "#", "\\#"), "$", "$$");
+        std::string text;
+        for (const char c : path) {
+            if (c == ' ' || c == '#' || c == ':') text += '\\';
+            if (c == '$') text += '$';
+            text += c;
+        }
+        return text;
     };
     std::string rule = escaped(target) + ":";
     for (const std::string& path : prerequisites) rule += " \\\n  " + escaped(path);

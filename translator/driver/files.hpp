@@ -19,7 +19,11 @@ public:
 /// Unset if there is no such file.
 std::optional<std::string> read_file(const std::filesystem::path& path);
 
-/// Writes all or none: each goes to a temporary file first. A file that already has its text is not touched.
+/// Throws for a symbolic link and for a read-only file: both say that the user has taken it over.
+void check_replaceable(const std::filesystem::path& path);
+
+/// Writes all or none: each goes to a temporary file first. A file that already has its text is not touched; any
+/// other must be replaceable, and keeps its permissions.
 void write_files(const std::map<std::filesystem::path, std::string>& files);
 
 /// The path, spelt so that no program takes it for an option or a file of options.

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "builtins/table.hpp"
+#include "driver/depfile.hpp"
 #include "driver/files.hpp"
 #include "driver/stand_ins.hpp"
 #include "driver/target_options.hpp"
@@ -51,6 +52,7 @@ bool make_product(const TranslationRequest& request) {
         return true;
     }
     // Before the slow part.
+    if (!request.depfile.empty()) driver::check_is_depfile(request.depfile);
     driver::requested_targets(request);
     driver::requested_fpga_choices(request);
     const driver::Sources sources = driver::sources_of(request);

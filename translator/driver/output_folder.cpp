@@ -21,55 +21,123 @@ std::map<fs::path, std::string> read_ledger(const fs::path& folder) {
     return checksums;
 }
 
+class Update {
+public:
+    Update(const fs::path& folder, const std::map<fs::path, std::string>& files, bool force)
+        : folder_(folder), files_(files), force_(force), ledger_(read_ledger(folder)) {}
+
+    bool run() {
+        for (const auto& [name, text] : files_) {
+            if (name.string().ends_with(".cl.json")) continue;
+            if (const fs::path manifest = name.string() + ".json"; files_.contains(manifest)) {
+                plan_kernels(look_at(name), look_at(manifest));
+            } else {
+                plan(look_at(name));
+            }
+        }
+        if (!is_possible_) return false;
+
+        std::string& lines = changes_[folder_ / ledger_name];
+        for (const auto& [name, sum] : ledger_) {
+            if (!sum.empty()) lines += sum + " " + name.string() + "\n";
+        }
+        write_files(changes_);
+        for (const std::string& note : notes_) fmt::print(stderr, "cu2cl: {}\n", note);
+        return true;
+    }
+
+private:
+    struct Entry {
+        fs::path name;
+        const std::string& text;
+        std::optional<std::string> present;
+        /// The checksum of what cu2cl last wrote there; empty if it is not known.
+        std::string generated;
+
+        /// Whether writing it would lose nothing.
+        bool is_pristine() const { return !present || *present == text || checksum(*present) == generated; }
+        bool has_same_source() const { return checksum(text) == generated; }
+    };
+
+    Entry look_at(const fs::path& name) { return {name, files_.at(name), read_file(folder_ / name), ledger_[name]}; }
+
+    void plan(const Entry& file) {
+        if (file.is_pristine() || (force_ && !file.generated.empty())) return write(file);
+        if (file.has_same_source()) return keep(file);
+        refuse(file, "its source has changed since");
+    }
+
+    /// A .cl file and its manifest must go on fitting each other.
+    void plan_kernels(Entry source, Entry manifest) {
+        const std::string old_manifest = manifest.present.value_or("");
+        const std::string recorded = emit::recorded_checksum(old_manifest).value_or("");
+        if (source.generated.empty()) source.generated = recorded;
+        // The ledger of a port from version 0.1 lists neither file, so an edit of its manifest cannot be told.
+        const bool is_unlisted = manifest.generated.empty() && !recorded.empty();
+        const bool is_manifest_edited = !manifest.is_pristine() && !is_unlisted;
+
+        if (!source.is_pristine() && source.generated.empty()) return refuse(source, "");
+        if (is_manifest_edited && manifest.generated.empty()) return refuse(manifest, "");
+        if (force_ || (source.is_pristine() && !is_manifest_edited)) {
+            if (!force_ && is_unlisted && replace_all(old_manifest, recorded, checksum(source.text)) != manifest.text)
+                set_aside(manifest);
+            write(source);
+            write(manifest);
+        } else if (source.is_pristine()) {
+            write(source);
+            plan(manifest);
+        } else if (source.has_same_source()) {
+            keep(source);
+            if (!is_unlisted) plan(manifest);
+        } else if (emit::same_interface(old_manifest, manifest.text)) {
+            notes_.push_back(
+                fmt::format("warning: kept your edits of '{}', but its CUDA source has changed since; "
+                            "carry the change over, or overwrite the edits with --force",
+                            shown(source)));
+        } else {
+            refuse(source, "its kernels' arguments have changed since");
+        }
+    }
+
+    std::string shown(const Entry& file) const { return (folder_ / file.name).string(); }
+
+    void write(const Entry& file) {
+        changes_[folder_ / file.name] = file.text;
+        ledger_[file.name] = checksum(file.text);
+    }
+
+    void keep(const Entry& file) {
+        notes_.push_back(fmt::format("note: kept your edits of '{}'; --force overwrites them", shown(file)));
+    }
+
+    void set_aside(const Entry& file) {
+        std::string copy = shown(file) + ".old";
+        while (fs::exists(fs::symlink_status(copy))) copy += ".old";
+        changes_[copy] = file.present.value_or("");
+        notes_.push_back(
+            fmt::format("note: '{}' is written anew; if you had edited it, your edits are in '{}'", shown(file), copy));
+    }
+
+    void refuse(const Entry& file, const char* change) {
+        is_possible_ = false;
+        fmt::print(stderr, "cu2cl: error: '{}' {}; choose another folder with -o, or {}\n", shown(file),
+                   file.generated.empty() ? "was not written by cu2cl" : fmt::format("was edited, and {}", change),
+                   file.generated.empty() ? "move the file away" : "overwrite it with --force");
+    }
+
+    const fs::path& folder_;
+    const std::map<fs::path, std::string>& files_;
+    bool force_;
+    std::map<fs::path, std::string> ledger_;
+    std::map<fs::path, std::string> changes_;
+    std::vector<std::string> notes_;
+    bool is_possible_ = true;
+};
+
 }  // namespace
 
 bool update_output(const fs::path& folder, const std::map<fs::path, std::string>& files, bool force) {
-    std::map<fs::path, std::string> ledger = read_ledger(folder);
-    std::map<fs::path, std::string> changes;
-    std::vector<std::string> notes;
-    bool is_possible = true;
-    for (const auto& [name, text] : files) {
-        if (name.string().ends_with(".cl.json")) continue;
-        const fs::path manifest = name.string() + ".json";
-        const bool is_kernel_file = files.contains(manifest);
-        const std::string old_manifest = is_kernel_file ? read_file(folder / manifest).value_or("") : "";
-        const std::string generated =
-            is_kernel_file ? emit::recorded_checksum(old_manifest).value_or("") : ledger[name];
-        const std::optional<std::string> present = read_file(folder / name);
-        const std::string shown = (folder / name).string();
-
-        if (force || !present || *present == text || checksum(*present) == generated) {
-            changes[folder / name] = text;
-            if (is_kernel_file) {
-                changes[folder / manifest] = files.at(manifest);
-            } else {
-                ledger[name] = checksum(text);
-            }
-        } else if (checksum(text) == generated) {
-            notes.push_back(fmt::format("note: kept your edits of '{}'; --force overwrites them", shown));
-        } else if (is_kernel_file && emit::same_interface(old_manifest, files.at(manifest))) {
-            notes.push_back(
-                fmt::format("warning: kept your edits of '{}', but its CUDA source has changed since; "
-                            "carry the change over, or overwrite the edits with --force",
-                            shown));
-        } else {
-            const char* cause = generated.empty() ? "was not written by cu2cl"
-                                : is_kernel_file  ? "was edited, and its kernels' arguments have changed since"
-                                                  : "was edited, and its source has changed since";
-            fmt::print(stderr, "cu2cl: error: '{}' {}; choose another folder with -o, or overwrite it with --force\n",
-                       shown, cause);
-            is_possible = false;
-        }
-    }
-    if (!is_possible) return false;
-
-    std::string& lines = changes[folder / ledger_name];
-    for (const auto& [name, sum] : ledger) {
-        if (!sum.empty()) lines += sum + " " + name.string() + "\n";
-    }
-    write_files(changes);
-    for (const std::string& note : notes) fmt::print(stderr, "cu2cl: {}\n", note);
-    return true;
+    return Update(folder, files, force).run();
 }
 
 }  // namespace cu2cl::driver

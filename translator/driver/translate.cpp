@@ -2,9 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <ranges>
+
+#include "driver/depfile.hpp"
 #include "driver/installation.hpp"
 #include "driver/output_folder.hpp"
 #include "emit/cmake.hpp"
+#include "support/system.hpp"
 
 namespace cu2cl::driver {
 namespace fs = std::filesystem;
@@ -25,6 +29,18 @@ emit::BuildSettings build_settings(const Unit& unit) {
     return settings;
 }
 
+/// The build's commands will have this path in them.
+void check_cmake_can_build_in(const std::string& folder) {
+    emit::cmake_argument(folder);
+    const bool is_for_ninja = system::environment("CMAKE_GENERATOR").starts_with("Ninja");
+    std::size_t at = folder.find_first_of(";|\\\"");
+    const bool suits_ninja = at == std::string::npos;
+    if (suits_ninja && !is_for_ninja) at = folder.find(':');
+    if (at == std::string::npos) return;
+    throw UsageError(fmt::format("CMake cannot build in '{}', because of its '{}'; choose another folder with -o{}",
+                                 folder, folder[at], suits_ninja ? ", or set CMAKE_GENERATOR=Ninja" : ""));
+}
+
 }  // namespace
 
 bool refuse(const std::string& errors) {
@@ -34,20 +50,23 @@ bool refuse(const std::string& errors) {
 
 bool write_output(const TranslationRequest& request, const Sources& sources, const Files& files,
                   const std::map<std::string, std::string>& inputs) {
+    const auto resolved = [](const fs::path& path) { return fs::weakly_canonical(fs::absolute(path)); };
+    const fs::path depfile = request.depfile.empty() ? fs::path() : resolved(request.depfile);
     for (const auto& [name, text] : files) {
-        const fs::path target = fs::weakly_canonical(fs::absolute(request.output / name));
+        const fs::path target = resolved(request.output / name);
+        if (target == depfile) throw UsageError(fmt::format("the depfile '{}' is a file of the port", request.depfile));
         if (!inputs.contains(target)) continue;
         throw UsageError(
             fmt::format("the output would overwrite the input '{}'; choose another folder with -o", target.string()));
     }
-    // The build's commands will have this path in them.
-    if (files.contains("CMakeLists.txt")) emit::cmake_argument(fs::absolute(request.output));
+    if (files.contains("CMakeLists.txt")) check_cmake_can_build_in(fs::absolute(request.output).lexically_normal());
+    if (depfile.empty()) return update_output(request.output, files, request.force);
+
+    if (inputs.contains(depfile)) throw UsageError(fmt::format("the depfile '{}' is an input", request.depfile));
+    const auto paths = std::views::keys(inputs);
+    const std::string rule = depfile_text(request.output / sources.units[0].place, {paths.begin(), paths.end()});
     if (!update_output(request.output, files, request.force)) return false;
-    if (request.depfile.empty()) return true;
-    std::vector<std::string> paths;
-    paths.reserve(inputs.size());
-    for (const auto& [path, sum] : inputs) paths.push_back(path);
-    write_files({{request.depfile, make_rule(fs::absolute(request.output / sources.units[0].place), paths)}});
+    write_files({{request.depfile, rule}});
     return true;
 }
 
