@@ -58,6 +58,18 @@ Strayed where_to(const std::vector<GuardWatch::Touch>& touches, const std::vecto
     return strayed;
 }
 
+template <class Run>
+Strayed run_watched(const std::vector<Span>& spans, Run run) {
+    const GuardWatch watch(host_memory_of(spans));
+    try {
+        run();
+    } catch (const runtime::Error& error) {
+        // It may have taken the zeros of a guard page for a pointer.
+        if (error.code() != cu2clErrorIllegalAddress || where_to(watch.touches(), spans).leaps.empty()) throw;
+    }
+    return where_to(watch.touches(), spans);
+}
+
 }  // namespace
 
 runtime::KernelOutput run_staged(const detail::CudaRuntime& cuda, const runtime::RoutedKernel& kernel,
@@ -77,13 +89,15 @@ runtime::KernelOutput run_staged(const detail::CudaRuntime& cuda, const runtime:
         const std::vector<Span> reach = find_reach(cuda, kernel, geometry, parameters, straying, leaps);
         const std::vector<Span> spans = may_join ? joined_with_residents(reach) : reach;
         runtime::KernelOutput output;
-        std::vector<GuardWatch::Touch> touches;
+        Strayed strayed;
         try {
             const std::vector<runtime::LentBuffer> buffers = stage(spans, queue);
-            std::optional<GuardWatch> watch;
-            if (is_guarded) watch.emplace(host_memory_of(spans));
-            output = runtime::run_on_buffers(kernel, geometry, parameters, buffers);
-            if (watch) touches = watch->touches();
+            const auto run = [&] { output = runtime::run_on_buffers(kernel, geometry, parameters, buffers); };
+            if (is_guarded) {
+                strayed = run_watched(spans, run);
+            } else {
+                run();
+            }
         } catch (const runtime::Error& error) {
             abandon_launch(spans);
             if (error.code() != cu2clErrorMemoryAllocation) throw;
@@ -98,7 +112,6 @@ runtime::KernelOutput run_staged(const detail::CudaRuntime& cuda, const runtime:
             throw;
         }
 
-        const Strayed strayed = where_to(touches, spans);
         if (strayed.leaps.empty() && !strayed.is_wild) {
             if (finish_launch(spans, atomic_bytes_of(info))) return output;
             ++clashes;
