@@ -18,8 +18,9 @@ namespace {
 constexpr Ticket marker_interval = most_pending_operations / 4;
 constexpr std::size_t most_abandoned_queues = 16;
 
-/// Whether every caller so far was the same thread.
+/// Whether every caller so far was the same thread. Those of backlogs fill only their own queues, and not for long.
 bool single_threaded() {
+    if (inside_backlog()) return false;
     static const std::thread::id first = std::this_thread::get_id();
     static bool single = true;
     single = single && first == std::this_thread::get_id();
@@ -200,7 +201,10 @@ void Queue::retire(Ticket ticket, cl_int status) {
     if (status == CL_SUCCESS) return;
     const std::string message = "a kernel or a copy failed on " + device_.label() + " with " +
                                 opencl_error_name(status) + "; CU2CL_DEVICE=oclgrind shows invalid accesses";
-    if (opencl_error_code(status) != cu2clErrorIllegalAddress) throw PortError(cu2clErrorLaunchFailure, message);
+    // After an illegal address, NVIDIA's clFinish calls the queue invalid.
+    const bool by_address =
+        opencl_error_code(status) == cu2clErrorIllegalAddress || (device_.nvidia && status == CL_INVALID_COMMAND_QUEUE);
+    if (!by_address) throw PortError(cu2clErrorLaunchFailure, message);
     // CUDA fails here too, and for good.
     runtime().sticky_error = cu2clErrorIllegalAddress;
     print_message_once("error: " + message);

@@ -237,6 +237,7 @@ TEST_F(Faults, StreamsEventsAndHostFunctions) {
             if (const cu2clError_t status = cu2clStreamQuery(second); status != cu2clErrorNotReady) must(status);
             must(cu2clEventSynchronize(stop));
             must(cu2clEventElapsedTime(&milliseconds, start, stop));
+            must(cu2clStreamSynchronize(second));
         },
         {100, 3, 4, 5});
 }

@@ -7,6 +7,7 @@
 
 #include <array>
 #include <complex>
+#include <future>
 #include <memory>
 #include <numbers>
 #include <random>
@@ -215,6 +216,20 @@ TEST(Fft, OnePlanServesTwoStreamsAtOnce) {
     }
     for (std::size_t i = 0; i < arrays.size(); ++i) EXPECT_EQ(arrays[i].read()[0], i * small_real.points());
     for (cu2clStream_t stream : streams) cu2clStreamDestroy(stream);
+}
+
+TEST(Fft, APlanIsMadeRunAndDestroyedBehindAHostFunction) {
+    const DeviceArray<float> data(std::vector<float>(4 * small_real.bins(), 1));
+    std::promise<void> released;
+    std::future<void> gate = released.get_future();
+    const auto hold = [](void* until) { static_cast<std::future<void>*>(until)->wait(); };
+    ASSERT_EQ(cu2clLaunchHostFunc(nullptr, hold, &gate), cu2clSuccess);
+    {
+        const Plan plan(small_real, CU2CLFFT_R2C);
+        EXPECT_EQ(plan.run(data.at(), data.at()), CU2CLFFT_SUCCESS);
+    }
+    released.set_value();
+    EXPECT_EQ(data.read()[0], small_real.points());
 }
 
 TEST(Fft, UsesAWorkAreaThatItIsGivenAndRefusesOneTooSmall) {

@@ -8,6 +8,8 @@ target_link_libraries(runtime_test_support PUBLIC test_module GTest::gtest_main)
 add_executable(runtime_test launch_test.cpp memory_test.cpp per_thread_in_c.c per_thread_test.cpp process_test.cpp
     stream_test.cpp)
 target_link_libraries(runtime_test PRIVATE runtime_test_support)
+set_property(SOURCE per_thread_test.cpp PROPERTY COMPILE_DEFINITIONS
+    CU2CL_HEADERS="${PROJECT_SOURCE_DIR}/runtime/include/cu2cl")
 
 foreach(device cpu fpga-emu oclgrind dsp gpu)
     cu2cl_device_test(runtime.${device} ${device} COMMAND $<TARGET_FILE:runtime_test> --gtest_filter=-Process*)
