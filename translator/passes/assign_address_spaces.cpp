@@ -6,6 +6,7 @@
 #include "ir/build.hpp"
 #include "ir/query.hpp"
 #include "ir/walk.hpp"
+#include "passes/host_addresses.hpp"
 #include "passes/passes.hpp"
 #include "passes/space_inference.hpp"
 
@@ -16,8 +17,6 @@ using ir::Expr;
 using ir::Op;
 using ir::Space;
 using Kind = Expr::Kind;
-
-bool is_address(const ir::Type& type) { return type.is(ir::Type::Kind::Address); }
 
 /// Gives each expression its type from those of its operands, and converts where two forms of a pointer meet.
 class Rewriter {
@@ -47,6 +46,7 @@ public:
             if (stmt.is(ir::Stmt::Kind::Expression)) discard(*stmt.value);
             if (stmt.step) discard(*stmt.step);
         });
+        hoist_lookups(module_, function);
     }
 
     /// Tells the copies of a function apart by the spaces in which they differ.
@@ -62,32 +62,15 @@ public:
     }
 
 private:
-    Expr table() { return ir::decay(ir::reference(module_.pointer_table())); }
-
-    static bool is_call_of(const Expr& expr, std::string_view name) {
-        return expr.builtin && expr.builtin->name == name;
-    }
-
-    /// The address that `pointer` was just made from, or null.
-    static Expr* address_behind(Expr& pointer) {
-        Expr& inner = pointer.is(Kind::Cast) && pointer[0].type->is_pointer() ? pointer[0] : pointer;
-        return is_call_of(inner, "cu2cl_pointer_at") ? &inner[1] : nullptr;
-    }
-
     static void discard(Expr& expr) {
         if (Expr* address = address_behind(expr)) expr = Expr(std::move(*address));
-    }
-
-    Expr pointer_at(Expr address, const ir::TypeRef& pointer) {
-        const ir::TypeRef untyped = ir::pointer_to(ir::void_type(), pointer->space);
-        return ir::cast(pointer, ir::call_builtin("cu2cl_pointer_at", untyped, {table(), std::move(address)}));
     }
 
     void load(Expr& expr) {
         if (!is_address(*expr.type)) return;
         const ir::TypeRef pointer =
             ir::modified(expr.type, [](ir::Type& type) { type.kind = ir::Type::Kind::Pointer; });
-        expr = pointer_at(std::move(expr), pointer);
+        expr = pointer_at(module_, std::move(expr), pointer);
     }
 
     static void widen_to_any(Expr& pointer, const ir::TypeRef& target) {
@@ -103,14 +86,24 @@ private:
     }
 
     /// `pointer` as the host's 64 bits.
-    Expr address_of(Expr pointer, const ir::TypeRef& result) {
-        if (Expr* address = address_behind(pointer)) return std::move(*address);
-        if (pointer.type->space != Space::Global) widen_to_any(pointer, ir::pointer_to(ir::void_type()));
-        // A tag says that it is in no allocation, so the support code takes it as it is.
-        const ir::TypeRef global = ir::pointer_to(pointer.type->element, Space::Global);
-        pointer = ir::cast(global, std::move(pointer));
-        pointer.implicit = true;
-        return ir::call_builtin("cu2cl_address_of", result, {table(), std::move(pointer)});
+    Expr address_of(Expr pointer) {
+        const Space space = pointer.type->space;
+        if (space != Space::Global && space != Space::Any) widen_to_any(pointer, ir::pointer_to(ir::void_type()));
+        return host_address(module_, std::move(pointer));
+    }
+
+    /// Compares or subtracts the addresses where both are at hand: a device's own pointers may have wrapped round.
+    void relate(Expr& expr) {
+        if (!comes_from_address(expr[0]) || !comes_from_address(expr[1])) {
+            unify(expr[0], expr[1], (ir::is_null(expr[0]) ? expr[1] : expr[0]).type);
+            return;
+        }
+        const ir::TypeRef pointee = expr[0].type->element;
+        for (Expr& operand : expr.operands) operand = host_address(module_, std::move(operand));
+        if (!expr.is(Op::Subtract)) return;
+        const auto size = static_cast<std::int64_t>(std::max<std::uint64_t>(size_of(*pointee), 1));
+        expr = ir::binary(Op::Divide, ir::cast(ir::scalar_type(ir::Scalar::Long), std::move(expr)),
+                          ir::integer(size, ir::Scalar::Long));
     }
 
     void convert(Expr& expr, const ir::TypeRef& target) {
@@ -122,8 +115,11 @@ private:
         } else if (ir::is_null(expr)) {
             expr = ir::zero(target);
         } else if (is_address(*target)) {
-            expr = address_of(std::move(expr), ir::unqualified(target));
-            expr.type = is_address(*expr.type) ? expr.type : ir::unqualified(target);
+            expr = address_of(std::move(expr));
+            if (!is_address(*expr.type)) {
+                expr = ir::cast(target, std::move(expr));
+                expr.implicit = true;
+            }
         } else if (target->space == Space::Any) {
             widen_to_any(expr, target);
         }
@@ -190,7 +186,7 @@ private:
         }
         const bool has_two_pointers =
             expr.is(Kind::Binary) && expr.op != Op::Comma && expr[0].type->is_pointer() && expr[1].type->is_pointer();
-        if (has_two_pointers) unify(expr[0], expr[1], (ir::is_null(expr[0]) ? expr[1] : expr[0]).type);
+        if (has_two_pointers) relate(expr);
         if (!expr.type->is_pointer()) return;
 
         if (expr.is(Kind::Conditional)) {
@@ -228,14 +224,16 @@ private:
     void cast(Expr& expr) {
         const bool makes_pointer = expr.type->is_pointer() && !expr[0].type->is_pointer();
         const Expr* origin = makes_pointer ? SpaceInference::origin_of(expr[0]) : nullptr;
-        if (origin) native_casts_.insert(origin);
+        const bool stays_native = origin && !inference_.is_made_from_address(expr);
+        if (stays_native) native_casts_.insert(origin);
         const bool is_native = native_casts_.erase(&expr) > 0;
         value(expr[0]);
 
-        if (makes_pointer && origin) {
+        if (stays_native) {
             expr.type = inference_.pointer_into(expr.type, (*origin)[0].type->space);
         } else if (makes_pointer) {
-            expr = pointer_at(std::move(expr[0]), inference_.pointer_into(expr.type, inference_.space_of_integers()));
+            const Space space = origin ? Space::Global : inference_.space_of_integers();
+            expr = pointer_at(module_, std::move(expr[0]), inference_.pointer_into(expr.type, space));
         } else if (expr.type->is_pointer()) {
             expr.type = inference_.pointer_into(expr.type, expr[0].type->space);
             // Only the last of two casts matters.
@@ -245,7 +243,7 @@ private:
             }
         } else if (expr[0].type->is_pointer() && expr.type->is_integer() && !expr.type->is(ir::Scalar::Bool) &&
                    !is_native) {
-            expr[0] = address_of(std::move(expr[0]), ir::scalar_type(ir::Scalar::ULong));
+            expr[0] = address_of(std::move(expr[0]));
         }
     }
 
@@ -260,6 +258,7 @@ private:
         expr.callee = copy;
         expr.type = copy->result;
         for (std::size_t i = 0; i < expr.operands.size(); ++i) convert(expr[i], copy->parameters[i]->type);
+        load(expr);
     }
 
     static void check_spaces(const Expr& call) {

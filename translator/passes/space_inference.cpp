@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "ir/query.hpp"
 #include "ir/walk.hpp"
@@ -13,6 +14,9 @@ namespace {
 using ir::Expr;
 using ir::Space;
 using Kind = Expr::Kind;
+
+/// The runtime keeps this much of an address's alignment on every device.
+constexpr std::int64_t kept_alignment = 128;
 
 bool holds_pointers(const ir::TypeRef& type) { return ir::innermost(type)->is_pointer(); }
 
@@ -27,6 +31,26 @@ std::string key_of(const ir::Type& type) {
 bool is_cast_to_integer(const Expr& expr) {
     return expr.is(Kind::Cast) && expr[0].type->is_pointer() && expr.type->is_integer() &&
            !expr.type->is(ir::Scalar::Bool);
+}
+
+/// The value of a constant such as `~(size_t)15`, complemented.
+std::optional<std::int64_t> cleared_bits(const Expr& mask) {
+    if (mask.is(Kind::Paren) || mask.is(Kind::Cast)) return cleared_bits(mask[0]);
+    if (mask.is(ir::Op::Complement)) return ir::constant_value(mask[0]);
+    const std::optional<std::int64_t> value = ir::constant_value(mask);
+    return value ? std::optional(~*value) : std::nullopt;
+}
+
+/// Whether arithmetic on a pointer's bits looks only at those that a device shares with the host.
+bool needs_only_kept_alignment(const Expr& integer) {
+    if (is_cast_to_integer(integer) || !ir::any_expr(integer, is_cast_to_integer)) return true;
+    if (integer.is(ir::Op::BitAnd)) {
+        const std::int64_t cleared = cleared_bits(integer[1]).value_or(-1);
+        return cleared >= 0 && cleared < kept_alignment && needs_only_kept_alignment(integer[0]);
+    }
+    const bool is_linear =
+        integer.is(Kind::Paren) || integer.is(Kind::Cast) || integer.is(ir::Op::Add) || integer.is(ir::Op::Subtract);
+    return is_linear && std::ranges::all_of(integer.operands, needs_only_kept_alignment);
 }
 
 std::uint64_t count_pointers(const ir::Type& type) {
@@ -66,6 +90,7 @@ SpaceInference::SpaceInference(ir::Module& module) : module_(module) {
         do {
             changed_ = false;
             visited_.clear();
+            flows_ = {};
             for (const ir::Kernel& kernel : module.kernels) {
                 for (const ir::Variable* parameter : kernel.body->parameters) {
                     seed_fields(*parameter->type);
@@ -77,6 +102,7 @@ SpaceInference::SpaceInference(ir::Module& module) : module_(module) {
             }
         } while (changed_);
     }
+    spread_addresses();
 }
 
 const Expr* SpaceInference::origin_of(const Expr& integer) {
@@ -94,10 +120,8 @@ const Expr* SpaceInference::alignment_test_in(const Expr& expr) {
     if (!expr.is(ir::Op::BitAnd) && !expr.is(ir::Op::Remainder)) return nullptr;
     const Expr& tested = ir::as_printed(expr[0]);
     const std::optional<std::int64_t> operand = ir::constant_value(expr[1]);
-    // The runtime keeps this much of an address's alignment on every device.
-    constexpr std::int64_t alignment = 128;
     if (!is_cast_to_integer(tested) || !operand || *operand <= 0) return nullptr;
-    return (expr.is(ir::Op::BitAnd) ? *operand < alignment : alignment % *operand == 0) ? &tested : nullptr;
+    return (expr.is(ir::Op::BitAnd) ? *operand < kept_alignment : kept_alignment % *operand == 0) ? &tested : nullptr;
 }
 
 void SpaceInference::join(Space& into, Space space) {
@@ -172,7 +196,9 @@ void SpaceInference::store(Slot* slot, const Expr& source) {
         return;
     }
     const Space space = value(source);
-    if (slot) join(slot->space, space);
+    if (!slot) return;
+    join(slot->space, space);
+    flows_.stores.emplace_back(slot, &source);
 }
 
 SpaceInference::Place SpaceInference::place(const Expr& expr) {
@@ -223,6 +249,7 @@ Space SpaceInference::bare_value(const Expr& expr) {
     case Kind::Index:
     case Kind::Deref: {
         Slot* slot = place(expr).slot;
+        if (slot) flows_.reads[&expr] = slot;
         return slot ? read(*slot) : Space::Unknown;
     }
     case Kind::AddressOf:
@@ -231,6 +258,7 @@ Space SpaceInference::bare_value(const Expr& expr) {
     case Kind::Call: return call(expr);
     case Kind::Assign: {
         Slot* slot = place(expr[0]).slot;
+        if (slot) flows_.reads[&expr] = slot;
         store(expr.op == ir::Op::None ? slot : nullptr, expr[1]);
         return slot ? read(*slot) : Space::Unknown;
     }
@@ -245,6 +273,7 @@ Space SpaceInference::bare_value(const Expr& expr) {
     }
 
     if (const Expr* tested = alignment_test_in(expr)) native_casts_.insert(tested);
+    if (expr.is(ir::Op::Subtract) && expr[1].type->is_pointer()) flows_.differences.push_back(&expr);
     Space result = Space::Unknown;
     for (const Expr& operand : expr.operands) {
         const Space space = value(operand);
@@ -262,11 +291,17 @@ Space SpaceInference::cast(const Expr& expr) {
         const Expr* origin = origin_of(expr[0]);
         if (origin) native_casts_.insert(origin);
         value(expr[0]);
-        return origin ? value((*origin)[0]) : integers_;
+        if (!origin) return integers_;
+        const Space space = value((*origin)[0]);
+        if (space == Space::Global) flows_.rebuilt.insert(&expr);
+        return space;
     }
     Space space = value(expr[0]);
     if (ir::is_null(expr[0])) space = Space::Global;
-    if (is_cast_to_integer(expr) && !native_casts_.contains(&expr)) join(integers_, space);
+    if (is_cast_to_integer(expr) && !native_casts_.contains(&expr)) {
+        join(integers_, space);
+        flows_.exposed.push_back(&expr[0]);
+    }
     if (expr.type->is_pointer() && !ir::same_shape(*expr.type, *expr[0].type)) {
         // The bytes of these pointers may be copied to or from anywhere.
         for (const ir::TypeRef& pointee : {expr.type->element, expr[0].type->element}) {
@@ -287,11 +322,66 @@ Space SpaceInference::call(const Expr& expr) {
 
     ir::Function* callee = instance(expr.callee, spaces);
     auto space = spaces.begin();
-    for (const ir::Variable* parameter : callee->parameters) {
-        if (parameter->type->is_pointer()) join(slot_of(*parameter).space, *space++);
+    for (std::size_t i = 0; i < callee->parameters.size(); ++i) {
+        if (!callee->parameters[i]->type->is_pointer()) continue;
+        Slot& parameter = slot_of(*callee->parameters[i]);
+        join(parameter.space, *space++);
+        flows_.stores.emplace_back(&parameter, &expr[i]);
     }
     visit(*callee);
+    if (callee->result->is_pointer()) flows_.reads[&expr] = &slots_[callee];
     return callee->result->is_pointer() ? read(slots_[callee]) : Space::Unknown;
+}
+
+void SpaceInference::for_each_source(const Expr& pointer, const std::function<void(const Expr&)>& visit) const {
+    if (!pointer.type->is_pointer() || pointer.builtin) return;
+    if (flows_.reads.contains(&pointer)) return visit(pointer);
+    if (flows_.rebuilt.contains(&pointer)) {
+        visit(pointer);
+        return for_each_source((*origin_of(pointer[0]))[0], visit);
+    }
+    if (pointer.is(Kind::AddressOf) || pointer.is(Kind::Decay)) {
+        if (const Expr* root = ir::root_pointer(pointer[0])) for_each_source(*root, visit);
+        return;
+    }
+    const std::size_t first = pointer.is(ir::Op::Comma) || pointer.is(Kind::Conditional) ? 1 : 0;
+    for (std::size_t i = first; i < pointer.operands.size(); ++i) for_each_source(pointer[i], visit);
+}
+
+bool SpaceInference::follows_address(const Expr& pointer) const {
+    bool follows = false;
+    for_each_source(pointer, [&](const Expr& source) {
+        const auto read = flows_.reads.find(&source);
+        follows |= read != flows_.reads.end() && (read->second->is_address || read->second->follows_address);
+    });
+    return follows;
+}
+
+void SpaceInference::want_address(const Expr& pointer) {
+    for_each_source(pointer, [&](const Expr& source) {
+        if (flows_.rebuilt.contains(&source)) return note(made_from_addresses_, &source);
+        Slot& held = *flows_.reads.at(&source);
+        if (held.space == Space::Global || held.space == Space::Any) changed_ |= !std::exchange(held.is_address, true);
+    });
+}
+
+void SpaceInference::spread_addresses() {
+    for (const Expr* pointer : flows_.exposed) want_address(*pointer);
+    for (const Expr* cast : flows_.rebuilt) {
+        if (!needs_only_kept_alignment((*cast)[0])) want_address(*cast);
+    }
+    do {
+        changed_ = false;
+        for (const auto& [slot, source] : flows_.stores) {
+            if (slot->is_address) want_address(*source);
+            if (follows_address(*source)) changed_ |= !std::exchange(slot->follows_address, true);
+        }
+        // A launch cannot tell how far outside its allocation a loaded pointer is, and 32 bits may not hold this.
+        for (const Expr* difference : flows_.differences) {
+            if (!follows_address((*difference)[0]) && !follows_address((*difference)[1])) continue;
+            for (const Expr& operand : difference->operands) want_address(operand);
+        }
+    } while (changed_);
 }
 
 ir::TypeRef SpaceInference::pointer_into(const ir::TypeRef& pointer, Space space) {
@@ -321,7 +411,7 @@ ir::TypeRef SpaceInference::type_of(const ir::Field& field) {
 }
 
 ir::TypeRef SpaceInference::result_of(const ir::Function& function) {
-    return function.result->is_pointer() ? pointer_into(function.result, slots_[&function].space) : function.result;
+    return function.result->is_pointer() ? object_type(function.result, slots_[&function]) : function.result;
 }
 
 }  // namespace cu2cl::passes
