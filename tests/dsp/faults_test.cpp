@@ -17,6 +17,8 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::SizeIs;
 
+constexpr cl_int illegal_address = -9999;
+
 const char* const store = "kernel void k(global int* p) { p[get_global_id(0)] = 1; }";
 
 std::vector<int> child_processes() {
@@ -37,7 +39,7 @@ TEST_F(Dsp, ACrashFailsItsLaunchAndTheNextOneWorks) {
     const cl::Buffer data = buffer(counting(1001));
     const cl::Event crashed = launch(k, 4, 2, cl::Buffer());
     EXPECT_EQ(outcome(launch(k, 4, 2, data)), CL_COMPLETE);
-    EXPECT_EQ(outcome(crashed), CL_OUT_OF_RESOURCES);
+    EXPECT_EQ(outcome(crashed), illegal_address);
     EXPECT_EQ(reports, "kernel 'k' failed: work-item (2, 0, 0) used the invalid address 0xfa0");
     EXPECT_EQ(read<int>(data).back(), 1001);
 }
@@ -90,7 +92,7 @@ TEST_F(Dsp, TrapsAndRunningOffLocalMemoryFault) {
     EXPECT_EQ(outcome(launch(kernel("kernel void k() { __builtin_trap(); }"), 1, 1)), CL_OUT_OF_RESOURCES);
     EXPECT_THAT(reports, HasSubstr("at line 1 reached a trap"));
     EXPECT_EQ(outcome(launch(kernel("kernel void k(local char* p) { p[768 * 1024] = 1; }"), 1, 1, cl::Local(1))),
-              CL_OUT_OF_RESOURCES);
+              illegal_address);
     EXPECT_THAT(reports, HasSubstr("invalid address"));
 }
 

@@ -36,6 +36,7 @@ struct Launch {
     uint32_t stack_bytes;  // for one work-item
     uint32_t has_barrier;
     uint32_t argument_bytes;
+    uint32_t arena_bytes_in_use;  // the rest faults
 };
 
 enum class MessageKind : uint32_t { ready, print, done, fault };

@@ -12,11 +12,13 @@ namespace {
 
 // Smaller free ranges keep their pages, which saves a system call for each small buffer.
 constexpr size_t least_discarded_bytes = 1 << 20;
+constexpr size_t block_alignment = 2 * buffer_alignment;
 
 struct Arena {
     os::SharedMemory memory{arena_bytes};
     std::mutex mutex;
     std::map<size_t, size_t> free_ranges{{0, arena_bytes}};  // start to end; no two touch
+    size_t highest_end = 0;
 };
 
 // Never destroyed: applications release buffers from their own static destructors.
@@ -27,7 +29,7 @@ Arena& arena() {
 
 }  // namespace
 
-ArenaBlock::ArenaBlock(size_t bytes) : bytes_((bytes + buffer_alignment - 1) / buffer_alignment * buffer_alignment) {
+ArenaBlock::ArenaBlock(size_t bytes) : bytes_((bytes / block_alignment + 1) * block_alignment) {
     const std::lock_guard lock(arena().mutex);
     auto& ranges = arena().free_ranges;
     const auto fit = std::ranges::find_if(ranges, [&](auto range) { return range.second - range.first >= bytes_; });
@@ -35,6 +37,7 @@ ArenaBlock::ArenaBlock(size_t bytes) : bytes_((bytes + buffer_alignment - 1) / b
     auto range = ranges.extract(fit);
     offset_ = range.key();
     range.key() += bytes_;
+    arena().highest_end = std::max(arena().highest_end, range.key());
     if (range.key() != range.mapped()) ranges.insert(std::move(range));
 }
 
@@ -54,6 +57,13 @@ std::byte* ArenaBlock::data() const { return arena().memory.data() + offset_; }
 bool is_in_arena(const void* data, size_t bytes) {
     const uintptr_t offset = reinterpret_cast<uintptr_t>(data) - reinterpret_cast<uintptr_t>(arena().memory.data());
     return offset < arena_bytes && bytes <= arena_bytes - offset;
+}
+
+uint32_t arena_bytes_in_use() {
+    // A GPU maps memory in such pages, so programs get away with a step over the end.
+    constexpr size_t page = 2 << 20;
+    const std::lock_guard lock(arena().mutex);
+    return static_cast<uint32_t>(std::min<size_t>((arena().highest_end / page + 2) * page, arena_bytes));
 }
 
 uint32_t device_address(const std::byte* data) {

@@ -8,7 +8,7 @@
 
 namespace cu2cl::dsp {
 
-/// An allocation in the arena, aligned to `buffer_alignment`.
+/// An allocation in the arena, aligned as CUDA's are. Another never starts where it ends.
 class ArenaBlock {
 public:
     /// Throws Error if there is no room.
@@ -25,6 +25,9 @@ private:
 };
 
 bool is_in_arena(const void* data, size_t bytes);
+
+/// From its start to the end of the last block that it has ever had, and a little more.
+uint32_t arena_bytes_in_use();
 
 /// Where the DSP sees a byte of the arena.
 uint32_t device_address(const std::byte* data);

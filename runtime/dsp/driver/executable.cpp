@@ -9,6 +9,7 @@
 #include <mutex>
 #include <stdexcept>
 
+#include "driver/api.hpp"
 #include "driver/arena.hpp"
 #include "driver/print.hpp"
 #include "driver/statistics.hpp"
@@ -18,6 +19,8 @@ namespace {
 
 constexpr size_t max_processes = 16;
 constexpr uint32_t max_message_bytes = 1 << 20;
+/// As NVIDIA's driver reports it, since OpenCL has no code for it.
+constexpr cl_int illegal_address = -9999;
 constexpr int executable_descriptor = 5;
 static_assert(channel_descriptor == 3 && arena_descriptor == 4);
 
@@ -53,7 +56,8 @@ public:
 
     const Executable& owner() const { return owner_; }
 
-    Counts run(const Launch& launch, std::string_view arguments) {
+    Counts run(Launch launch, std::string_view arguments) {
+        launch.arena_bytes_in_use = arena_bytes_in_use();
         // Until it is ready, it could outlive this process inside an endless kernel.
         if (!is_ready_) receive(MessageKind::ready);
         is_ready_ = true;
@@ -81,7 +85,11 @@ private:
             std::string body(header.bytes, '\0');
             if (!channel_.receive(body.data(), body.size())) report_end();
             if (header.kind == last) return body;
-            if (header.kind != MessageKind::print) throw std::runtime_error(describe(decode<Fault>(body)));
+            if (header.kind != MessageKind::print) {
+                const auto fault = decode<Fault>(body);
+                throw Error(fault.kind == FaultKind::bad_address ? illegal_address : CL_OUT_OF_RESOURCES,
+                            describe(fault));
+            }
             const std::string text = format_print(body, owner_.binary().executable);
             std::fwrite(text.data(), 1, text.size(), stdout);
             std::fflush(stdout);
@@ -146,7 +154,9 @@ Counts Executable::run(const Launch& launch, std::string_view arguments) const {
         return counts;
     } catch (const std::exception& error) {
         EmulatorPool::instance().stop(*this);
-        throw std::runtime_error(fmt::format("kernel '{}' failed: {}", name, error.what()));
+        const auto* fault = dynamic_cast<const Error*>(&error);
+        throw Error(fault != nullptr ? fault->code : CL_OUT_OF_RESOURCES,
+                    fmt::format("kernel '{}' failed: {}", name, error.what()));
     }
 }
 

@@ -154,7 +154,7 @@ Launch describe_launch(const _cl_kernel& kernel, cl_uint dimensions, const size_
     const KernelInfo& info = info_of(kernel);
     require(dimensions >= 1 && dimensions <= 3, CL_INVALID_WORK_DIMENSION);
     require(global_sizes != nullptr, CL_INVALID_GLOBAL_WORK_SIZE);
-    Launch launch{kernel.index, dimensions, {}, {}, {}, info.stack_bytes, info.has_barrier, info.argument_bytes};
+    Launch launch{kernel.index, dimensions, {}, {}, {}, info.stack_bytes, info.has_barrier, info.argument_bytes, 0};
     for (cl_uint axis = 0; axis < 3; ++axis) {
         const bool is_given = axis < dimensions;
         const size_t global = is_given ? global_sizes[axis] : 1;

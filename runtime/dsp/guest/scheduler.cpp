@@ -139,6 +139,7 @@ void serve() {
     for (;;) {
         receive(&launch, sizeof launch);
         receive(arguments, launch.argument_bytes);
+        open_arena(launch.arena_bytes_in_use);
         run_launch();
         send(MessageKind::done, &counts, sizeof counts);
     }

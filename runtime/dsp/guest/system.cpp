@@ -8,12 +8,21 @@ namespace cu2cl::dsp {
 namespace {
 
 // The numbers of Linux's generic system call interface, which Hexagon uses.
-enum class Call { read = 63, write = 64, exit = 94, sigaltstack = 132, sigaction = 134, prctl = 167, mmap = 222 };
+enum class Call {
+    read = 63,
+    write = 64,
+    exit = 94,
+    sigaltstack = 132,
+    sigaction = 134,
+    prctl = 167,
+    mmap = 222,
+    mprotect = 226
+};
 constexpr int interrupted = -4;
 constexpr int signal_illegal = 4, signal_bus = 7, signal_kill = 9, signal_segment = 11;
 constexpr uint32_t action_with_info = 4, action_on_stack = 0x08000000;
 constexpr uint32_t set_parent_death_signal = 1;
-constexpr uint32_t read_write = 3;
+constexpr uint32_t no_access = 0, read_write = 3;
 constexpr uint32_t map_shared = 1, map_private = 2, map_fixed = 0x10, map_anonymous = 0x20, map_no_reserve = 0x4000;
 
 struct SignalInfo {
@@ -49,8 +58,8 @@ void transfer(Call call, const void* data, uint32_t bytes) {
     }
 }
 
-void map(uint32_t address, uint32_t bytes, uint32_t flags, int descriptor) {
-    const uint32_t mapped = system_call(Call::mmap, address, bytes, read_write, flags | map_fixed, descriptor);
+void map(uint32_t address, uint32_t bytes, uint32_t access, uint32_t flags, int descriptor) {
+    const uint32_t mapped = system_call(Call::mmap, address, bytes, access, flags | map_fixed, descriptor);
     if (mapped != address) fail(FaultKind::no_memory, 0, address, 0);
 }
 
@@ -104,9 +113,17 @@ void start_system() {
     // An idle process ends when its channel closes; this ends one that is inside a kernel.
     system_call(Call::prctl, set_parent_death_signal, signal_kill);
     catch_signals();
-    map(local_address, local_bytes, map_private | map_anonymous, -1);
-    map(stacks_address, stacks_bytes, map_private | map_anonymous | map_no_reserve, -1);
-    map(arena_address, arena_bytes, map_shared, arena_descriptor);
+    map(local_address, local_bytes, read_write, map_private | map_anonymous, -1);
+    map(stacks_address, stacks_bytes, read_write, map_private | map_anonymous | map_no_reserve, -1);
+    map(arena_address, arena_bytes, no_access, map_shared, arena_descriptor);
+}
+
+void open_arena(uint32_t bytes) {
+    static uint32_t open_bytes = 0;
+    if (bytes <= open_bytes) return;
+    if (system_call(Call::mprotect, arena_address, bytes, read_write) != 0)
+        fail(FaultKind::no_memory, 0, arena_address, 0);
+    open_bytes = bytes;
 }
 
 void receive(void* data, uint32_t bytes) { transfer(Call::read, data, bytes); }

@@ -8,6 +8,9 @@ namespace cu2cl::dsp {
 /// Maps the DSP's memories, turns signals into faults, and ties this process's life to the driver's.
 void start_system();
 
+/// Lets kernels use this much of the arena, so that a wild pointer into the rest faults.
+void open_arena(uint32_t bytes);
+
 /// Exits if the driver has gone.
 void receive(void* data, uint32_t bytes);
 void send(MessageKind kind, const void* body, uint32_t bytes);
