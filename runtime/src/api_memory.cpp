@@ -45,27 +45,14 @@ Allocation& freeable(Runtime& state, const void* pointer) {
 
 Allocation* starting_at(Runtime& state, const void* pointer, MemoryKind kind) {
     Allocation* allocation = state.heap.space.containing(address_of(pointer));
-    return allocation != nullptr && allocation->address == address_of(pointer) && allocation->kind == kind ? allocation
-                                                                                                           : nullptr;
+    const bool starts = allocation != nullptr && allocation->address == address_of(pointer);
+    return starts && allocation->kind == kind && allocation->variable.empty() ? allocation : nullptr;
 }
 
 const Allocation& host_visible_at(Runtime& state, const void* pointer) {
     const Allocation* allocation = state.heap.space.containing(address_of(pointer));
     require(allocation != nullptr && allocation->host_visible(), "the pointer is not into pinned or registered memory");
     return *allocation;
-}
-
-/// Managed memory moves when a kernel needs it, so a hint about it only has to be valid.
-void check_managed_range(Runtime& state, const void* pointer, std::size_t size) {
-    const Allocation* allocation = state.heap.space.containing(address_of(pointer));
-    require(allocation != nullptr && allocation->kind == MemoryKind::managed &&
-                size <= allocation->end() - address_of(pointer),
-            "the range is not within managed memory");
-}
-
-void check_location(cu2clMemLocation location) {
-    require(location.type != cu2clMemLocationTypeInvalid, "the location is invalid");
-    if (location.type == cu2clMemLocationTypeDevice) require_device_number(location.id);
 }
 
 /// Freeing synchronises in CUDA, and programs count on it for their timing and their output.
@@ -175,7 +162,7 @@ cu2clError_t cu2clHostUnregister(void* pointer) {
 cu2clError_t cu2clHostGetDevicePointer(void** device_pointer, void* host_pointer, unsigned int flags) {
     return api_call([&](Runtime& state) {
         require(flags == 0, "the flags are not 0");
-        host_visible_at(state, host_pointer);
+        require(!host_visible_at(state, host_pointer).is_managed(), "the pointer is into managed memory");
         output(device_pointer) = host_pointer;
     });
 }
@@ -195,7 +182,7 @@ cu2clError_t cu2clPointerGetAttributes(cu2clPointerAttributes* attributes, const
                 cu2clMemoryTypeUnregistered, cu2clInvalidDeviceId, nullptr, address, cu2clMemoryTypeUnregistered, 0};
         } else if (allocation->kind == MemoryKind::device) {
             result = {cu2clMemoryTypeDevice, 0, address, nullptr, cu2clMemoryTypeDevice, 0};
-        } else if (allocation->kind == MemoryKind::managed) {
+        } else if (allocation->is_managed()) {
             result = {cu2clMemoryTypeManaged, 0, address, address, cu2clMemoryTypeDevice, 1};
         } else {
             result = {cu2clMemoryTypeHost, 0, address, address, cu2clMemoryTypeHost, 0};
@@ -208,36 +195,6 @@ cu2clError_t cu2clMemGetInfo(size_t* free_bytes, size_t* total_bytes) {
         const std::size_t total = state.device().limits.global_bytes;
         if (total_bytes != nullptr) *total_bytes = total;
         if (free_bytes != nullptr) *free_bytes = total - state.heap.device_bytes();
-    });
-}
-
-cu2clError_t cu2clMemPrefetchAsync(const void* pointer, size_t size, cu2clMemLocation location, unsigned int flags,
-                                   cu2clStream_t stream) {
-    return api_call([&](Runtime& state) {
-        require(flags == 0, "the flags are not 0");
-        find_stream(stream);
-        check_location(location);
-        check_managed_range(state, pointer, size);
-    });
-}
-
-cu2clError_t cu2clMemAdvise(const void* pointer, size_t size, cu2clMemoryAdvise advice, cu2clMemLocation location) {
-    return api_call([&](Runtime& state) {
-        require(advice >= cu2clMemAdviseSetReadMostly && advice <= cu2clMemAdviseUnsetAccessedBy,
-                "the advice is unknown");
-        if (advice == cu2clMemAdviseSetPreferredLocation || advice >= cu2clMemAdviseSetAccessedBy) {
-            check_location(location);
-        }
-        check_managed_range(state, pointer, size);
-    });
-}
-
-cu2clError_t cu2clStreamAttachMemAsync(cu2clStream_t stream, void* pointer, size_t size, unsigned int flags) {
-    return api_call([&](Runtime& state) {
-        require(flags == cu2clMemAttachGlobal || flags == cu2clMemAttachHost || flags == cu2clMemAttachSingle,
-                "the flags are unknown");
-        find_stream(stream);
-        check_managed_range(state, pointer, size);
     });
 }
 

@@ -234,7 +234,6 @@ Point enqueue_kernel(Queue& queue, BuiltKernel& wanted, const Geometry& geometry
     }
     const Point point = operation.commit();
     if (kernel.info->find(ArgumentKind::log) != nullptr) memory.log.written_at(point);
-    if (memory.strays != nullptr) memory.strays->launched(point);
     return point;
 }
 

@@ -2,6 +2,7 @@
 
 #include <cu2cl/internal/hybrid.hpp>
 
+#include <algorithm>
 #include <limits>
 
 namespace cu2cl::runtime {
@@ -51,6 +52,22 @@ std::string broken_assumption(const KernelInfo& kernel, const Geometry& geometry
     if (!overlap) return {};
     return overlap->written->name + " and " + overlap->other->name + " point into one allocation (--fpga " +
            kernel.name + "=aliased allows that)";
+}
+
+void check_pointer_width(const KernelInfo& kernel, const Device& device, void* const* parameters,
+                         const AddressSpace& space) {
+    if (device.limits.address_bits != 32 || std::ranges::count(kernel.needs, "pointer_differences") == 0) return;
+    for (const ArgumentInfo& argument : kernel.arguments) {
+        if (argument.kind != ArgumentKind::buffer) continue;
+        const Address pointer = pointer_of(argument, parameters);
+        const Allocation* owner = space.owner_of(pointer);
+        if (owner == nullptr) continue;
+        const Address span = std::max(pointer, owner->end()) - std::min(pointer, owner->address);
+        if (span <= std::numeric_limits<std::int32_t>::max()) continue;
+        throw PortError(cu2clErrorNotSupported, kernel_label(kernel) + " was not launched: it subtracts pointers, " +
+                                                    argument.name + " is 2 GiB or more from the data it is for, and " +
+                                                    device.label() + " has pointers of 32 bits");
+    }
 }
 
 }  // namespace cu2cl::runtime

@@ -22,4 +22,8 @@ std::optional<Overlap> find_overlap(const KernelInfo& kernel, void* const* param
 std::string broken_assumption(const KernelInfo& kernel, const Geometry& geometry, void* const* parameters,
                               const AddressSpace& space, std::span<Allocation* const> variables);
 
+/// Throws if the kernel subtracts pointers, and one is further outside its allocation than the device can count.
+void check_pointer_width(const KernelInfo& kernel, const Device& device, void* const* parameters,
+                         const AddressSpace& space);
+
 }  // namespace cu2cl::runtime

@@ -5,12 +5,9 @@
 #include <functional>
 
 #include "memory.hpp"
+#include "spacing.hpp"
 
 namespace cu2cl::runtime {
-
-/// Device addresses come from a range that no host memory can have, so a pointer says by itself what it is, and the
-/// host faults on one as it does under CUDA.
-bool is_device_address(Address address);
 
 class Heap {
 public:
@@ -28,9 +25,11 @@ public:
     AddressSpace space;
 
 private:
-    Address find_addresses(std::size_t size);
+    Allocation& add(std::shared_ptr<Allocation> allocation);
+    void forget(const Allocation& allocation);
 
-    Address next_address_ = 0;
+    Zone device_zone_ = device_zone;
+    Zone host_zone_ = host_zone;
     std::size_t device_bytes_ = 0;
     /// Of memory that was freed while in use, since the last wait for it.
     std::size_t lingering_bytes_ = 0;

@@ -7,6 +7,8 @@
 #include <cstring>
 
 #include "enqueue.hpp"
+#include "form_fit.hpp"
+#include "kernel_faults.hpp"
 #include "properties.hpp"
 #include "runtime.hpp"
 
@@ -38,7 +40,10 @@ LaunchHook* current_hook() {
 
 Queue& enqueue(Runtime& state, RegisteredKernel& kernel, const Geometry& geometry, void* const* parameters,
                Stream& stream) {
+    check_pointer_width(*kernel.built->info, *kernel.built->device, parameters, state.heap.space);
     Queue& queue = stream.enter(*kernel.built->device);
+    // The program or a driver's compiler may have set a handler since. Asking costs little beside waking a queue.
+    if (queue.end().known_reached() || !catches_kernel_faults()) catch_kernel_faults(queue.device());
     enqueue_kernel(queue, *kernel.built, geometry, parameters,
                    {state.heap.space, kernel.variables, state.log, &state.strays});
     return queue;

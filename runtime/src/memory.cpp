@@ -3,6 +3,10 @@
 #include <algorithm>
 #include <cstring>
 
+#include "kernel_faults.hpp"
+#include "pages.hpp"
+#include "spacing.hpp"
+
 namespace cu2cl::runtime {
 namespace {
 
@@ -37,6 +41,23 @@ std::size_t buffer_size(const Allocation& allocation, const Device& device) {
     return round_up(allocation.lead + std::max<std::size_t>(allocation.size, 1), exact ? 4 : allocation_alignment);
 }
 
+/// In this process, a buffer that the driver allocates is among the program's own data, which a kernel's stray access
+/// would damage unseen.
+Handle<cl_mem> create_device_buffer(const Allocation& allocation, Device& device, std::size_t size) {
+    using Pages = std::shared_ptr<void>;
+    auto pages = std::make_unique<Pages>();
+    if (is_device_address(allocation.address) && runs_in_this_process(device)) {
+        *pages = system::pages_at(backing_of(allocation.address - allocation.lead), size);
+    }
+    if (!*pages) return create_buffer(device.context(), CL_MEM_READ_WRITE, size);
+    Handle<cl_mem> buffer = create_buffer(device.context(), CL_MEM_USE_HOST_PTR, size, pages->get());
+    // Pending commands, and the program's own OpenCL code, may hold the buffer longer than the allocation does.
+    const auto release = [](cl_mem /*buffer*/, void* held) { delete static_cast<Pages*>(held); };
+    check(clSetMemObjectDestructorCallback(buffer.get(), release, pages.get()), "clSetMemObjectDestructorCallback");
+    std::ignore = pages.release();
+    return buffer;
+}
+
 Replica& replica_on(Allocation& allocation, Device& device) {
     std::list<Replica>& replicas = allocation.replicas;
     for (auto replica = replicas.begin(); replica != replicas.end(); ++replica) {
@@ -56,7 +77,7 @@ Replica& replica_on(Allocation& allocation, Device& device) {
     replica.owned = allocation.host_visible() && !replica.mirror
                         ? create_buffer(device.context(), CL_MEM_USE_HOST_PTR, size,
                                         pointer_to(allocation.address - allocation.lead))
-                        : create_buffer(device.context(), CL_MEM_READ_WRITE, size);
+                        : create_device_buffer(allocation, device, size);
     replica.buffer = replica.owned.get();
     return replicas.emplace_front(std::move(replica));
 }
@@ -114,10 +135,8 @@ void merge_mirror(Queue& queue, const Allocation& allocation, Replica& mirror) {
 
 }  // namespace
 
-std::size_t device_reach(std::size_t size) { return std::max(size, std::size_t{4} << 20U); }
-
 Allocation::Allocation(Address start, std::size_t bytes, MemoryKind memory_kind)
-    : address(start), size(bytes), kind(memory_kind), lead(start % buffer_alignment), reach(device_reach(bytes)) {
+    : address(start), size(bytes), kind(memory_kind), lead(start % buffer_alignment), reach(least_reach(bytes)) {
     if (host_visible()) reach = kind == MemoryKind::registered ? 0 : allocation_alignment;
 }
 
@@ -216,7 +235,6 @@ Allocation* AddressSpace::containing(Address address) const {
 }
 
 Allocation* AddressSpace::owner_of(Address pointer) const {
-    constexpr Address golden_ratio = 0x9e3779b97f4a7c15;
     Allocation*& recent = recent_owners_[pointer * golden_ratio >> 58U];
     if (recent == nullptr || pointer - recent->address >= recent->size) recent = search_owner(pointer);
     return recent;

@@ -12,6 +12,7 @@
 #include <optional>
 #include <vector>
 
+#include "advice.hpp"
 #include "device.hpp"
 
 namespace cu2cl::runtime {
@@ -22,6 +23,9 @@ inline Address address_of(const void* pointer) { return reinterpret_cast<std::ui
 inline std::byte* pointer_to(Address address) { return reinterpret_cast<std::byte*>(address); }
 
 constexpr std::size_t round_up(std::size_t size, std::size_t unit) { return (size + unit - 1) / unit * unit; }
+
+/// Multiplying by it hashes an address into the high bits.
+inline constexpr Address golden_ratio = 0x9e3779b97f4a7c15;
 
 /// As CUDA aligns its allocations.
 inline constexpr std::size_t allocation_alignment = 256;
@@ -56,6 +60,8 @@ struct Allocation {
     Allocation(Address start, std::size_t bytes, MemoryKind memory_kind);
 
     bool host_visible() const { return kind != MemoryKind::device; }
+    /// A `__managed__` variable is the host's own object, registered.
+    bool is_managed() const { return kind == MemoryKind::managed || (host_visible() && !variable.empty()); }
     Address end() const { return address + size; }
     /// Where `pointer` is in the buffers.
     std::size_t offset_of(Address pointer) const { return pointer - address + lead; }
@@ -69,20 +75,18 @@ struct Allocation {
     MemoryKind kind;
     /// Bytes before `address` in each buffer, so that a kernel sees the pointer aligned as the host does.
     std::size_t lead;
-    /// How far outside it a pointer can be, and still belong to it.
+    /// How far outside it a pointer can be, and still belong to it unless another is nearer.
     std::size_t reach;
     /// Of cu2clHostAlloc or cu2clHostRegister.
     unsigned flags = 0;
     /// The name of the device variable that it is, if any.
     std::string variable;
+    AdviceByAddress advice;
     /// Owns the host's memory. Declared before the replicas, which may refer to it.
     std::shared_ptr<void> storage;
     /// The most recently used one first.
     std::list<Replica> replicas;
 };
-
-/// The distance within which a stray pointer belongs to device memory of this size.
-std::size_t device_reach(std::size_t size);
 
 /// Commands for one queue, and the allocations that they use. It brings each allocation's newest bytes to the device
 /// and orders the commands after other queues' conflicting ones, which OpenCL leaves undefined.

@@ -78,6 +78,7 @@ cl_mem AddressSpace::pointer_table(Operation& operation, Access access) {
     for (const Row& row : rows) words.insert(words.end(), row.begin(), row.end());
     std::sort(rows.begin(), rows.end(), [](const Row& a, const Row& b) { return a[2] < b[2]; });
     for (const Row& row : rows) words.insert(words.end(), row.begin(), row.end());
+    for (const auto& [address, allocation] : allocations_) words.push_back(allocation->reach);
     table = create_buffer(device.context(), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, words.size() * sizeof(cl_ulong),
                           words.data());
     return table.get();

@@ -3,9 +3,12 @@
 #include <cu2cl/internal/program.hpp>
 #include <cu2cl/internal/system.hpp>
 
+#include <algorithm>
 #include <chrono>
 
 #include "enqueue.hpp"
+#include "form_fit.hpp"
+#include "kernel_faults.hpp"
 #include "runtime.hpp"
 
 namespace cu2cl::runtime {
@@ -30,6 +33,10 @@ public:
         Allocation& allocation = space_.add(std::make_shared<Allocation>(address, size, MemoryKind::device));
         allocation.variable = variable;
         if (!variable.empty()) allocation.lead = 0;
+        // The heap has left each pointer nearest to its own allocation.
+        if (is_device_address(address) || host_zone.contains(address)) {
+            allocation.reach = std::max(allocation.reach, farthest_reach);
+        }
         return allocation;
     }
 
@@ -39,10 +46,15 @@ public:
         const LaunchMemory memory{space_, variables, log};
         // Not to be timed.
         kernel_for_launch(kernel, geometry, parameters, memory);
+        check_pointer_width(*kernel.info, *kernel.device, parameters, space_);
         const auto start = std::chrono::steady_clock::now();
         enqueue_kernel(kernel.device->side_queue(), kernel, geometry, parameters, memory).wait_locked();
         const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
         KernelOutput output = log.take();
+        if (take_kernel_fault()) {
+            throw PortError(cu2clErrorIllegalAddress,
+                            kernel_label(*kernel.info) + " has used an invalid address on " + kernel.device->label());
+        }
         output.seconds = elapsed.count();
         return output;
     }
@@ -133,6 +145,7 @@ KernelOutput Program::run(Device& device, std::string_view kernel, const Geometr
         write_allocation(queue, allocation, image.bytes);
         uploads.emplace_back(&allocation, queue.end().ticket);
     }
+    catch_kernel_faults(device);
     KernelOutput output = sandbox.run(built, geometry, pointers.data());
     for (std::size_t i = 0; i < memory.size(); ++i) {
         const auto& [allocation, uploaded] = uploads[i];

@@ -1,13 +1,8 @@
-// Device pointers into no allocation, such as freed ones. CUDA fails a kernel only if it follows one, and on a device
-// that works in this process that would crash the program. So the kernel is given an address in pages that nothing else
-// touches, and those are looked at afterwards.
+// Pointers into no allocation, such as freed ones. CUDA fails a kernel only if it follows one, so they are passed on
+// in a form that faults.
 #pragma once
 
-#include <cu2cl/internal/system.hpp>
-
 #include <map>
-#include <memory>
-#include <vector>
 
 #include "memory.hpp"
 
@@ -20,20 +15,14 @@ public:
         Address offset;
     };
 
-    /// What a kernel on `device` gets for a pointer into no allocation. Any but a device pointer keeps its value.
+    /// What a kernel on `device` gets for a pointer into no allocation. It keeps its value if the device can hold it.
     Arguments divert(Address pointer, Device& device);
-    /// Call after each launch.
-    void launched(Point point);
-    /// Whether a kernel has followed one so far. It does not wait.
+    /// Whether a kernel in this process has followed an invalid pointer since the last call. It does not wait.
     bool followed();
 
 private:
-    std::unique_ptr<system::UntouchedPages> pages_;
-    /// At the start of the pages. With a null buffer, compilers take a pointer for null whatever its offset.
+    /// With a null buffer, the compilers of such devices take a pointer for null whatever its offset.
     std::map<Device*, Handle<cl_mem>> anchors_;
-    bool diverted_ = false;
-    /// Launches that were given one, and may not have ended.
-    std::vector<Point> pending_;
 };
 
 }  // namespace cu2cl::runtime

@@ -3,7 +3,6 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <pthread.h>
-#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -170,25 +169,6 @@ void move_standard_input() {
     stdin->_fileno = moved;
     dup2(idle[1], STDIN_FILENO);
     close(idle[1]);
-}
-
-UntouchedPages::UntouchedPages(std::size_t size) : size_(size) {
-    void* pages = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (pages == MAP_FAILED) return;
-    start_ = pages;
-    // A huge page could also cover the edge of a neighbouring mapping.
-    madvise(pages, size, MADV_NOHUGEPAGE);
-    // Some sandboxes call every page resident, and mlockall() makes it so.
-    if (touched()) munmap(std::exchange(start_, nullptr), size);
-}
-
-UntouchedPages::~UntouchedPages() {
-    if (start_ != nullptr) munmap(start_, size_);
-}
-
-bool UntouchedPages::touched() const {
-    std::vector<unsigned char> resident(size_ / static_cast<std::size_t>(sysconf(_SC_PAGESIZE)) + 1);
-    return mincore(start_, size_, resident.data()) == 0 && std::memchr(resident.data(), 1, resident.size()) != nullptr;
 }
 
 }  // namespace cu2cl::runtime::system

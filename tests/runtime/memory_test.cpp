@@ -1,5 +1,4 @@
 #include <cu2cl/native.h>
-#include <cu2cl/internal/system.hpp>
 
 #include <array>
 #include <cstring>
@@ -15,6 +14,7 @@ using Memory = RuntimeTest;
 using Chars = std::vector<char>;
 
 void shifted(int* /*one_based*/) {}
+void biased(int* /*rows*/, long /*first*/) {}
 void inspect(unsigned long* /*out*/, const char* /*p*/) {}
 void through_struct(Tagged /*t*/) {}
 void swap_rows(unsigned long* /*rows*/) {}
@@ -26,6 +26,7 @@ int* third_tap = &taps[2];
 
 const TestModule memory_kernels(
     {{"shifted", address(shifted), {pointer("int", "one_based")}, "one_based[i + 1] += 100;"},
+     {"biased", address(biased), {pointer("int", "rows"), value("long", "first")}, "rows[first + i] += 1;"},
      {"inspect",
       address(inspect),
       {pointer("ulong", "out"), pointer("char", "p", "read")},
@@ -63,6 +64,37 @@ TEST_F(Memory, PointersHaveArithmetic) {
     launch(increment, 1, 1)(data + 1, data + 5);
     EXPECT_EQ(download(data, 8), (Ints{100, 6, 2, 37, 47, 5, 1006, 1007}));
     EXPECT_EQ(download(data + 4, 2), (Ints{47, 5}));
+}
+
+TEST_F(Memory, ABiasedPointerFindsItsSlabAmongThousands) {
+    constexpr std::size_t slab = std::size_t{2} << 20U;
+    constexpr long first = 1L << 30U;
+    for (int neighbour = 0; neighbour < 3000; ++neighbour) {
+        void* small = nullptr;
+        EXPECT_OK(neighbour % 10 == 0 ? cu2clMallocManaged(&small, 8) : cu2clMalloc(&small, 8));
+    }
+    std::array<int*, 6> slabs{};
+    for (std::size_t i = 0; i < slabs.size(); ++i) {
+        EXPECT_OK(i % 2 == 0 ? cu2clMalloc(&slabs[i], slab) : cu2clMallocManaged(&slabs[i], slab));
+    }
+    for (int* data : slabs) {
+        launch(biased, 1, 1)(data - first, first);
+        launch(biased, 1, 1)(data + first, 1 - first);
+    }
+    for (int* data : slabs) EXPECT_EQ(download(data, 3), (Ints{1, 1, 0}));
+}
+
+TEST_F(Memory, APointerBeyondAllReachFailsAndWritesNothing) {
+    if (device_kind() != "cpu" && device_kind() != "fpga-emu") GTEST_SKIP() << "there the driver sees the access";
+    constexpr long first = 1L << 50U;
+    int* data = upload({0});
+    launch(biased, 1000, 1)(data - first, first);
+    EXPECT_EQ(cu2clDeviceSynchronize(), cu2clErrorIllegalAddress);
+    EXPECT_OK(cu2clDeviceReset());
+    EXPECT_TRUE(failed_with(cu2clErrorIllegalAddress));
+    data = upload({0});
+    launch(biased, 1, 1)(data, 0L);
+    EXPECT_EQ(download(data, 1), Ints{1});
 }
 
 TEST_F(Memory, KernelsSeeNullAndTheHostsAlignment) {
@@ -301,8 +333,6 @@ TEST_F(Memory, RandomAllocationsStayApartAndKeepTheirBytes) {
 
 TEST_F(Memory, AFreedPointerFailsOnlyAKernelThatFollowsIt) {
     if (device_kind() != "cpu" && device_kind() != "fpga-emu") GTEST_SKIP() << "there the driver sees the access";
-    if (runtime::system::UntouchedPages(4096).start() == nullptr)
-        GTEST_SKIP() << "this system hides which pages are used";
     for (const bool writes : {false, true}) {
         int* kept = upload({1, 2, 3, 4});
         int* freed = upload({3});

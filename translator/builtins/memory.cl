@@ -14,34 +14,38 @@
 typedef ulong cu2cl_address;
 
 //@ cu2cl_convert_address
-// Each row is an allocation: its address, its size, and its address on this device. Rows are sorted by column `from`.
+// Each row is an allocation: its address, its size, and its address on this device. The table has the rows sorted by
+// column 0, then by column 2, and then the reach of each. `from` is the column that `value` belongs to.
 #ifdef cl_intel_channels
 // Inlined under a divergent condition, Intel's emulator takes its values from work-items that are not there.
 __attribute__((noinline))
 #endif
-ulong cu2cl_convert_address(__global const ulong* rows, uint count, int from, ulong value) {
-    uint low = 0, high = count;
+ulong cu2cl_convert_address(__global const ulong* table, int from, ulong value) {
+    uint count = table[0], low = 0, high = count;
+    __global const ulong* rows = table + 1 + (from == 0 ? 0 : 3 * count);
     while (low < high) {
         uint middle = (low + high) / 2;
         if (rows[3 * middle + from] <= value) low = middle + 1;
         else high = middle;
     }
-    // A pointer just outside an allocation, such as array - 1, goes with the nearest one.
+    // A pointer outside an allocation, such as data - first, goes with the nearest one.
     ulong past = low > 0 ? sub_sat(value - rows[3 * low - 3 + from], rows[3 * low - 2]) : ULONG_MAX;
     ulong before = low < count ? rows[3 * low + from] - value : ULONG_MAX;
-    if (value < 4096 || min(past, before) > 4096) return value;
-    __global const ulong* row = rows + 3 * (past <= before ? low - 1 : low);
-    return row[2 - from] + (value - row[from]);
+    uint nearest = past <= before ? low - 1 : low;
+    if (value >= 4096 && count > 0 && min(past, before) <= (from == 0 ? table[1 + 6 * count + nearest] : 4096))
+        return rows[3 * nearest + 2 - from] + (value - rows[3 * nearest + from]);
+    // Cut to 32 bits, the address of no allocation could point into one.
+    return value != (size_t)value ? 0x1000000 | (value & 0xffffff) : value;
 }
 
 //@ cu2cl_pointer_at
 __global void* cu2cl_pointer_at(__global const ulong* allocations, cu2cl_address address) {
-    return (__global void*)(size_t)cu2cl_convert_address(allocations + 1, allocations[0], 0, address);
+    return (__global void*)(size_t)cu2cl_convert_address(allocations, 0, address);
 }
 
 //@ cu2cl_address_of
 cu2cl_address cu2cl_address_of(__global const ulong* allocations, __global const volatile void* pointer) {
-    return cu2cl_convert_address(allocations + 1 + 3 * allocations[0], allocations[0], 2, (size_t)pointer);
+    return cu2cl_convert_address(allocations, 2, (size_t)pointer);
 }
 
 //@ cu2cl_memcpy_$S_from_$R S=private,global,local R=private,global,local,constant

@@ -47,22 +47,4 @@ void close_descriptor(int descriptor);
 /// Leaves descriptor 0 never ready for reading. `stdin` and `std::cin` go on reading what it was.
 void move_standard_input();
 
-/// Readable and writable addresses, which take no memory until they are used.
-class UntouchedPages {
-public:
-    explicit UntouchedPages(std::size_t size);
-    ~UntouchedPages();
-    UntouchedPages(const UntouchedPages&) = delete;
-    UntouchedPages& operator=(const UntouchedPages&) = delete;
-
-    /// Null if the system has no such range, or cannot tell whether it was touched.
-    void* start() const { return start_; }
-    /// Whether any byte has been read or written.
-    bool touched() const;
-
-private:
-    void* start_ = nullptr;
-    std::size_t size_;
-};
-
 }  // namespace cu2cl::runtime::system
