@@ -89,6 +89,7 @@ cu2clError_t cu2clMemPrefetchAsync(const void* pointer, size_t size, cu2clMemLoc
         find_stream(stream);
         location = checked(location);
         for_each_stretch(state, pointer, size, [&](Advice& kept) { kept.prefetched = location; });
+        find_stream(stream).pass();
     });
 }
 
@@ -145,5 +146,6 @@ cu2clError_t cu2clStreamAttachMemAsync(cu2clStream_t stream, void* pointer, size
         const Allocation& allocation = managed_at(state, pointer, size);
         require(allocation.address == address_of(pointer) && (size == 0 || size == allocation.size),
                 "only a whole allocation can be attached");
+        find_stream(stream).pass();
     });
 }

@@ -80,6 +80,16 @@ cu2clError_t copy_from_symbol(void* to, const void* symbol, size_t size, size_t 
 
 Pattern byte_of(int value) { return {static_cast<std::uint8_t>(value), 1}; }
 
+/// The fills without a stream wait, if the memory is the host's too.
+cu2clError_t wait_if_host_visible(const void* filled, cu2clError_t status) {
+    if (status != cu2clSuccess) return status;
+    return api_call([&](Runtime& state) {
+        const Allocation* allocation = state.heap.space.containing(address_of(filled));
+        const Stream& stream = find_stream(nullptr);
+        if (allocation != nullptr && allocation->host_visible() && !stream.capture) stream.synchronize();
+    });
+}
+
 }  // namespace
 
 Layout cu2cl::runtime::pitched(const void* start, size_t pitch, size_t width) {
@@ -157,14 +167,16 @@ cu2clError_t cu2clMemcpyFromSymbolAsync(void* to, const void* symbol, size_t siz
     return copy_from_symbol(to, symbol, size, offset, kind, stream, asynchronous);
 }
 
-cu2clError_t cu2clMemset(void* to, int value, size_t size) { return cu2clMemsetAsync(to, value, size, nullptr); }
+cu2clError_t cu2clMemset(void* to, int value, size_t size) {
+    return wait_if_host_visible(to, cu2clMemsetAsync(to, value, size, nullptr));
+}
 
 cu2clError_t cu2clMemsetAsync(void* to, int value, size_t size, cu2clStream_t stream) {
     return api_call([&](Runtime&) { fill({address_of(to)}, byte_of(value), {size, 1, 1}, stream); });
 }
 
 cu2clError_t cu2clMemset2D(void* to, size_t pitch, int value, size_t width, size_t height) {
-    return cu2clMemset2DAsync(to, pitch, value, width, height, nullptr);
+    return wait_if_host_visible(to, cu2clMemset2DAsync(to, pitch, value, width, height, nullptr));
 }
 
 cu2clError_t cu2clMemset2DAsync(void* to, size_t pitch, int value, size_t width, size_t height, cu2clStream_t stream) {
@@ -172,7 +184,7 @@ cu2clError_t cu2clMemset2DAsync(void* to, size_t pitch, int value, size_t width,
 }
 
 cu2clError_t cu2clMemset3D(cu2clPitchedPtr to, int value, cu2clExtent extent) {
-    return cu2clMemset3DAsync(to, value, extent, nullptr);
+    return wait_if_host_visible(to.ptr, cu2clMemset3DAsync(to, value, extent, nullptr));
 }
 
 cu2clError_t cu2clMemset3DAsync(cu2clPitchedPtr to, int value, cu2clExtent extent, cu2clStream_t stream) {

@@ -183,13 +183,15 @@ cu2clError_t cu2clLaunchKernel(const void* kernel, dim3 grid, dim3 block, void**
         try {
             RegisteredKernel& registered = state.registry.ready_kernel(kernel);
             check_launch(registered, geometry, arguments);
-            if (Stream& captured = find_stream(stream); captured.capture) {
+            const auto as_node = [&] {
                 const auto shared = static_cast<unsigned>(shared_bytes);
-                return capture_node(captured,
-                                    kernel_node({const_cast<void*>(kernel), grid, block, shared, arguments, nullptr}));
-            }
-            send_texture_references(stream);
+                return kernel_node({const_cast<void*>(kernel), grid, block, shared, arguments, nullptr});
+            };
+            if (Stream& captured = find_stream(stream); captured.capture) return capture_node(captured, as_node());
+            // Those of a deferred launch were sent when it was made.
+            if (!inside_backlog()) send_texture_references(stream);
             Stream& target = find_stream(stream);
+            if (target.held()) return target.defer(as_node().run);
             const auto describe = [&] { return std::make_unique<PortLaunch>(registered, geometry, arguments, target); };
             if (current_hook() != nullptr && offer_to_hook(*registered.routed->info, describe)) return;
             enqueue(state, registered, geometry, arguments, target).throttle();

@@ -36,7 +36,25 @@ void* allocate(Runtime& state, std::size_t size, cu2clMemPool_t handle, Stream& 
             pool.attributes[mark] = std::max(pool.attributes[mark], pool.used);
         }
     }
+    stream.pass();
     return pointer_to(address);
+}
+
+/// Deferred work finds its memory by the address, so that must last.
+void free_later(const Allocation& allocation, Stream& stream) {
+    constexpr std::size_t most_bytes = std::size_t{256} << 20U;
+    static std::size_t deferred_bytes = 0;
+    deferred_bytes += allocation.size;
+    stream.defer([address = allocation.address, size = allocation.size](cu2clStream_t) {
+        return locked_call([&](Runtime& state) {
+            deferred_bytes -= size;
+            Allocation* freed = state.heap.space.containing(address);
+            require(freed != nullptr, "memory was freed twice");
+            state.heap.free(*freed);
+        });
+    });
+    // CUDA would use it again for the stream's next allocation.
+    if (deferred_bytes > most_bytes) stream.end().wait();
 }
 
 bool is_switch(cu2clMemPoolAttr attribute) { return attribute < cu2clMemPoolAttrReleaseThreshold; }
@@ -76,11 +94,17 @@ void free_allocation(Allocation& allocation, Stream* stream) {
         require(memory != nullptr, "a graph can free only what a graph has allocated");
         return capture_node(*stream, memory_node(memory, false));
     }
-    if (memory) return require(std::exchange(memory->live, false), "the graph's memory is not allocated at present");
+    if (memory) {
+        require(std::exchange(memory->live, false), "the graph's memory is not allocated at present");
+        if (stream != nullptr) stream->keep(memory);
+        return;
+    }
     if (const auto owner = pools.owners.extract(allocation.address); owner && pools.all.contains(owner.mapped())) {
         pools.all.at(owner.mapped()).used -= allocation.size;
     }
+    if (stream != nullptr && stream->held()) return free_later(allocation, *stream);
     runtime().heap.free(allocation);
+    if (stream != nullptr) stream->pass();
 }
 
 }  // namespace cu2cl::runtime

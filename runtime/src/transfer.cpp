@@ -12,6 +12,8 @@ using Triple = std::array<std::size_t, 3>;
 
 /// Up to this size, an asynchronous copy takes pageable memory aside and does not wait.
 constexpr std::size_t most_bytes_set_aside = std::size_t{64} << 10U;
+/// The same behind a host function, where CUDA was seen not to wait for this much.
+constexpr std::size_t most_bytes_deferred = std::size_t{1} << 20U;
 
 bool is_empty(cu2clExtent extent) { return extent.width == 0 || extent.height == 0 || extent.depth == 0; }
 std::size_t volume(cu2clExtent extent) { return extent.width * extent.height * extent.depth; }
@@ -170,6 +172,12 @@ Point enqueue_transfer(Queue& queue, Side to, Side from, cu2clExtent extent) {
     }
 }
 
+std::shared_ptr<Bytes> set_aside(const Side& from, cu2clExtent extent) {
+    auto aside = std::make_shared<Bytes>(volume(extent));
+    copy_on_host({packed_at(address_of(aside->data()), extent)}, from, extent);
+    return aside;
+}
+
 void enqueue_transfer_of(std::shared_ptr<Bytes> bytes, Queue& queue, const Side& to, cu2clExtent extent) {
     enqueue_transfer(queue, to, {packed_at(address_of(bytes->data()), extent)}, extent);
     queue.keep(std::move(bytes));
@@ -204,21 +212,31 @@ void copy(Layout to_layout, Layout from_layout, cu2clExtent extent, cu2clMemcpyK
     if (Stream& target = find_stream(stream); target.capture) {
         return capture_node(target, copy_node({to_layout, from_layout, extent, kind}));
     }
+    const bool on_device = to.allocation != nullptr && from.allocation != nullptr;
+    const bool may_set_aside = timing == Timing::asynchronous && from.pageable;
+    const bool returns_early = on_device || (timing != Timing::synchronous && !to.pageable && !from.pageable);
+    if (Stream& target = find_stream(stream); target.held()) {
+        if (returns_early || timing == Timing::in_graph) {
+            return target.defer(copy_node({to_layout, from_layout, extent, kind}).run);
+        }
+        if (may_set_aside && !to.pageable && volume(extent) <= most_bytes_deferred) {
+            const auto aside = set_aside(from, extent);
+            const Copy later{to_layout, packed_at(address_of(aside->data()), extent), extent, kind};
+            return target.defer([aside, run = copy_node(later).run](cu2clStream_t in) { return run(in); });
+        }
+    }
     if (to.allocation == nullptr && from.allocation == nullptr) {
         find_stream(stream).synchronize();
         copy_on_host(to, from, extent);
         return runtime().flush_log();
     }
     Queue& queue = queue_for(stream, to, from);
-    if (timing == Timing::asynchronous && from.pageable && volume(extent) <= most_bytes_set_aside) {
-        auto aside = std::make_shared<Bytes>(volume(extent));
-        copy_on_host({packed_at(address_of(aside->data()), extent)}, from, extent);
-        enqueue_transfer_of(std::move(aside), queue, to, extent);
+    if (may_set_aside && volume(extent) <= most_bytes_set_aside) {
+        enqueue_transfer_of(set_aside(from, extent), queue, to, extent);
         return queue.throttle();
     }
     const Point done = enqueue_transfer(queue, to, from, extent);
-    const bool on_device = to.allocation != nullptr && from.allocation != nullptr;
-    if (on_device || (timing != Timing::synchronous && !to.pageable && !from.pageable)) return queue.throttle();
+    if (returns_early) return queue.throttle();
     done.wait();
     runtime().flush_log();
 }
@@ -230,6 +248,9 @@ void fill(Layout layout, Pattern pattern, cu2clExtent extent, cu2clStream_t stre
     require(layout.start % pattern.bytes == 0, "the memory to fill is not aligned to its elements");
     if (Stream& target = find_stream(stream); target.capture) {
         return capture_node(target, fill_node(layout, pattern, extent));
+    }
+    if (Stream& target = find_stream(stream); target.held()) {
+        return target.defer(fill_node(layout, pattern, extent).run);
     }
     if (to.allocation == nullptr) {
         find_stream(stream).synchronize();
