@@ -3,9 +3,15 @@ include_guard(GLOBAL)
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.20...3.25)
 
+include("${CMAKE_CURRENT_LIST_DIR}/cu2clEmbedInPlace.cmake")
+
 function(_cu2cl_add_embedding target module sources dependencies)
     set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/cu2clEmbed.cmake")
     set(output "${CMAKE_CURRENT_BINARY_DIR}/cu2cl-embedded/${target}/${module}.cpp")
+    if(output MATCHES "[#<>]")
+        _cu2cl_embed_in_place(${target} ${module} "${output}" "${sources}")
+        return()
+    endif()
     add_custom_command(
         OUTPUT "${output}"
         COMMAND "${CMAKE_COMMAND}" -P "${script}" "${output}" "${module}" ${sources}
@@ -56,41 +62,80 @@ function(_cu2cl_replace_cuda_libraries target)
     endforeach()
 endfunction()
 
-# The translator's flags for parsing as the target compiles: its include folders, definitions and language standard.
-function(_cu2cl_parse_flags target result)
-    set(includes "$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>")
-    set(definitions "$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>")
-    set(flags
-        "$<$<BOOL:${includes}>:-I$<JOIN:${includes},$<SEMICOLON>-I>>"
-        "$<$<BOOL:${definitions}>:-D$<JOIN:${definitions},$<SEMICOLON>-D>>")
-    # The build type's flags hold -DNDEBUG, which decides whether kernels have their asserts.
-    foreach(config IN LISTS CMAKE_CONFIGURATION_TYPES CMAKE_BUILD_TYPE)
-        string(TOUPPER "${config}" upper)
-        string(REGEX MATCHALL " -D[^ ]+" defined " ${CMAKE_CXX_FLAGS_${upper}} ${CMAKE_CUDA_FLAGS_${upper}}")
-        list(REMOVE_DUPLICATES defined)
-        list(TRANSFORM defined REPLACE "^ (.*)" "$<$<CONFIG:${config}>:\\1>")
-        list(APPEND flags ${defined})
+# Writes <stem>.CXX and <stem>.CUDA: what the compiler of each language gets for <target>, an option on each line.
+function(_cu2cl_write_target_options target stem is_hybrid)
+    foreach(language CXX CUDA)
+        set(text_${language} "SHELL:${CMAKE_${language}_FLAGS}\n")
+        set(configs ${CMAKE_CONFIGURATION_TYPES} ${CMAKE_BUILD_TYPE})
+        list(REMOVE_DUPLICATES configs)
+        foreach(config IN LISTS configs)
+            string(TOUPPER "${config}" upper)
+            string(REPLACE ">" "$<ANGLE-R>" flags "${CMAKE_${language}_FLAGS_${upper}}")
+            string(APPEND text_${language} "$<$<CONFIG:${config}>:SHELL:${flags}>\n")
+        endforeach()
     endforeach()
-    string(REGEX MATCHALL " -[DI][^ ]+" defined " ${CMAKE_CUDA_FLAGS}")
-    list(TRANSFORM defined STRIP)
-    list(APPEND flags ${defined})
+
+    set(definitions "$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>")
+    set(options "$<TARGET_PROPERTY:${target},COMPILE_OPTIONS>")
+    set(includes "$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>")
+    set(shared "$<$<BOOL:${includes}>:-I$<JOIN:${includes},\n-I>>\nSHELL:$<TARGET_PROPERTY:${target},COMPILE_FLAGS>\n")
+    string(APPEND text_CXX "${shared}$<$<BOOL:${definitions}>:-D$<JOIN:${definitions},\n-D>>\n$<JOIN:${options},\n>\n")
+    get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
+    set(evaluated_as CUDA)
+    if(NOT "CUDA" IN_LIST languages)
+        # CMake then evaluates nothing for CUDA, so the target's own entries for it are made to hold for C++.
+        set(evaluated_as CXX)
+        get_property(definitions TARGET ${target} PROPERTY COMPILE_DEFINITIONS)
+        get_property(options TARGET ${target} PROPERTY COMPILE_OPTIONS)
+        foreach(list definitions options)
+            string(REGEX REPLACE "\\$<COMPILE_LANGUAGE:[A-Z,]*CUDA[A-Z,]*>|\\$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>" "1"
+                ${list} "${${list}}")
+        endforeach()
+    endif()
+    string(APPEND text_CUDA "${shared}$<$<BOOL:${definitions}>:-D$<JOIN:${definitions},\n-D>>\n$<JOIN:${options},\n>\n")
+
+    get_property(architectures TARGET ${target} PROPERTY CUDA_ARCHITECTURES)
+    if(NOT DEFINED architectures)
+        set(architectures ${CMAKE_CUDA_ARCHITECTURES})
+    endif()
+    foreach(architecture IN LISTS architectures)
+        if(architecture MATCHES "^[0-9]+[af]?" AND architecture)
+            string(APPEND text_CUDA "-gencode=arch=compute_${CMAKE_MATCH_0}\n")
+        elseif(architecture MATCHES "^(all|all-major|native)$")
+            string(APPEND text_CUDA "-arch=${architecture}\n")
+        endif()
+    endforeach()
+    get_property(is_separable TARGET ${target} PROPERTY CUDA_SEPARABLE_COMPILATION)
+    if(is_separable)
+        string(APPEND text_CUDA "-rdc=true\n")
+    endif()
     foreach(language CUDA CXX)
         get_property(standard TARGET ${target} PROPERTY ${language}_STANDARD)
         if(standard MATCHES "^(17|20|23)$")
-            list(APPEND flags "-std=c++${standard}")
+            string(APPEND text_CUDA "-std=c++${standard}\n")
             break()
         endif()
     endforeach()
-    set(${result} "${flags}" PARENT_SCOPE)
+    if(NOT is_hybrid)
+        string(APPEND text_CUDA "-ccbin=${CMAKE_CXX_COMPILER}\n")
+        file(GENERATE OUTPUT "${stem}.CXX" CONTENT "${text_CXX}" CONDITION "$<COMPILE_LANGUAGE:CXX>" TARGET ${target})
+    elseif(CMAKE_CUDA_HOST_COMPILER)
+        string(APPEND text_CUDA "-ccbin=${CMAKE_CUDA_HOST_COMPILER}\n")
+    endif()
+    file(GENERATE OUTPUT "${stem}.CUDA" CONTENT "${text_CUDA}" CONDITION "$<COMPILE_LANGUAGE:${evaluated_as}>"
+        TARGET ${target})
 endfunction()
 
-# The same for the flags that only one source has.
-function(_cu2cl_source_flags source result)
+# The same for the options that only one source has.
+function(_cu2cl_write_source_options target source file)
     get_property(includes SOURCE "${source}" PROPERTY INCLUDE_DIRECTORIES)
     get_property(definitions SOURCE "${source}" PROPERTY COMPILE_DEFINITIONS)
-    list(TRANSFORM includes PREPEND "--file-flag=${source}=-I")
-    list(TRANSFORM definitions PREPEND "--file-flag=${source}=-D")
-    set(${result} ${includes} ${definitions} PARENT_SCOPE)
+    get_property(options SOURCE "${source}" PROPERTY COMPILE_OPTIONS)
+    get_property(flags SOURCE "${source}" PROPERTY COMPILE_FLAGS)
+    string(CONCAT text "$<$<BOOL:${includes}>:-I$<JOIN:${includes},\n-I>>\n"
+        "$<$<BOOL:${definitions}>:-D$<JOIN:${definitions},\n-D>>\nSHELL:${flags}\n$<JOIN:${options},\n>\n")
+    string(REGEX REPLACE "\\$<COMPILE_LANGUAGE:[A-Z,]*CUDA[A-Z,]*>" "1" text "${text}")
+    file(GENERATE OUTPUT "${file}" CONTENT "${text}" CONDITION "$<COMPILE_LANGUAGE:CXX>" TARGET ${target})
 endfunction()
 
 # The smallest folder that has all the files in it.
@@ -168,7 +213,13 @@ function(cu2cl_port target)
     # One run for all files, since a kernel's name need be in only one of them.
     set(outputs "")
     set(modules "")
-    _cu2cl_parse_flags(${target} flags)
+    set(flags "")
+    set(target_options "${folder}.options/$<CONFIG>/target")
+    _cu2cl_write_target_options(${target} "${target_options}" "${arg_KERNELS}")
+    set(option_files "${target_options}.CUDA")
+    if(NOT arg_KERNELS)
+        list(APPEND option_files "${target_options}.CXX")
+    endif()
     foreach(source IN LISTS sources)
         cmake_path(RELATIVE_PATH source BASE_DIRECTORY "${root}" OUTPUT_VARIABLE stem)
         cmake_path(REMOVE_EXTENSION stem LAST_ONLY)
@@ -184,16 +235,25 @@ function(cu2cl_port target)
         endforeach()
         set(host "${folder}/${stem}.${host_extension}")
         list(APPEND outputs "${host}")
-        _cu2cl_source_flags("${source}" source_flags)
-        list(APPEND flags ${source_flags})
+        set(source_options "${folder}.options/$<CONFIG>/${module}.source")
+        _cu2cl_write_source_options(${target} "${source}" "${source_options}")
+        list(APPEND option_files "${source_options}")
+        if(NOT arg_KERNELS)
+            list(APPEND flags "--file-flag=${source}=--cu2cl-cmake-host=${target_options}.CXX")
+        endif()
+        list(APPEND flags "--file-flag=${source}=--cu2cl-cmake-cuda=${target_options}.CUDA"
+            "--file-flag=${source}=--cu2cl-cmake-cuda=${source_options}")
 
         get_property(includes SOURCE "${source}" PROPERTY INCLUDE_DIRECTORIES)
-        get_property(definitions SOURCE "${source}" PROPERTY COMPILE_DEFINITIONS)
         set_property(SOURCE "${host}" PROPERTY INCLUDE_DIRECTORIES "${folder}" "${source_folder}" ${includes})
-        set_property(SOURCE "${host}" PROPERTY COMPILE_DEFINITIONS ${definitions})
-        if(NOT arg_KERNELS)
-            # nvcc allows narrowing in braces, as in dim3{n, n}.
-            set_property(SOURCE "${host}" PROPERTY COMPILE_OPTIONS -Wno-narrowing)
+        if(arg_KERNELS)
+            foreach(property COMPILE_DEFINITIONS COMPILE_OPTIONS COMPILE_FLAGS)
+                get_property(value SOURCE "${source}" PROPERTY ${property})
+                set_property(SOURCE "${host}" PROPERTY ${property} ${value})
+            endforeach()
+        else()
+            # The translator writes what CUDA's options mean for the host. nvcc allows narrowing, as in dim3{n, n}.
+            set_property(SOURCE "${host}" PROPERTY COMPILE_OPTIONS "@${host}.flags" -Wno-narrowing)
         endif()
         target_sources(${target} PRIVATE "${host}")
         # The .cl files are no declared outputs: a source may have none, and `clean` must not delete an edited one.
@@ -204,7 +264,7 @@ function(cu2cl_port target)
         COMMAND cu2cl::cli ${sources} ${options} --depfile "${folder}/translate.d" ${flags}
         # A host file may be unchanged while a converted header is not, and the build tool knows nothing of those.
         COMMAND "${CMAKE_COMMAND}" -E touch_nocreate ${outputs}
-        DEPENDS ${sources} cu2cl::cli $<TARGET_NAME_IF_EXISTS:cu2cl-translate>
+        DEPENDS ${sources} ${option_files} cu2cl::cli $<TARGET_NAME_IF_EXISTS:cu2cl-translate>
         DEPFILE "${folder}/translate.d"
         COMMENT "Translating ${target} to OpenCL"
         COMMAND_EXPAND_LISTS VERBATIM)

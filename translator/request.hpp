@@ -40,6 +40,8 @@ struct TranslationRequest {
     unsigned jobs = 0;
     bool force = false;
     bool without_cmake = false;
+    /// Whether the caller compiles the host code next, which spares the translator its own check of it.
+    bool is_built_next = false;
     bool quiet = false;
     bool dump_ir = false;
     /// Print docs/coverage.md, and do nothing else.
@@ -79,6 +81,7 @@ struct TranslationRequest {
         visit("depfile", self.depfile);
         visit("force", self.force);
         visit("without-cmake", self.without_cmake);
+        visit("built-next", self.is_built_next);
         visit("quiet", self.quiet);
         visit("dump-ir", self.dump_ir);
         visit("coverage", self.print_coverage);

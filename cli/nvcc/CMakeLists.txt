@@ -4,11 +4,7 @@ target_link_libraries(cu2cl-nvcc PRIVATE cu2cl_launcher cu2cl_translator_base nl
 add_dependencies(cu2cl-nvcc cu2cl_toolkit cu2cl_runtime)
 cu2cl_export(cu2cl-nvcc nvcc)
 
-file(RELATIVE_PATH to_headers "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
 set_property(SOURCE main.cpp PROPERTY COMPILE_DEFINITIONS CU2CL_VERSION="${PROJECT_VERSION}")
-set_property(SOURCE session.cpp PROPERTY COMPILE_DEFINITIONS
-    CU2CL_HEADERS_FROM_PROGRAMS="${to_headers}"
-    CU2CL_HEADERS_OF_BUILD="${PROJECT_SOURCE_DIR}/runtime/include:${PROJECT_SOURCE_DIR}/interop/include")
 
 set(toolkit "${PROJECT_BINARY_DIR}/lib/cu2cl-toolkit")
 file(MAKE_DIRECTORY "${toolkit}/bin" "${toolkit}/include" "${toolkit}/lib64")

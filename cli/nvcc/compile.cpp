@@ -109,6 +109,7 @@ void compile(Session& session, const std::string& source, const std::string& obj
     const NvccOptions& options = session.options;
     const std::string dependency_file =
         options.dependency_file.empty() ? fs::path(object).replace_extension(".d").string() : options.dependency_file;
+    if (options.writes_dependencies) session.check_may_write(dependency_file);
     if (options.language_of(source) != "cu") {
         Words command = plain_file_command(session, source);
         if (options.writes_dependencies)
@@ -134,6 +135,7 @@ void preprocess(Session& session, const std::string& source) {
     std::string output = lists_headers && !options.dependency_file.empty() ? options.dependency_file : options.output;
     if (options.step == NvccOptions::Step::PreprocessToFile && output.empty())
         output = (options.output_folder / fs::path(source).filename()).string() + ".cpp.ii";
+    session.check_may_write(output);
     const std::string object = options.output_folder / fs::path(source).filename().replace_extension(".o");
     const bool is_cuda = options.language_of(source) == "cu";
     if (is_cuda && lists_headers) {

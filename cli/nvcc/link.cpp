@@ -141,6 +141,8 @@ void link(Session& session, const Words& objects, const std::string& output) {
     // First, since it takes members from the archives.
     const std::string kernels = link_device_code(session, objects, false, session.scratch("device-link.o"));
     if (!kernels.empty()) command.push_back(kernels);
+    // As nvcc does, so that the order of objects and libraries does not matter.
+    if (!session.is_hybrid()) command.emplace_back("-Wl,--start-group");
 
     Words names = options.libraries;
     for (const std::string& file : objects) {
@@ -163,6 +165,7 @@ void link(Session& session, const Words& objects, const std::string& output) {
     command += {"-L" + library_folder().string(), "-Xlinker", "-rpath", "-Xlinker", library_folder()};
     // The last four are what nvcc links unasked.
     for (const std::string& name : names += split("cu2cl_runtime stdc++ m pthread dl")) command.push_back("-l" + name);
+    if (!session.is_hybrid()) command.emplace_back("-Wl,--end-group");
     session.run(command);
 }
 

@@ -33,7 +33,10 @@ constexpr const char* version = "cu2cl-nvcc " CU2CL_VERSION
                                 "Cuda compilation tools, release 13.0, V13.0.88\n";
 
 std::string output_or(const Session& session, const fs::path& usual) {
-    return session.options.output.empty() ? (session.options.output_folder / usual).string() : session.options.output;
+    std::string output = session.options.output;
+    if (output.empty()) output = session.options.output_folder / usual;
+    session.check_may_write(output);
+    return output;
 }
 
 /// The inputs, with an object in place of each source.
@@ -83,7 +86,7 @@ void print_settings(const Session& session) {
     fmt::print(stderr,
                "#$ TOP={0}\n#$ NVVMIR_LIBRARY_DIR={0}/nvvm/libdevice\n#$ INCLUDES=\"-I{0}/include\"\n"
                "#$ LIBRARIES=-lcudart_static\n#$ TRANSLATE_FOR=-arch compute_{1}\n",
-               toolkit_folder().string(), session.options.architecture);
+               toolkit_folder().string(), session.options.architecture());
 }
 
 int build(Session& session) {
@@ -95,6 +98,8 @@ int build(Session& session) {
         if (!fs::is_regular_file(input) && input != "/dev/null")
             throw UsageError(fmt::format("'{}' is not a file", input));
     }
+    session.check_may_write(options.output);
+    session.check_may_write(options.dependency_file);
     if (options.step == Step::DeviceLink) {
         device_link(session);
     } else if (options.step == Step::Archive) {

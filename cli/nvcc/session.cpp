@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "../commands.hpp"
 #include "driver/files.hpp"
 #include "driver/installation.hpp"
@@ -10,15 +12,6 @@
 
 namespace cu2cl::cli::nvcc {
 namespace fs = std::filesystem;
-namespace {
-
-std::string host_compiler(const driver::NvccOptions& options) {
-    std::string named = options.host_compiler.empty() ? system::environment("NVCC_CCBIN") : options.host_compiler;
-    if (named.empty()) return "g++";
-    return fs::is_directory(named) ? (fs::path(named) / "g++").string() : named;
-}
-
-}  // namespace
 
 Session::Session(const Words& command_line)
     : arguments(driver::shell_words(system::environment("NVCC_PREPEND_FLAGS"))) {
@@ -31,6 +24,24 @@ Session::Session(const Words& command_line)
 fs::path Session::scratch(const std::string& name) {
     if (!folder_) folder_.emplace();
     return folder_->path() / fmt::format("{}-{}", ++scratch_count_, name);
+}
+
+void Session::check_may_write(const std::string& output) const {
+    std::error_code error;
+    if (!fs::is_regular_file(output, error)) return;
+    for (const Words& files : {options.inputs, options.forced_includes}) {
+        for (const std::string& input : files) {
+            if (fs::equivalent(input, output, error))
+                throw driver::UsageError(fmt::format("the output '{}' would overwrite the input '{}'", output, input));
+        }
+    }
+    using Step = driver::NvccOptions::Step;
+    // Preprocessed text is often given a source's name.
+    const bool is_text =
+        output == options.output && (options.step == Step::Preprocess || options.step == Step::PreprocessToFile);
+    const Words sources = split(is_text ? ".cu .cuh" : ".cu .cuh .c .cc .cpp .cxx .C .c++ .h .hh .hpp .hxx .inl .cl");
+    if (std::ranges::count(sources, fs::canonical(output).extension().string()) > 0)
+        throw driver::UsageError(fmt::format("the output '{}' would overwrite a source file", output));
 }
 
 void Session::run(const Words& command) const {
@@ -49,7 +60,7 @@ void Session::translate(TranslationRequest request, const std::string& entries) 
 
 Words Session::compiler() const {
     if (!is_hybrid()) {
-        Words command{host_compiler(options)};
+        Words command{options.nvccs_host_compiler()};
         return command += options.host_flags;
     }
     const fs::path nvcc = fs::path(driver::find_cuda_root()) / "bin/nvcc";
@@ -59,14 +70,12 @@ Words Session::compiler() const {
 }
 
 Words Session::own_include_flags() const {
-    const fs::path installed = own_folder() / CU2CL_HEADERS_FROM_PROGRAMS;
     Words flags;
     if (!is_hybrid()) flags.push_back("-I" + (toolkit_folder() / "include").string());
-    // The compiler looks there anyway, and naming it again would put it ahead of the C++ library's own headers.
-    if (installed.lexically_normal() == "/usr/include") return flags;
-    const bool is_installed = fs::exists(installed / "cu2cl/runtime.h");
-    for (const std::string& folder : is_installed ? Words{installed} : split(CU2CL_HEADERS_OF_BUILD, ':'))
-        flags += {"-isystem", folder};
+    for (const std::string& folder : driver::find_own_headers()) {
+        // The compiler looks there anyway, and naming it again would put it ahead of the C++ library's own headers.
+        if (folder != "/usr/include") flags += {"-isystem", folder};
+    }
     return flags;
 }
 

@@ -33,6 +33,9 @@ public:
     /// A name in the temporary folder that is not in use.
     std::filesystem::path scratch(const std::string& name);
 
+    /// Throws UsageError if that would replace an input, or any source: `-o *.cu` is one missing word away.
+    void check_may_write(const std::string& output) const;
+
     /// Both throw Failure.
     void run(const Words& command) const;
     /// `entries` is a compile database.

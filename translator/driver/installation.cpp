@@ -45,6 +45,17 @@ std::string own_build_stamp() {
 
 std::string own_prefix() { return fs::canonical("/proc/self/exe").parent_path().parent_path(); }
 
+std::vector<std::string> find_own_headers() {
+    const fs::path installed = (fs::path(own_prefix()) / "bin" / CU2CL_HEADERS_FROM_PROGRAMS).lexically_normal();
+    return fs::exists(installed / "cu2cl/runtime.h") ? std::vector{installed.string()}
+                                                     : split(CU2CL_HEADERS_OF_BUILD, ':');
+}
+
+std::string find_toolkit_headers() {
+    const fs::path of_build = fs::path(own_prefix()) / "lib/cu2cl-toolkit/include";
+    return fs::exists(of_build) ? of_build : fs::path(own_prefix()) / CU2CL_LIBRARY_FOLDER / "cu2cl-toolkit/include";
+}
+
 std::string find_stand_in_folder() {
     const fs::path folder = fs::path(own_prefix()) / "share/cu2cl/headers";
     if (!fs::is_directory(folder)) throw UsageError("'" + folder.string() + "' is missing; install cu2cl again");

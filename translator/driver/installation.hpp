@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 namespace cu2cl::driver {
 
@@ -16,6 +17,12 @@ std::string own_build_stamp();
 
 /// The prefix in which CMake finds cu2cl's package.
 std::string own_prefix();
+
+/// The folders from which a port includes <cu2cl/...>.
+std::vector<std::string> find_own_headers();
+
+/// The include/ of cu2cl's stand-in for a toolkit.
+std::string find_toolkit_headers();
 
 /// The folder of the stand-ins for NVIDIA's headers. Throws UsageError if the installation lacks it.
 std::string find_stand_in_folder();

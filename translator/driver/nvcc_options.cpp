@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "driver/files.hpp"
+#include "support/system.hpp"
 #include "support/text.hpp"
 
 namespace cu2cl::driver {
@@ -36,13 +37,66 @@ Words list_items(Text list) {
     return items;
 }
 
-void note_architectures(Options& options, Text value) {
-    for (Text word : words_in(value)) {
-        if (!word.starts_with("sm_") && !word.starts_with("compute_")) continue;
-        unsigned number = 0;
-        std::from_chars(&word[word.find('_') + 1], word.data() + word.size(), number);
-        options.architecture = std::max(options.architecture, number);
+/// `90a` for sm_90a, and for arch=compute_90a,code=sm_100.
+std::string architecture_in(Text value) {
+    if (value == "all" || value == "all-major" || value == "native") return value;
+    const std::size_t named = value.find("arch=");
+    const Words words = words_in(named == std::string::npos ? value : value.substr(named + 5));
+    const std::string word = words.empty() ? "" : words[0];
+    const std::string number = word.substr(word.find('_') + 1);
+    if ((!word.starts_with("sm_") && !word.starts_with("compute_") && !word.starts_with("lto_")) || number.empty() ||
+        std::isdigit(static_cast<unsigned char>(number[0])) == 0) {
+        throw UsageError(fmt::format("'{}' names no architecture, as sm_86 and compute_86 do", value));
     }
+    return number;
+}
+
+/// 0 for a name that is no number.
+unsigned number_of(Text architecture) {
+    unsigned number = 0;
+    std::from_chars(architecture.data(), architecture.data() + architecture.size(), number);
+    return number;
+}
+
+Words named_architectures(const Options& options) {
+    Words names = options.gencodes;
+    if (!options.arch.empty()) names.push_back(options.arch);
+    return names;
+}
+
+/// A compile database is no reason to load a plugin, and reports and files of the compiler's are not wanted.
+bool changes_code(Text flag) {
+    const auto starts_flag = [&](Text start) { return flag.starts_with(start); };
+    static const Words wanted = split("-O -m -f -pthread -Wp,-D -Wp,-U");
+    static const Words unwanted = split(
+        "-mllvm -fplugin -fpass-plugin -fmodule -fdump -fopt-info -fdiagnostics -fcolor -fmessage -fsyntax-only "
+        "-fsave -ftime -fstack-usage -fcallgraph -fdeps -flto -fno-fat-lto -fuse-ld -fcuda -fgpu -fpch -fpreprocessed "
+        "-fdirectives-only -fcompare-debug -ftest-coverage");
+    return std::ranges::any_of(wanted, starts_flag) && std::ranges::none_of(unwanted, starts_flag);
+}
+
+/// One option on each line, or several after `SHELL:`, as CMake's properties have them.
+Words cmake_options(Text file) {
+    const std::optional<std::string> text = read_file(file);
+    if (!text) throw UsageError(fmt::format("cannot read '{}'; run CMake again", file));
+    Words words;
+    const std::string_view shell = "SHELL:";
+    for (Text line : split(*text, '\n')) {
+        for (Text word : line.starts_with(shell) ? shell_words(line.substr(shell.size())) : Words{line})
+            words.push_back(word);
+    }
+    return words;
+}
+
+void read_cmake_cuda_options(Options& options, Text file) {
+    Words words = cmake_options(file);
+    // CMake means each as one definition or folder, and nvcc would split it at commas.
+    for (std::string& word : words) {
+        if (word.starts_with("-D") || word.starts_with("-I")) word = replace_all(word, ",", "\\,");
+    }
+    words.emplace_back("-forward-unknown-to-host-compiler");
+    read_nvcc_flags(words, ".", options);
+    options.is_for_cmake = true;
 }
 
 bool truth_of(Text value) {
@@ -53,13 +107,24 @@ bool truth_of(Text value) {
 void choose_default_stream(Options& options, Text value) {
     if (value != "per-thread" && value != "legacy" && value != "null")
         throw UsageError(fmt::format("the default stream is per-thread, legacy or null, and not '{}'", value));
-    if (value == "per-thread") options.macros.emplace_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
+    const std::string macro = "-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1";
+    // The last one counts.
+    if (options.has_per_thread_stream) options.macros.erase(std::ranges::find(options.macros, macro));
+    options.has_per_thread_stream = value == "per-thread";
+    if (options.has_per_thread_stream) options.macros.push_back(macro);
 }
 
 void add_host_flags(Options& options, Text value) {
+    static const Words names = split("-D -U -I -isystem -iquote -include");
     // nvcc hands these to a shell.
-    for (Text word : shell_words(value)) {
-        if (word.size() > 2 && (word.starts_with("-D") || word.starts_with("-U") || word.starts_with("-I"))) {
+    for (std::string word : shell_words(value)) {
+        // The name may come in a word of its own.
+        if (!options.host_flags.empty() && std::ranges::count(names, options.host_flags.back()) > 0) {
+            word.insert(0, options.host_flags.back());
+            options.host_flags.pop_back();
+        }
+        const auto has_value = [&](Text name) { return word.starts_with(name) && word != name; };
+        if (std::ranges::any_of(names, has_value)) {
             read_host_compiler_flags({word}, options);
         } else {
             options.host_flags.push_back(word);
@@ -121,6 +186,10 @@ constexpr Flag flags[] = {
     {"--cu2cl-toolkit", Takes::Nothing, choose<Step::PrintToolkit>, Hybrid::Kept},
     {"--cu2cl-only", Takes::List, append<&Options::only>, Hybrid::Kept},
     {"--cu2cl-out", Takes::Value, set<&Options::port_folder>, Hybrid::Kept},
+    // Only cu2cl_port() gives these two.
+    {"--cu2cl-cmake-cuda", Takes::Value, read_cmake_cuda_options, Hybrid::Kept},
+    {"--cu2cl-cmake-host", Takes::Value,
+     [](Options& options, Text file) { read_host_compiler_flags(cmake_options(file), options); }, Hybrid::Kept},
     {"-run --run", Takes::Nothing, set<&Options::runs_program>, Hybrid::Kept},
     {"-run-args --run-args", Takes::List, append<&Options::program_arguments>, Hybrid::Kept},
     {"-v --verbose", Takes::Nothing, set<&Options::is_verbose>, Hybrid::Kept},
@@ -141,7 +210,18 @@ constexpr Flag flags[] = {
      [](Options& options, Text value) { options.macros.push_back("-D" + replace_all(value, "\\\"", "\"")); }},
     {"-U --undefine-macro", Takes::List, [](Options& options, Text value) { options.macros.push_back("-U" + value); }},
     {"-std --std", Takes::Value, set<&Options::standard>, Hybrid::Kept},
-    {"-arch --gpu-architecture -gencode --generate-code", Takes::Value, note_architectures},
+    {"-arch --gpu-architecture", Takes::Value,
+     [](Options& options, Text value) { options.arch = architecture_in(value); }},
+    {"-gencode --generate-code", Takes::Value,
+     [](Options& options, Text value) { options.gencodes.push_back(architecture_in(value)); }},
+    {"-G --device-debug", Takes::Nothing,
+     [](Options& options, Text) { options.mode_macros.emplace("__CUDACC_DEBUG__"); }},
+    {"-extended-lambda --extended-lambda -expt-extended-lambda --expt-extended-lambda", Takes::Nothing,
+     [](Options& options, Text) { options.mode_macros.emplace("__CUDACC_EXTENDED_LAMBDA__"); }},
+    {"-expt-relaxed-constexpr --expt-relaxed-constexpr", Takes::Nothing,
+     [](Options& options, Text) { options.mode_macros.emplace("__CUDACC_RELAXED_CONSTEXPR__"); }},
+    {"-ewp --extensible-whole-program", Takes::Nothing,
+     [](Options& options, Text) { options.mode_macros.emplace("__CUDACC_EWP__"); }},
     {"-default-stream --default-stream", Takes::Value, choose_default_stream},
     {"-fmad --fmad", Takes::Value, [](Options& options, Text value) { options.fuses_multiply_add = truth_of(value); }},
     {"-use_fast_math --use_fast_math", Takes::Nothing, [](Options& options, Text) { options.allows_fast_math = true; }},
@@ -164,10 +244,9 @@ constexpr Flag flags[] = {
     {"-L --library-path", Takes::List, append<&Options::library_folders>},
 
     // Permissions that cu2cl does not need, and what only tunes NVIDIA's code generation and messages.
-    {"-G --device-debug -lineinfo --generate-line-info -m64 --m64 -keep --keep "
-     "-save-temps --save-temps -extended-lambda --extended-lambda -expt-extended-lambda --expt-extended-lambda "
-     "-expt-relaxed-constexpr --expt-relaxed-constexpr -restrict --restrict -res-usage --resource-usage "
-     "-src-in-ptx --source-in-ptx -dlto --dlink-time-opt -lto --lto -ewp --extensible-whole-program "
+    {"-lineinfo --generate-line-info -m64 --m64 -keep --keep "
+     "-save-temps --save-temps -restrict --restrict -res-usage --resource-usage "
+     "-src-in-ptx --source-in-ptx -dlto --dlink-time-opt -lto --lto "
      "-extra-device-vectorization --extra-device-vectorization -no-compress --no-compress -nodlink --no-device-link "
      "-allow-unsupported-compiler --allow-unsupported-compiler -Wreorder --Wreorder -err-no --display-error-number "
      "-no-err-no --no-display-error-number -Wno-deprecated-gpu-targets --Wno-deprecated-gpu-targets "
@@ -256,6 +335,54 @@ void check_is_safe_for_nvcc(const Words& words) {
     }
 }
 
+std::set<unsigned> NvccOptions::architectures() const {
+    std::set<unsigned> numbers{architecture()};
+    for (Text name : named_architectures(*this)) {
+        if (name == "all") numbers.insert({86, 87, 88, 89, 103, 121});
+        if (name.starts_with("all")) numbers.insert({80, 90, 100, 110, 120});
+        numbers.insert(std::max(number_of(name), default_architecture));
+    }
+    return numbers;
+}
+
+unsigned NvccOptions::architecture() const {
+    unsigned highest = default_architecture;
+    for (Text name : named_architectures(*this)) highest = std::max(highest, number_of(name));
+    return highest;
+}
+
+Words NvccOptions::architecture_macros() const {
+    const unsigned number = architecture();
+    const auto is_named = [&](char suffix) {
+        return std::ranges::count(named_architectures(*this), std::to_string(number) + suffix) > 0;
+    };
+    Words flags;
+    if (is_named('a') || is_named('f')) flags.push_back(fmt::format("-D__CUDA_ARCH_FAMILY_SPECIFIC__={}0", number));
+    if (is_named('a')) {
+        flags.push_back(fmt::format("-D__CUDA_ARCH_SPECIFIC__={}0", number));
+        flags.push_back(fmt::format("-D__CUDA_ARCH_FEAT_SM{}_ALL", number));
+    }
+    return flags;
+}
+
+std::string NvccOptions::nvccs_host_compiler() const {
+    std::string named = host_compiler.empty() ? system::environment("NVCC_CCBIN") : host_compiler;
+    if (named.empty()) return "g++";
+    return std::filesystem::is_directory(named) ? (std::filesystem::path(named) / "g++").string() : named;
+}
+
+Words NvccOptions::host_compiler_command() const {
+    if (!host_compiler.empty()) return {nvccs_host_compiler()};
+    Words chosen = shell_words(system::environment("CXX"));
+    return chosen.empty() ? Words{"c++"} : chosen;
+}
+
+Words NvccOptions::code_flags() const {
+    Words flags;
+    std::ranges::copy_if(host_flags, std::back_inserter(flags), changes_code);
+    return flags;
+}
+
 std::string NvccOptions::language_of(const std::string& input) const {
     const std::string extension = std::filesystem::path(input).extension();
     const auto is_among = [&](const char* list) { return std::ranges::count(split(list), extension) > 0; };
@@ -315,17 +442,20 @@ void read_host_compiler_flags(const Words& words, NvccOptions& options) {
             use(word == name ? words[++i] : word.substr(name.size()));
             return true;
         };
-        if (word == "-fopenmp" || word == "-funsigned-char") options.host_flags.push_back(word);
-        static_cast<void>(takes("-I", [&](Text value) { options.include_folders.push_back(value); }) ||
-                          takes("-iquote", [&](Text value) { options.include_folders.push_back(value); }) ||
-                          takes("-isystem", [&](Text value) { options.system_include_folders.push_back(value); }) ||
-                          takes("-include", [&](Text value) { options.forced_includes.push_back(value); }) ||
-                          takes("-D", [&](Text value) { options.macros.push_back("-D" + value); }) ||
-                          takes("-U", [&](Text value) { options.macros.push_back("-U" + value); }) ||
-                          takes("-std=", [&](Text value) { options.standard = value; }) ||
-                          takes("--cuda-gpu-arch=", [&](Text value) { note_architectures(options, value); }) ||
-                          takes("-x", [&](Text value) { options.language = value; }) ||
-                          takes("-o", [&](Text value) { options.output = value; }));
+        // Their values look like flags.
+        if ((word.starts_with("-X") || word == "-mllvm") && ++i < words.size()) continue;
+        if (changes_code(word)) options.host_flags.push_back(word);
+        static_cast<void>(
+            takes("-I", [&](Text value) { options.include_folders.push_back(value); }) ||
+            takes("-iquote", [&](Text value) { options.include_folders.push_back(value); }) ||
+            takes("-isystem", [&](Text value) { options.system_include_folders.push_back(value); }) ||
+            takes("-include", [&](Text value) { options.forced_includes.push_back(value); }) ||
+            takes("-D", [&](Text value) { options.macros.push_back("-D" + value); }) ||
+            takes("-U", [&](Text value) { options.macros.push_back("-U" + value); }) ||
+            takes("-std=", [&](Text value) { options.standard = value; }) ||
+            takes("--cuda-gpu-arch=", [&](Text value) { options.gencodes.push_back(architecture_in(value)); }) ||
+            takes("-x", [&](Text value) { options.language = value; }) ||
+            takes("-o", [&](Text value) { options.output = value; }));
     }
 }
 

@@ -1,12 +1,13 @@
 // nvcc's command line, as cu2cl-nvcc gets it and as a compile database records it.
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
 namespace cu2cl::driver {
 
-/// nvcc 13's lowest and default architecture, and what the runtime reports.
+/// nvcc 13's lowest and default architecture.
 inline constexpr unsigned default_architecture = 75;
 
 struct NvccOptions {
@@ -36,8 +37,12 @@ struct NvccOptions {
     /// -DNAME=VALUE and -UNAME, in order.
     std::vector<std::string> macros;
     std::string standard;
-    /// The highest that is named: 86 for sm_86.
-    unsigned architecture = default_architecture;
+    /// The virtual architectures, as in `90a`, `all` and `native`.
+    std::string arch;
+    std::vector<std::string> gencodes;
+    /// Those by which nvcc tells of its own flags, such as __CUDACC_DEBUG__.
+    std::set<std::string> mode_macros;
+    bool has_per_thread_stream = false;
     bool fuses_multiply_add = true;
     bool allows_fast_math = false;
     bool is_relocatable = false;
@@ -64,6 +69,23 @@ struct NvccOptions {
     std::string port_folder;
     /// What NVIDIA's nvcc gets in a hybrid build: all but files, steps, libraries and cu2cl's own flags.
     std::vector<std::string> for_nvcc;
+
+    /// Whether cu2cl_port() compiles the port next, with the flags that are written beside each host file.
+    bool is_for_cmake = false;
+
+    /// All that nvcc would compile for: 86 for sm_86.
+    std::set<unsigned> architectures() const;
+    /// The one that kernels are translated for: the highest that is named.
+    unsigned architecture() const;
+    /// The -D flags that nvcc adds for the device's side of that one.
+    std::vector<std::string> architecture_macros() const;
+
+    /// -ccbin, or else what nvcc would choose.
+    std::string nvccs_host_compiler() const;
+    /// -ccbin, or else what CMake would choose.
+    std::vector<std::string> host_compiler_command() const;
+    /// Those of `host_flags` that can change what code means.
+    std::vector<std::string> code_flags() const;
 
     /// `cu`, `c`, `c++`, or empty for a file that goes to the linker.
     std::string language_of(const std::string& input) const;

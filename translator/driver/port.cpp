@@ -7,9 +7,12 @@
 #include <future>
 
 #include "driver/files.hpp"
+#include "driver/host_check.hpp"
+#include "driver/host_compiler.hpp"
 #include "driver/installation.hpp"
 #include "driver/stand_ins.hpp"
 #include "driver/target_options.hpp"
+#include "emit/macro_guards.hpp"
 #include "emit/manifest.hpp"
 #include "emit/opencl.hpp"
 #include "passes/passes.hpp"
@@ -49,7 +52,34 @@ std::string forced_includes(const Unit& unit, const emit::HostPort& host) {
     return lines;
 }
 
+bool is_named_in(const frontend::HostSites& sites, const std::string& word) {
+    return std::ranges::any_of(
+        sites.files, [&](const auto& file) { return file.second.file->text.find(word) != std::string::npos; });
+}
+
+/// As GCC and Clang read them from a file that `@` names.
+std::string flags_file(const Unit& unit) {
+    NvccOptions options = unit.options;
+    options.include_folders.clear();
+    options.forced_includes.clear();
+    std::string text;
+    for (const std::vector<std::string>& flags :
+         {preprocessor_flags(options), options.code_flags(), {"-std=gnu++" + unit.standard_number()}}) {
+        for (const std::string& flag : flags)
+            text += '"' + replace_all(replace_all(flag, "\\", "\\\\"), "\"", "\\\"") + "\"\n";
+    }
+    return text;
+}
+
 }  // namespace
+
+frontend::ParseOptions parse_options_for(const Unit& unit) {
+    frontend::ParseOptions options = installed_headers();
+    options.flags = unit.clang_flags();
+    options.device_flags = unit.options.architecture_macros();
+    options.macros = macros_under_nvcc(unit);
+    return options;
+}
 
 void KernelNames::check(const TranslationRequest& request, bool is_lowered) const {
     std::vector<std::string> named = request.only;
@@ -90,12 +120,10 @@ Port::Port(const TranslationRequest& request, Sources units, unsigned jobs)
 }
 
 void Port::parse(bool exports, unsigned jobs) {
-    const frontend::ParseOptions common = installed_headers();
     parsed = std::deque<frontend::ParsedFile>(sources.units.size());
     std::mutex names_mutex;
     for_each_index(parsed.size(), jobs, [&](std::size_t i) {
-        frontend::ParseOptions options = common;
-        options.flags = sources.units[i].parse_flags();
+        frontend::ParseOptions options = parse_options_for(sources.units[i]);
         options.exports = exports;
         const auto selects = [&](const std::string& cuda_name, const std::string& name) {
             const std::scoped_lock lock(names_mutex);
@@ -206,18 +234,59 @@ void Port::assign_places() {
     }
 }
 
-void Port::convert_host_code() {
-    const system::Watchdog watchdog(sources.units[0].path, "the host code was converted");
+void Port::prepare_host_units() {
     assign_places();
-    for (std::size_t i = 0; i < parsed.size(); ++i) host.units[i].prologue = forced_includes(sources.units[i], host);
-    files.merge(emit::convert_host_code(host, refusals));
+    for (std::size_t i = 0; i < parsed.size(); ++i) {
+        const Unit& unit = sources.units[i];
+        emit::HostUnit& ported = host.units[i];
+        ported.prologue = forced_includes(unit, host);
+        ported.nvcc_macros = nvcc_macros(unit.options);
+        std::erase_if(ported.nvcc_macros, [&](const auto& macro) { return !is_named_in(parsed[i].host, macro.first); });
+        if (request_.product != "port") continue;
+        ported.guards = emit::macro_guards(parsed[i].host.macro_uses, {predefined_macros(unit), unit.options.macros});
+        ported.compile_flags = unit.compile_flags(host.is_hybrid);
+        for (std::string& flag : emit::flags_against_build_type(ported.guards, unit.options.host_flags))
+            ported.compile_flags.push_back(std::move(flag));
+        if (unit.options.is_for_cmake && !host.is_hybrid) files[unit.place.string() + ".flags"] = flags_file(unit);
+    }
+}
+
+emit::ConvertedFiles Port::converted(Diagnostics& found) const {
+    const system::Watchdog watchdog(sources.units[0].path, "the host code was converted");
+    return emit::convert_host_code(host, found);
+}
+
+void Port::convert_host_code() {
+    prepare_host_units();
+    for (auto& [place, file] : converted(refusals)) files.emplace(place, std::move(file.text));
+}
+
+Diagnostics Port::check(const emit::ConvertedFiles& host_files) const {
+    std::vector<const Unit*> units;
+    units.reserve(sources.units.size());
+    for (const Unit& unit : sources.units) units.push_back(&unit);
+    return check_host_code(sources, units, host_files, host.is_hybrid, request_.job_count());
 }
 
 void Port::finish() {
     if (!compiler_errors.empty()) return;
     link(true);
+    prepare_host_units();
+    const bool needs_check = !request_.is_built_next && !sources.units[0].options.is_for_cmake;
+    // The passes seldom change what the host code binds, so it is checked while they run.
+    Diagnostics early_refusals = refusals;
+    const emit::ConvertedFiles early = needs_check ? converted(early_refusals) : emit::ConvertedFiles();
+    std::future<Diagnostics> early_check;
+    if (needs_check && early_refusals.empty())
+        early_check = std::async(std::launch::async, [&] { return check(early); });
+
     for (std::size_t i = 0; i < parsed.size(); ++i) lower(i);
-    convert_host_code();
+    const emit::ConvertedFiles final = converted(refusals);
+    for (const auto& [place, file] : final) files.emplace(place, file.text);
+    if (!needs_check || !refusals.empty()) return;
+    const auto text_of = [](const auto& entry) -> const std::string& { return entry.second.text; };
+    const bool is_unchanged = early_check.valid() && std::ranges::equal(early, final, {}, text_of, text_of);
+    refusals = is_unchanged ? early_check.get() : check(final);
 }
 
 std::string Port::errors() const {

@@ -32,7 +32,7 @@ public:
     /// Adds the .cl files and manifests of one unit.
     void lower(std::size_t unit);
     void convert_host_code();
-    /// All three, for all units.
+    /// All three, for all units, and a check that the host code compiles.
     void finish();
 
     bool has_failed() const { return !compiler_errors.empty() || !refusals.empty(); }
@@ -55,10 +55,15 @@ public:
 private:
     void parse(bool exports, unsigned jobs);
     void assign_places();
+    void prepare_host_units();
+    emit::ConvertedFiles converted(Diagnostics& found) const;
+    Diagnostics check(const emit::ConvertedFiles& host_files) const;
     void lend_symbols();
 
     const TranslationRequest& request_;
 };
+
+frontend::ParseOptions parse_options_for(const Unit& unit);
 
 /// Calls `work` with 0 to `count` - 1, on up to `jobs` threads whose stacks are deep enough for a translation.
 void for_each_index(std::size_t count, unsigned jobs, const std::function<void(std::size_t)>& work);

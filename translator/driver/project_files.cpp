@@ -5,8 +5,10 @@
 #include <algorithm>
 
 #include "driver/files.hpp"
+#include "driver/host_check.hpp"
 #include "driver/installation.hpp"
 #include "emit/cmake.hpp"
+#include "emit/macro_guards.hpp"
 #include "libraries.hpp"
 #include "support/text.hpp"
 
@@ -42,7 +44,8 @@ std::string program_name(const Unit& unit) {
     return module_name_for(unit.place.stem());
 }
 
-std::string source_properties(const Unit& unit, const Sources& sources, const ProjectModules& modules) {
+std::string source_properties(const Unit& unit, const Sources& sources, const ProjectModules& modules,
+                              const Files& files) {
     const bool is_hybrid = modules.is_hybrid;
     std::string flags;
     const auto add = [&](const std::string& flag) { flags += " " + emit::cmake_argument(flag); };
@@ -56,20 +59,21 @@ std::string source_properties(const Unit& unit, const Sources& sources, const Pr
     const bool is_for_nvcc = is_hybrid && unit.is_cuda();
     for (const std::string& folder : unit.options.system_include_folders)
         add((is_for_nvcc ? "-isystem=" : "-isystem") + real(folder).string());
-    for (const std::string& flag : unit.options.host_flags) {
-        if (flag == "-fopenmp" || flag == "-funsigned-char") add(is_for_nvcc ? "-Xcompiler=" + flag : flag);
-    }
+    std::ranges::for_each(unit.compile_flags(is_hybrid), add);
+    std::ranges::for_each(emit::flags_against_build_type(files.at(unit.place), unit.options.host_flags), add);
     if (!unit.is_cuda()) {
-        if (!is_hybrid && modules.with_converted_headers.contains(unit.place)) add("-includecuda_runtime.h");
+        if (!is_hybrid && modules.with_converted_headers.contains(unit.place)) {
+            // The file's own definition would come after this header, which is too late.
+            const std::string per_thread = "CUDA_API_PER_THREAD_DEFAULT_STREAM";
+            if (("\n" + files.at(unit.place)).find("\n#define " + per_thread) != std::string::npos)
+                add("-D" + per_thread);
+            add("-includecuda_runtime.h");
+        }
         for (const std::string& folder : unit.options.include_folders) add_path("-I", folder);
         for (const std::string& file : unit.options.forced_includes) add_path("-include", file);
         if (unit.language == "c" && !unit.options.standard.empty()) add("-std=" + unit.options.standard);
     } else if (is_hybrid) {
         add("--extended-lambda");
-        if (!unit.options.fuses_multiply_add) add("-fmad=false");
-        if (unit.options.allows_fast_math) add("--use_fast_math");
-        if (unit.options.architecture != default_architecture)
-            add(fmt::format("-gencode=arch=compute_{0},code=compute_{0}", unit.options.architecture));
     } else {
         add("-Wno-narrowing");
     }
@@ -91,39 +95,60 @@ std::string linked_libraries(const Sources& sources, bool is_hybrid, const Files
         if (is_used && is_hybrid) nvidias += fmt::format(" {}", library.cuda_name);
         if (is_used && !is_hybrid) own += fmt::format(" cu2cl::{}", library.own_name);
     }
-    const bool has_openmp = std::ranges::any_of(
-        sources.units, [](const Unit& unit) { return std::ranges::count(unit.options.host_flags, "-fopenmp") > 0; });
+    std::set<std::string> flags;
+    for (const Unit& unit : sources.units) {
+        for (const std::string& flag : unit.options.code_flags()) {
+            if (emit::is_also_for_linker(flag)) flags.insert(" " + emit::cmake_argument(flag));
+        }
+    }
     std::string out =
-        fmt::format("link_libraries({} Threads::Threads{})\n", own.substr(1), has_openmp ? " -fopenmp" : "");
+        fmt::format("link_libraries({} Threads::Threads{})\n", own.substr(1), join({flags.begin(), flags.end()}, ""));
     for (const std::string& name : split(nvidias)) out += fmt::format("link_libraries({})\n", name);
     return out;
+}
+
+/// Only CUDA's headers, and converted ones, can make a copied file fail where the original compiled.
+void check_plain_files(const Sources& sources, std::vector<Unit> units, const Files& files,
+                       const std::set<fs::path>& with_converted_headers) {
+    const auto stays_cuda = [](const Unit& unit) { return unit.is_cuda() && unit.place.extension() == ".cu"; };
+    if (units.empty() || std::ranges::any_of(sources.units, stays_cuda)) return;
+    emit::ConvertedFiles copies;
+    for (const auto& [place, text] : files) {
+        const fs::path original = sources.root / place;
+        copies[place] =
+            read_file(original) == text
+                ? emit::unconverted(std::make_shared<SourceFile>(SourceFile{fs::proximate(original), original, text}))
+                : emit::ConvertedFile{text, {}};
+    }
+    std::vector<const Unit*> checked;
+    for (Unit& unit : units) {
+        Words& forced = unit.options.forced_includes;
+        if (with_converted_headers.contains(unit.place)) forced.insert(forced.begin(), "cuda_runtime.h");
+        checked.push_back(&unit);
+    }
+    const Diagnostics errors = check_host_code(sources, checked, copies, false, TranslationRequest().job_count());
+    if (!errors.empty()) throw Refusal(errors[0].where, errors[0].cause, errors[0].way_out);
 }
 
 }  // namespace
 
 std::set<fs::path> add_plain_files(const Sources& sources, Files& files, std::map<std::string, std::string>& inputs) {
     std::set<fs::path> with_converted_headers;
+    std::vector<Unit> using_cuda;
     for (const Unit& unit : sources.units) {
         if (unit.is_cuda()) continue;
-        std::set<fs::path> seen;
-        std::vector<fs::path> pending(unit.options.forced_includes.begin(), unit.options.forced_includes.end());
-        pending.emplace_back(unit.path);
-        while (!pending.empty()) {
-            const fs::path path = real(pending.back());
-            pending.pop_back();
-            const bool is_own = is_in_tree(path, sources) || path == real(unit.path);
-            if (!is_own || !fs::is_regular_file(path) || !seen.insert(path).second) continue;
-            const std::string text = read_file(path).value();
+        bool names_cuda = false;
+        const auto is_own = [&](const fs::path& path) { return is_in_tree(path, sources) || path == real(unit.path); };
+        for (const auto& [path, text] : reachable_files(unit, is_own)) {
             inputs[path] = checksum(text);
             if (files.try_emplace(mirrored_place(path, sources.root), text).first->second != text)
                 with_converted_headers.insert(unit.place);
-            for (const std::string& name : included_names(text)) {
-                pending.push_back(path.parent_path() / name);
-                for (const std::string& folder : unit.options.include_folders)
-                    pending.push_back(fs::path(folder) / name);
-            }
+            for (const std::string& name : included_names(text))
+                names_cuda |= name.starts_with("cu") || name.starts_with("thrust/") || name.starts_with("nv");
         }
+        if (names_cuda || with_converted_headers.contains(unit.place)) using_cuda.push_back(unit);
     }
+    check_plain_files(sources, std::move(using_cuda), files, with_converted_headers);
     return with_converted_headers;
 }
 
@@ -137,7 +162,7 @@ std::string project_cmake(const Sources& sources, const ProjectModules& modules,
             unit.is_cuda() ? modules.programs.contains(unit.module_name) : defines_main(files.at(unit.place));
         (has_main ? programs : parts).push_back(&unit);
         if (unit.language != "c") standard = std::max(standard, unit.standard_number());
-        properties += source_properties(unit, sources, modules);
+        properties += source_properties(unit, sources, modules, files);
     }
     const std::string project = module_name_for(sources.root.has_filename() ? sources.root.filename() : "port");
     std::string out = fmt::format(

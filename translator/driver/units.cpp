@@ -99,15 +99,43 @@ std::vector<Unit> units_of_database(const TranslationRequest& request) {
     return units;
 }
 
+/// The files that it may read, and those of its flags that these can notice.
+std::set<std::string> reading_of(const Unit& unit) {
+    const std::map<fs::path, std::string> texts = reachable_files(unit, [](const fs::path& /*path*/) { return true; });
+    std::set<std::string> reading;
+    std::set<std::string> words{"NDEBUG", "CUDA_API_PER_THREAD_DEFAULT_STREAM"};
+    for (const auto& [path, text] : texts) {
+        reading.insert(path);
+        for (std::string& word : words_in(text)) words.insert(std::move(word));
+    }
+    for (const std::string& macro : unit.options.macros) {
+        for (std::string& word : words_in(macro.substr(std::min(macro.find('='), macro.size()))))
+            words.insert(std::move(word));
+    }
+    for (const std::string& flag : unit.parse_flags()) {
+        const bool is_macro = flag.starts_with("-D") || flag.starts_with("-U");
+        const std::string name = is_macro ? flag.substr(2, flag.find_first_of("=(") - 2) : "";
+        if (is_macro ? words.contains(name) || name.starts_with('_') : !flag.starts_with("-I")) reading.insert(flag);
+    }
+    return reading;
+}
+
 /// A file has one port, however many targets compile it.
-void drop_repeats(std::vector<Unit>& units) {
-    std::map<fs::path, Words> flags;
+void drop_repeats(std::vector<Unit>& units, const TranslationRequest& request) {
+    std::map<fs::path, Unit> firsts;
     std::erase_if(units, [&](const Unit& unit) {
-        const auto [first, is_new] = flags.try_emplace(real(unit.path), unit.parse_flags());
-        if (first->second != unit.parse_flags())
-            fmt::print(stderr, "cu2cl: warning: '{}' is compiled with several sets of flags; the first is used\n",
-                       unit.path);
-        return !is_new;
+        const auto [first, is_new] = firsts.try_emplace(real(unit.path), unit);
+        if (first->second.parse_flags() == unit.parse_flags()) return !is_new;
+        Words differences;
+        std::ranges::set_symmetric_difference(reading_of(first->second), reading_of(unit),
+                                              std::back_inserter(differences));
+        if (differences.empty()) return true;
+        const std::string cause =
+            fmt::format("'{}' is compiled in two ways, which differ in {}", unit.path, join(differences, " "));
+        if (request.product != "survey")
+            throw UsageError(cause + "; keep one in the compile database, or build with cu2cl-nvcc or cu2cl_port()");
+        fmt::print(stderr, "cu2cl: warning: {}; the first is surveyed\n", cause);
+        return true;
     });
 }
 
@@ -126,13 +154,21 @@ void keep_named(std::vector<Unit>& units, const Words& inputs) {
 
 void add_flags_of_request(const TranslationRequest& request, Unit& unit) {
     NvccOptions& options = unit.options;
+    if (request.product == "object" || request.product == "device-link") {
+        options.host_compiler = options.nvccs_host_compiler();
+    } else {
+        // To read a project is not to run the programs that its database names.
+        options.host_compiler.clear();
+    }
     const auto add = [](Words& to, const Words& more) { to.insert(to.end(), more.begin(), more.end()); };
     add(options.include_folders, request.include_folders);
     add(options.system_include_folders, request.system_include_folders);
     for (const std::string& definition : request.definitions) options.macros.push_back("-D" + definition);
     for (const std::string& flags : request.nvcc_flags) read_nvcc_flags(shell_words(flags), ".", options);
     for (const std::string& flag : request.file_flags) {
-        if (flag.starts_with(unit.path + "=")) read_host_compiler_flags({flag.substr(unit.path.size() + 1)}, options);
+        if (!flag.starts_with(unit.path + "=")) continue;
+        const std::string own = flag.substr(unit.path.size() + 1);
+        own.starts_with("--") ? read_nvcc_flags({own}, ".", options) : read_host_compiler_flags({own}, options);
     }
     if (!request.standard.empty() && unit.is_cuda()) options.standard = request.standard;
     if (!request.only.empty()) check_is_safe_for_nvcc(options.macros);
@@ -196,15 +232,44 @@ std::string Unit::standard_number() const {
     return "17";
 }
 
-Words Unit::parse_flags() const {
+Words Unit::clang_flags() const {
     Words flags = preprocessor_flags(options);
     if (!is_cuda()) return flags;
     flags.push_back("-std=gnu++" + standard_number());
-    flags.push_back(fmt::format("--cuda-gpu-arch=sm_{}", options.architecture));
+    flags.push_back(fmt::format("--cuda-gpu-arch=sm_{}", options.architecture()));
+    static const Words for_types =
+        split("-funsigned-char -fsigned-char -fno-signed-char -fno-unsigned-char -fshort-enums -fshort-wchar");
     for (const std::string& flag : options.host_flags) {
-        // Clang's own OpenMP would take over the device's side.
-        if (flag == "-fopenmp") flags.emplace_back("-D_OPENMP=201511");
-        if (flag == "-funsigned-char" || flag.starts_with("-ftemplate-depth")) flags.push_back(flag);
+        if (std::ranges::count(for_types, flag) > 0 || flag.starts_with("-fpack-struct") ||
+            flag.starts_with("-ftemplate-depth"))
+            flags.push_back(flag);
+    }
+    return flags;
+}
+
+Words Unit::parse_flags() const {
+    Words flags = clang_flags();
+    if (!is_cuda()) return flags;
+    for (const Words& more : {compile_flags(true), options.host_compiler_command()})
+        flags.insert(flags.end(), more.begin(), more.end());
+    // Libraries and programs often share a file, and differ in no more than this.
+    std::erase_if(flags, [](const std::string& flag) { return flag.ends_with("-fPIC") || flag.ends_with("-fPIE"); });
+    flags.insert(flags.end(), options.mode_macros.begin(), options.mode_macros.end());
+    if (options.is_relocatable) flags.emplace_back("-rdc=true");
+    if (options.is_for_cmake) flags.emplace_back("for CMake");
+    return flags;
+}
+
+Words Unit::compile_flags(bool is_hybrid) const {
+    Words flags = options.code_flags();
+    if (!is_hybrid || !is_cuda()) return flags;
+    for (std::string& flag : flags) flag = "-Xcompiler=" + replace_all(flag, ",", "\\,");
+    if (!options.fuses_multiply_add) flags.emplace_back("-fmad=false");
+    if (options.allows_fast_math) flags.emplace_back("--use_fast_math");
+    if (options.mode_macros.contains("__CUDACC_RELAXED_CONSTEXPR__")) flags.emplace_back("--expt-relaxed-constexpr");
+    for (const unsigned number : options.architectures()) {
+        if (number != default_architecture)
+            flags.push_back(fmt::format("-gencode=arch=compute_{0},code=compute_{0}", number));
     }
     return flags;
 }
@@ -222,7 +287,7 @@ Sources sources_of(const TranslationRequest& request) {
             throw UsageError(fmt::format("the compile database in '{}' has no CUDA file", request.database));
     }
     for (Unit& unit : units) add_flags_of_request(request, unit);
-    if (request.product != "device-link") drop_repeats(units);
+    if (request.product != "device-link") drop_repeats(units, request);
 
     std::set<std::string> stems;
     for (const Unit& unit : units) {
@@ -247,6 +312,22 @@ Words included_names(const std::string& text) {
             names.push_back(line.substr(open + 1, close - open - 1));
     }
     return names;
+}
+
+std::map<fs::path, std::string> reachable_files(const Unit& unit, const std::function<bool(const fs::path&)>& follows) {
+    std::map<fs::path, std::string> texts;
+    std::vector<fs::path> pending(unit.options.forced_includes.begin(), unit.options.forced_includes.end());
+    pending.emplace_back(unit.path);
+    while (!pending.empty()) {
+        const fs::path path = real(pending.back());
+        pending.pop_back();
+        if (!follows(path) || !fs::is_regular_file(path) || texts.contains(path)) continue;
+        for (const std::string& name : included_names(texts[path] = read_file(path).value())) {
+            pending.push_back(path.parent_path() / name);
+            for (const std::string& folder : unit.options.include_folders) pending.push_back(fs::path(folder) / name);
+        }
+    }
+    return texts;
 }
 
 fs::path mirrored_place(const fs::path& file, const fs::path& root) {

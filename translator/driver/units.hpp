@@ -2,6 +2,8 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
+#include <map>
 
 #include "driver/nvcc_options.hpp"
 #include "request.hpp"
@@ -24,8 +26,11 @@ struct Unit {
     bool is_cuda() const { return language == "cu"; }
     /// `17` for `c++17`. The runtime's headers need at least that.
     std::string standard_number() const;
-    /// For Clang.
+    std::vector<std::string> clang_flags() const;
+    /// All the flags that decide how the file is read, to tell two ways apart.
     std::vector<std::string> parse_flags() const;
+    /// What the compiler of its port needs, beside definitions and folders, to read it the same way.
+    std::vector<std::string> compile_flags(bool is_hybrid) const;
 };
 
 struct Sources {
@@ -41,6 +46,10 @@ Sources sources_of(const TranslationRequest& request);
 
 /// What the #include lines of `text` name, in every branch.
 std::vector<std::string> included_names(const std::string& text);
+
+/// The texts of the unit and of the headers that it may include, as far as `follows` accepts their real paths.
+std::map<std::filesystem::path, std::string> reachable_files(
+    const Unit& unit, const std::function<bool(const std::filesystem::path&)>& follows);
 
 /// Where a file of a mirrored tree goes; one from outside the root goes below external/.
 std::filesystem::path mirrored_place(const std::filesystem::path& file, const std::filesystem::path& root);

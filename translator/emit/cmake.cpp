@@ -37,6 +37,23 @@ std::string definition_lines(const std::string& target, const std::vector<std::s
            (options.empty() ? "" : fmt::format("target_compile_options({} PRIVATE{})\n", target, options));
 }
 
+std::string flag_lines(const std::string& target, const HostPort& port) {
+    std::string out;
+    std::set<std::string> linked;
+    for (const HostUnit& unit : port.units) {
+        if (unit.compile_flags.empty()) continue;
+        if (out.empty()) out = "# The kernels were translated for host code that has these flags.\n";
+        out += fmt::format("set_property(SOURCE {} PROPERTY COMPILE_OPTIONS{})\n",
+                           cmake_path(port.places.at(unit.path)), arguments(unit.compile_flags, cmake_argument));
+        for (const std::string& flag : unit.compile_flags) {
+            const std::string own = flag.substr(flag.starts_with("-Xcompiler=") ? flag.find('=') + 1 : 0);
+            if (is_also_for_linker(own) && linked.insert(own).second)
+                out += fmt::format("target_link_options({} PRIVATE {})\n", target, cmake_argument(own));
+        }
+    }
+    return out;
+}
+
 /// NVIDIA's libraries that a hybrid program includes the headers of.
 std::vector<std::string> cuda_libraries(const HostPort& port) {
     std::set<std::string> libraries;
@@ -64,6 +81,11 @@ std::string own_libraries(const HostPort& port) {
 }
 
 }  // namespace
+
+bool is_also_for_linker(const std::string& flag) {
+    return flag == "-fopenmp" || flag == "-pthread" || flag.starts_with("-fsanitize=") ||
+           flag.starts_with("-fprofile-");
+}
 
 std::string cmake_argument(const std::string& text) {
     const auto is_plain = [](char c) {
@@ -120,6 +142,7 @@ std::string cmake_project(const HostPort& port, const BuildSettings& settings) {
         out += fmt::format("target_include_directories({} SYSTEM PRIVATE{})\n", target,
                            arguments(settings.system_include_folders, cmake_path));
     }
+    out += flag_lines(target, port);
     if (!port.is_hybrid) {
         out += fmt::format(
             "# nvcc allows narrowing in braces, as in dim3{{n, n}}.\ntarget_compile_options({} PRIVATE "

@@ -14,6 +14,9 @@ struct BuildSettings {
     std::vector<std::string> system_include_folders;
 };
 
+/// Whether a flag of the host compiler's brings a library with it.
+bool is_also_for_linker(const std::string& flag);
+
 /// As one argument of a command. Each throws a Refusal for what would reach the compiler changed, or a shell unquoted.
 std::string cmake_argument(const std::string& text);
 std::string cmake_path(const std::string& path);

@@ -6,22 +6,30 @@
 
 namespace cu2cl::emit {
 
-std::string apply_edits(const std::string& text, std::vector<Edit> edits) {
+Edited apply_edits(const std::string& text, std::vector<Edit> edits) {
     // At one place, insertions come first, and then the edit that covers most.
     std::ranges::stable_sort(edits, {}, [](const Edit& edit) {
         return std::tuple(edit.span.begin, edit.span.end != edit.span.begin, -static_cast<long>(edit.span.end));
     });
     const bool has_crlf = text.find("\r\n") != std::string::npos;
-    std::string out;
+    Edited out;
+    const auto append = [&](std::string_view part, unsigned origin, bool is_original) {
+        for (std::size_t at = 0; at < part.size(); at = std::min(part.find('\n', at), part.size()) + 1) {
+            if (at > 0 || out.text.empty() || out.text.back() == '\n')
+                out.origins.push_back(is_original ? origin + static_cast<unsigned>(at) : origin);
+        }
+        out.text += part;
+    };
     unsigned done = 0;
     for (const Edit& edit : edits) {
         const bool extends_removal = edit.replacement.empty() && edit.span.end > done;
         if (edit.span.begin < done && !extends_removal) continue;
-        if (edit.span.begin > done) out.append(text, done, edit.span.begin - done);
-        out += has_crlf ? replace_all(edit.replacement, "\n", "\r\n") : edit.replacement;
+        if (edit.span.begin > done) append(std::string_view(text).substr(done, edit.span.begin - done), done, true);
+        append(has_crlf ? replace_all(edit.replacement, "\n", "\r\n") : edit.replacement, edit.span.begin, false);
         done = edit.span.end;
     }
-    return out.append(text, done);
+    append(std::string_view(text).substr(done), done, true);
+    return out;
 }
 
 Edit removal(const std::string& text, frontend::Span span) {

@@ -13,8 +13,14 @@ struct Edit {
     std::string replacement;
 };
 
+struct Edited {
+    std::string text;
+    /// For each of its lines, the offset in the original from which that comes.
+    std::vector<unsigned> origins;
+};
+
 /// An edit that begins inside another is dropped. New lines take the text's own line ending.
-std::string apply_edits(const std::string& text, std::vector<Edit> edits);
+Edited apply_edits(const std::string& text, std::vector<Edit> edits);
 
 /// Removes `span`, with its whole lines if it has them to itself, and then a blank line that would be doubled.
 Edit removal(const std::string& text, frontend::Span span);

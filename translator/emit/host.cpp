@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "emit/directives.hpp"
 #include "emit/edits.hpp"
 #include "emit/host_api.hpp"
 #include "emit/host_lambdas.hpp"
@@ -32,6 +33,29 @@ std::optional<std::string> plain_keyword(const std::string& word) {
     return found == keywords.end() ? std::nullopt : std::optional(found->second);
 }
 
+ConvertedFile edited(const std::shared_ptr<const SourceFile>& file, const std::vector<Edit>& edits) {
+    Edited result = apply_edits(file->text, edits);
+    ConvertedFile converted{std::move(result.text), {}};
+    for (const unsigned offset : result.origins) {
+        const std::size_t first_word = file->text.find_first_not_of(" \t", offset);
+        converted.origins.push_back({file, static_cast<unsigned>(std::min(first_word, file->text.size()))});
+    }
+    return converted;
+}
+
+/// The module at the end of a unit has a line for each kernel and variable.
+void point_at_definitions(const ir::Module& module, ConvertedFile& file) {
+    const std::size_t start = file.text.rfind("CU2CL_MODULE(");
+    const std::vector<std::string> lines = split(file.text.substr(start), '\n');
+    const auto point = [&](const std::string& name, const Location& where) {
+        const auto line = std::ranges::find_if(
+            lines, [&](const std::string& text) { return text.find("(" + string_literal(name)) != std::string::npos; });
+        if (line != lines.end() && where.file) *(file.origins.end() - (lines.end() - line)) = where;
+    };
+    for (const ir::Kernel& kernel : module.kernels) point(kernel.name, kernel.body->where);
+    for (const ir::Variable* symbol : module.symbols) point(symbol->host_name, symbol->where);
+}
+
 class Converter {
 public:
     Converter(const HostPort& port, Diagnostics& refusals) : port_(port), refusals_(refusals) {
@@ -41,7 +65,7 @@ public:
         }
     }
 
-    std::map<std::filesystem::path, std::string> run() {
+    ConvertedFiles run() {
         for (const auto& [path, file] : port_.sites.files) {
             for (const auto& [offset, launch] : file.launches) convert_launch(launch);
             convert_includes(file);
@@ -53,10 +77,11 @@ public:
         if (!port_.is_hybrid) check_api_uses();
         for (const HostUnit& unit : port_.units) frame(unit);
 
-        std::map<std::filesystem::path, std::string> texts;
+        ConvertedFiles files;
         for (const auto& [path, file] : port_.sites.files)
-            texts[port_.places.at(path)] = apply_edits(file.file->text, edits_[path]);
-        return texts;
+            files[port_.places.at(path)] = edited(file.file, edits_[path]);
+        for (const HostUnit& unit : port_.units) point_at_definitions(*unit.module, files[port_.places.at(unit.path)]);
+        return files;
     }
 
 private:
@@ -110,6 +135,8 @@ private:
     void convert_includes(const frontend::FileSites& file) {
         const std::string& text = file.file->text;
         std::vector<Edit>& edits = edits_[file.file->path];
+        // Any header that the port always has gives the same answer.
+        for (const auto& [offset, name] : file.found_headers) edits.push_back({name, "<cu2cl/module.hpp>"});
         for (const auto& [offset, include] : file.includes) {
             if (!include.project_path.empty()) {
                 const std::filesystem::path folder = port_.places.at(file.file->path).parent_path();
@@ -146,8 +173,13 @@ private:
         } else {
             edit.span.begin = static_cast<unsigned>(text.find_last_not_of(" \t", edit.span.begin - 1) + 1);
         }
+        replace_device_code(file, edit);
+    }
+
+    void replace_device_code(const frontend::FileSites& file, const Edit& edit) {
         removed_.emplace(file.file->path, edit.span);
-        edits_[file.file->path].push_back(std::move(edit));
+        for (Edit& piece : sparing_directives(edit, file, port_.sites))
+            edits_[file.file->path].push_back(std::move(piece));
     }
 
     void convert_lambdas(const frontend::FileSites& file) {
@@ -155,7 +187,7 @@ private:
             has_lambdas_ |= !lambda.tag.empty();
             try {
                 if (const auto body = convert_lambda(file, lambda, edits_[file.file->path]))
-                    removed_.emplace(file.file->path, *body);
+                    replace_device_code(file, *body);
             } catch (const Refusal& refusal) {
                 refusals_.push_back(refusal.diagnostic);
             }
@@ -190,6 +222,8 @@ private:
         std::set<std::string> reported;
         for (const frontend::ApiUse& use : port_.sites.api_uses) {
             if (is_removed(use.spelling) || is_removed(use.expansion) || plain_keyword(use.name)) continue;
+            // With a default stream for each thread, a call's name is a macro for one of these, and is judged itself.
+            if (!use.spelling.file && (use.name.ends_with("_ptds") || use.name.ends_with("_ptsz"))) continue;
             // A name that `##` makes cannot be edited.
             if (!use.spelling.file && ported_name(use.name)) pasted_names_.insert(use.name);
             if (is_covered(use.name) || !reported.insert(use.name).second) continue;
@@ -224,8 +258,12 @@ private:
         const frontend::FileSites& file = port_.sites.files.at(unit.path);
         const std::string& text = file.file->text;
         const auto end = static_cast<unsigned>(text.size());
-        std::string head = port_.is_hybrid ? "#include <cu2cl/interop.hpp>\n" : "#include " + ported_header("") + "\n";
+        std::string head = unit.guards;
+        head += port_.is_hybrid ? "#include <cu2cl/interop.hpp>\n" : "#include " + ported_header("") + "\n";
         if (!port_.is_hybrid) {
+            for (const auto& [name, value] : unit.nvcc_macros) {
+                if (!ported_name(name)) head += fmt::format("#define {} {}\n", name, value);
+            }
             for (const auto& [name, value] : port_.sites.tested_macros) {
                 if (!is_covered(name)) head += fmt::format("#define {}{}{}\n", name, value.empty() ? "" : " ", value);
             }
@@ -286,7 +324,9 @@ private:
 
 }  // namespace
 
-std::map<std::filesystem::path, std::string> convert_host_code(const HostPort& port, Diagnostics& refusals) {
+ConvertedFile unconverted(const std::shared_ptr<const SourceFile>& file) { return edited(file, {}); }
+
+ConvertedFiles convert_host_code(const HostPort& port, Diagnostics& refusals) {
     return Converter(port, refusals).run();
 }
 

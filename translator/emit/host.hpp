@@ -21,6 +21,12 @@ struct HostUnit {
     /// Code for after the runtime's header, and for before the module.
     std::string prologue = {};
     std::string epilogue = {};
+    /// See macro_guards.hpp.
+    std::string guards = {};
+    /// Those of nvcc's macros that its files name.
+    std::map<std::string, std::string> nvcc_macros = {};
+    /// What its compiler needs beside definitions and folders.
+    std::vector<std::string> compile_flags = {};
 };
 
 struct HostPort {
@@ -34,7 +40,18 @@ struct HostPort {
     std::map<std::string, std::filesystem::path> places;
 };
 
-/// The converted text of each file, by its place. What cannot be converted goes to `refusals`.
-std::map<std::filesystem::path, std::string> convert_host_code(const HostPort& port, Diagnostics& refusals);
+struct ConvertedFile {
+    std::string text;
+    /// Where each of its lines comes from.
+    std::vector<Location> origins;
+};
+/// By their places.
+using ConvertedFiles = std::map<std::filesystem::path, ConvertedFile>;
+
+/// The text as it is, with each line as its own origin.
+ConvertedFile unconverted(const std::shared_ptr<const SourceFile>& file);
+
+/// What cannot be converted goes to `refusals`.
+ConvertedFiles convert_host_code(const HostPort& port, Diagnostics& refusals);
 
 }  // namespace cu2cl::emit

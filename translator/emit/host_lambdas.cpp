@@ -4,8 +4,8 @@
 
 namespace cu2cl::emit {
 
-std::optional<frontend::Span> convert_lambda(const frontend::FileSites& file, const frontend::DeviceLambda& lambda,
-                                             std::vector<Edit>& edits) {
+std::optional<Edit> convert_lambda(const frontend::FileSites& file, const frontend::DeviceLambda& lambda,
+                                   std::vector<Edit>& edits) {
     if (lambda.capture_lists.size() > 1) {
         throw Refusal({file.file, lambda.whole.begin}, "the instances of this lambda capture different variables",
                       "name the captures, or pass a functor");
@@ -20,8 +20,7 @@ std::optional<frontend::Span> convert_lambda(const frontend::FileSites& file, co
     const bool has_one_result = lambda.results.size() == 1;
     if (!lambda.body || (!has_one_result && lambda.may_keep_body)) return {};
     const std::string result = has_one_result ? with_ported_names(*lambda.results.begin()) : "";
-    edits.push_back({*lambda.body, result + "{ /* in OpenCL */ std::abort(); }"});
-    return lambda.body;
+    return Edit{*lambda.body, result + "{ /* in OpenCL */ std::abort(); }"};
 }
 
 }  // namespace cu2cl::emit

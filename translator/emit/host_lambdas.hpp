@@ -5,8 +5,8 @@
 
 namespace cu2cl::emit {
 
-/// Returns the body if it is removed. Throws Refusal.
-std::optional<frontend::Span> convert_lambda(const frontend::FileSites& file, const frontend::DeviceLambda& lambda,
-                                             std::vector<Edit>& edits);
+/// Returns the edit that removes the body, if that goes. Throws Refusal.
+std::optional<Edit> convert_lambda(const frontend::FileSites& file, const frontend::DeviceLambda& lambda,
+                                   std::vector<Edit>& edits);
 
 }  // namespace cu2cl::emit

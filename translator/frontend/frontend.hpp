@@ -12,6 +12,13 @@
 
 namespace cu2cl::frontend {
 
+struct CompilerMacros {
+    /// What is defined before any -D. One with parameters has them in its name.
+    std::map<std::string, std::string> values;
+    /// Those that a library's headers must see too, or must not see where `values` lacks them.
+    std::set<std::string> for_all_files;
+};
+
 struct ParseOptions {
     /// The folder that holds CUDA's include/.
     std::string cuda_root;
@@ -23,6 +30,10 @@ struct ParseOptions {
     std::function<bool(const std::string&, const std::string&)> selects;
     /// Whether to import every device function that another file could call.
     bool exports = false;
+    /// Further flags, for the device's side alone.
+    std::vector<std::string> device_flags;
+    /// nvcc's and the host compiler's.
+    CompilerMacros macros;
 };
 
 struct ParsedFile {

@@ -26,6 +26,11 @@ clang::PrintingPolicy policy_for(const clang::ASTContext& context) {
     return policy;
 }
 
+/// Clang does not follow the policy for the functions, variables and templates among template arguments.
+std::string without_unnamed_scopes(std::string name) {
+    return replace_all(std::move(name), "(anonymous namespace)::", "");
+}
+
 Arguments arguments_of(const clang::Decl* declaration) {
     if (const auto* instance = dyn_cast<clang::ClassTemplateSpecializationDecl>(declaration)) {
         return instance->getTemplateArgs().asArray();
@@ -71,6 +76,7 @@ void add_spellings(Arguments arguments, bool as_types, const clang::ASTContext& 
             std::string text;
             llvm::raw_string_ostream stream(text);
             argument.print(policy_for(context), stream, true);
+            text = without_unnamed_scopes(text);
             out.push_back(as_types ? "cu2cl::Value<" + text + ">" : text);
         }
     }
@@ -168,7 +174,7 @@ std::string cuda_name_of(const clang::NamedDecl& declaration) {
     std::string name;
     llvm::raw_string_ostream out(name);
     declaration.printQualifiedName(out, policy_for(declaration.getASTContext()));
-    return name;
+    return without_unnamed_scopes(name);
 }
 
 std::string host_name_of(const clang::NamedDecl& declaration) {
@@ -177,13 +183,13 @@ std::string host_name_of(const clang::NamedDecl& declaration) {
     std::string name;
     llvm::raw_string_ostream out(name);
     declaration.getNameForDiagnostic(out, policy_for(declaration.getASTContext()), true);
-    return name;
+    return without_unnamed_scopes(name);
 }
 
 std::string host_name_of(clang::QualType type, const clang::ASTContext& context) {
     type = type.getCanonicalType();
     if (std::ranges::none_of(tags_in(type), is_closure) || type->isArrayType()) {
-        return replace_all(type.getAsString(policy_for(context)), " *", "*");
+        return replace_all(without_unnamed_scopes(type.getAsString(policy_for(context))), " *", "*");
     }
     const std::string qualifier = type.isConstQualified() ? " const" : "";
     if (type->isPointerType() || type->isReferenceType()) {

@@ -39,6 +39,7 @@ public:
 
     void finish() {
         for (const auto& [function, code] : functions_) code->is_named_by_host |= named_.contains(function);
+        for (const clang::VarDecl* variable : shared_) note_shared(*variable);
         for (const clang::LambdaExpr* lambda : lambdas_) {
             note_lambda(*lambda, kernels_types_.contains(lambda->getLambdaClass()), index_, sites_, refusals_);
         }
@@ -51,12 +52,19 @@ public:
         if (index_.owner(declaration->getLocation()) != Owner::User) return true;
 
         if (auto* variable = dyn_cast<clang::VarDecl>(declaration)) {
-            if (variable->isFileVarDecl() && variable->hasAttr<clang::CUDASharedAttr>()) return note_shared(*variable);
+            if (is_removable_shared(*variable)) {
+                shared_.push_back(variable);
+                return true;
+            }
+            if (variable->isFileVarDecl() && is_for_host(*variable) &&
+                !variable->getType().isConstant(variable->getASTContext()))
+                note_host_only(*variable);
         }
         auto* function = dyn_cast<clang::FunctionDecl>(declaration);
         if (!function) return clang::DynamicRecursiveASTVisitor::TraverseDecl(declaration);
 
         sites_.defines_main |= function->isMain();
+        if (is_for_host(*function) && !function->isConstexpr()) note_host_only(*function);
         const bool has_body = function->doesThisDeclarationHaveABody() && !function->isDefaulted();
         if (has_body && is_kernel(*function) && !function->isTemplated()) {
             sites_.kernels.emplace(host_name_of(*function) + signature_of(*function),
@@ -135,7 +143,25 @@ private:
                                             needs_device((pattern ? pattern : &function)->getBody(), index_));
     }
 
+    static bool is_for_host(const clang::Decl& declaration) {
+        return !declaration.hasAttr<clang::CUDADeviceAttr>() && !declaration.hasAttr<clang::CUDAGlobalAttr>() &&
+               !declaration.hasAttr<clang::CUDAConstantAttr>() && !declaration.hasAttr<clang::CUDASharedAttr>();
+    }
+
+    void note_host_only(const clang::DeclaratorDecl& declaration) {
+        const auto* method = dyn_cast<clang::CXXMethodDecl>(&declaration);
+        if (method && method->isVirtual()) return;
+        const clang::CharSourceRange range = manager_.getExpansionRange(declaration.getSourceRange());
+        const Location begin = index_.locate(range.getBegin());
+        const Location last = index_.locate(range.getEnd());
+        // One macro may also declare what the device does use.
+        if (declaration.getLocation().isMacroID() || !begin.file || begin.file != last.file) return;
+        if (begin.offset > last.offset) return;
+        sites_.of(begin).host_only.push_back({begin.offset, last.offset + index_.token_length(range.getEnd())});
+    }
+
     void note_user_function(const clang::NamedDecl* named) {
+        if (isa<clang::VarDecl>(named)) named_.insert(named->getCanonicalDecl());
         if (const auto* function = named->getUnderlyingDecl()->getAsFunction()) named_.insert(as_written(*function));
     }
 
@@ -175,14 +201,25 @@ private:
         return Span{index_.start_with_comments(file, begin), end};
     }
 
-    bool note_shared(const clang::VarDecl& variable) {
+    /// Any other stays, as an ordinary variable that nothing uses.
+    static bool is_removable_shared(const clang::VarDecl& variable) {
+        const auto* linkage = dyn_cast<clang::LinkageSpecDecl>(variable.getLexicalDeclContext());
+        const clang::TagDecl* tag = variable.getType()->getBaseElementTypeUnsafe()->getAsTagDecl();
+        return variable.isFileVarDecl() && variable.hasAttr<clang::CUDASharedAttr>() && !variable.isTemplated() &&
+               !isa<clang::VarTemplateSpecializationDecl>(variable) && !variable.isStaticDataMember() &&
+               (!linkage || linkage->hasBraces()) && (!tag || !tag->isEmbeddedInDeclarator());
+    }
+
+    void note_shared(const clang::VarDecl& variable) {
         const Location where = index_.locate(variable.getBeginLoc());
         std::optional<Span> whole = removable_span(variable.getSourceRange());
-        if (!whole || !is_full_port_) return true;
+        const auto is_needed_beside = [&](const clang::VarDecl* other) {
+            return other->getBeginLoc() == variable.getBeginLoc() && named_.contains(other->getCanonicalDecl());
+        };
+        if (!whole || !is_full_port_ || llvm::any_of(shared_, is_needed_beside)) return;
         whole->end = static_cast<unsigned>(where.file->text.find(';', where.offset) + 1);
         sites_.of(where).device_code.emplace(where.offset,
                                              DeviceCode{DeviceCode::Kind::SharedVariable, *whole, whole, false});
-        return true;
     }
 
     void note_host_body(const clang::FunctionDecl& function) {
@@ -241,6 +278,7 @@ private:
     HostSites& sites_;
     Diagnostics& refusals_;
     std::vector<std::pair<const clang::Decl*, DeviceCode*>> functions_;
+    std::vector<const clang::VarDecl*> shared_;
     std::set<const clang::Decl*> named_;
     std::vector<const clang::LambdaExpr*> lambdas_;
     std::set<const clang::TagDecl*> kernels_types_;

@@ -34,6 +34,7 @@ void HostSites::merge(const HostSites& other) {
             merged.is_overloaded |= launch.is_overloaded;
         }
         ours.includes.insert(theirs.includes.begin(), theirs.includes.end());
+        ours.found_headers.insert(theirs.found_headers.begin(), theirs.found_headers.end());
         ours.host_bodies.insert(theirs.host_bodies.begin(), theirs.host_bodies.end());
     }
     api_uses.insert(api_uses.end(), other.api_uses.begin(), other.api_uses.end());

@@ -88,6 +88,29 @@ struct ApiUse {
     Location expansion;
 };
 
+struct Directive {
+    /// From its `#` to the start of the next line.
+    Span span;
+    /// Those after the `#`.
+    std::vector<std::string> tokens;
+
+    std::string name() const { return tokens.empty() ? "" : tokens[0]; }
+    bool opens() const { return name() == "if" || name() == "ifdef" || name() == "ifndef"; }
+    bool is_conditional() const { return opens() || name().starts_with("el") || name() == "endif"; }
+};
+
+bool is_identifier(const std::string& token);
+
+/// What device code, and the declarations that it shares with the host, depend on.
+struct MacroUses {
+    std::set<std::string> words;
+    /// Each as the tokens of an `#if`.
+    std::set<std::vector<std::string>> conditions;
+    std::set<std::string> defined_by_program;
+    /// Those that the program always defines, and those of libraries' headers.
+    std::set<std::string> not_of_the_build;
+};
+
 struct FileSites {
     std::shared_ptr<const SourceFile> file;
     /// Identifiers that may be CUDA's, also in inactive branches. `__launch_bounds__` spans its arguments.
@@ -99,6 +122,14 @@ struct FileSites {
     std::map<unsigned, Include> includes;
     /// Bodies in macros that some expansion compiles for the host.
     std::set<unsigned> host_bodies;
+    /// Functions and variables that device code cannot use.
+    std::vector<Span> host_only;
+    /// In all branches.
+    std::vector<Directive> directives;
+    /// Whether it has anything but directives.
+    bool has_code = false;
+    /// The names in `__has_include` of headers that were found, and that the port has elsewhere or not at all.
+    std::map<unsigned, Span> found_headers;
 };
 
 struct HostSites {
@@ -107,6 +138,8 @@ struct HostSites {
     std::vector<ApiUse> api_uses;
     /// Version numbers and include guards of CUDA's that the program tests, with their values.
     std::map<std::string, std::string> tested_macros;
+    /// Of one parse; they are not merged.
+    MacroUses macro_uses;
     /// Kernel::host_name and host_signature of each kernel that the host side defines.
     std::map<std::string, Location> kernels;
     /// Stand-ins that CUDA's own headers include, by path.

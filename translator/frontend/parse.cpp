@@ -15,6 +15,8 @@
 #include "frontend/frontend.hpp"
 #include "frontend/host_scan.hpp"
 #include "frontend/import.hpp"
+#include "frontend/macro_dependence.hpp"
+#include "frontend/macro_view.hpp"
 #include "frontend/preamble.hpp"
 #include "frontend/preprocessor_watch.hpp"
 #include "frontend/public_names.hpp"
@@ -45,6 +47,7 @@ public:
           work_(work),
           side_(side) {
         watch_preprocessor(compiler.getPreprocessor(), index_, side.sites, side.skipped);
+        keep_macro_view(compiler.getPreprocessor(), index_, options);
     }
 
     void HandleTagDeclDefinition(clang::TagDecl* tag) override {
@@ -128,7 +131,9 @@ Side run_clang(const std::string& path, const ParseOptions& options, bool for_de
     const system::Watchdog watchdog(path, for_device ? "its device code was read" : "its host code was read");
     std::vector<std::string> arguments = clang_arguments(options.cuda_root, for_device);
     if (!options.stand_in_folder.empty()) arguments.push_back("-I" + options.stand_in_folder);
-    arguments.insert(arguments.end(), options.flags.begin(), options.flags.end());
+    for (const std::vector<std::string>& flags : {options.flags, macro_view_flags(options.macros)})
+        arguments.insert(arguments.end(), flags.begin(), flags.end());
+    if (for_device) arguments.insert(arguments.end(), options.device_flags.begin(), options.device_flags.end());
     arguments.push_back(path.starts_with('-') ? "./" + path : path);
 
     Side side;
@@ -155,6 +160,23 @@ Side parse_side(const std::string& path, const ParseOptions& options, bool for_d
     // Clang words its notes on precompiled headers differently.
     if (side.had_preamble && !side.compiler_errors.empty()) return run_clang(path, options, for_device, false, work);
     return side;
+}
+
+/// Adds what only the text of the files shows.
+void read_texts(HostSites& sites, const SourceIndex& index) {
+    MacroDependence dependence;
+    for (auto& [path, file] : sites.files) {
+        RawText raw = read_raw_text(file.file->text);
+        if (!index.is_stand_in_path(path)) dependence.read(file, raw);
+        file.has_code = !raw.code.empty();
+        file.directives = std::move(raw.directives);
+    }
+    sites.macro_uses = dependence.uses();
+    for (const std::vector<std::string>& condition : sites.macro_uses.conditions) {
+        for (const std::string& token : condition) {
+            if (index.is_library_macro(token)) sites.macro_uses.not_of_the_build.insert(token);
+        }
+    }
 }
 
 }  // namespace
@@ -185,6 +207,7 @@ ParsedFile parse(const std::string& path, const ParseOptions& options) {
             const clang::SourceManager& manager = context.getSourceManager();
             parsed.source = index.locate(manager.getLocForStartOfFile(manager.getMainFileID())).file;
             scan_host_code(context, index, !options.selects, side.sites, side.refusals);
+            read_texts(side.sites, index);
         });
     });
     std::set<std::string> device_kernels;

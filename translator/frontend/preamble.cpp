@@ -10,6 +10,7 @@
 #include <clang/Serialization/ASTWriter.h>
 
 #include "frontend/dialect.hpp"
+#include "frontend/macro_view.hpp"
 #include "frontend/preprocessor_watch.hpp"
 #include "support/system.hpp"
 #include "support/text.hpp"
@@ -60,7 +61,7 @@ public:
     std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                           llvm::StringRef /*file*/) override {
         clang::Preprocessor& preprocessor = compiler.getPreprocessor();
-        // The watch also hides and shows macros, as it would in a plain parse.
+        // The watch also lends CUDA's headers a macro, as it would in a plain parse.
         watch_preprocessor(preprocessor, index_.emplace(preprocessor, options_.cuda_root, options_.stand_in_folder),
                            sites_, skipped_);
         preprocessor.addPPCallbacks(std::make_unique<HeaderNames>(preamble_.header_names));
@@ -162,6 +163,7 @@ std::unique_ptr<Preamble> use_preamble(clang::CompilerInvocation& invocation, Fi
         preamble = preamble_for(prelude_invocation(invocation, seen), options);
         if (!preamble) return nullptr;
         for (const Macro& macro : preprocessor.Macros) {
+            if (is_macro_view_flag(macro.first)) continue;
             if (preamble->words.find("\n" + name_of(macro) + "\n") != std::string::npos) seen.insert(name_of(macro));
         }
     }

@@ -19,8 +19,6 @@ public:
         const clang::SourceLocation start = index_.manager().getLocForStartOfFile(file);
         const bool is_users = index_.owner(start) == Owner::User;
         if (reason == LexedFileChangeReason::EnterFile && is_users) sites_.of(index_.locate(start));
-        show_nvcc(is_users);
-        hide_from_user(is_users);
         lend_version(index_.owner(start) == Owner::Cuda);
     }
 
@@ -48,6 +46,16 @@ public:
             return;
         }
         sites_.of(begin).includes.emplace(begin.offset, std::move(include));
+    }
+
+    void HasInclude(clang::SourceLocation where, llvm::StringRef name, bool /*is_angled*/,
+                    clang::OptionalFileEntryRef file, clang::SrcMgr::CharacteristicKind kind) override {
+        if (!file || !where.isFileID() || !index_.is_programs_own(where)) return;
+        const Owner owner = index_.owner_of_path(file->getName(), clang::SrcMgr::isSystem(kind));
+        if (owner != Owner::User && owner != Owner::Cuda) return;
+        const Location begin = index_.locate(where);
+        const auto end = static_cast<unsigned>(begin.offset + name.size() + 2);
+        sites_.of(begin).found_headers.emplace(begin.offset, Span{begin.offset, end});
     }
 
     void SourceRangeSkipped(clang::SourceRange range, clang::SourceLocation /*endif*/) override {
@@ -107,32 +115,9 @@ private:
         skipped_.emplace(std::pair(first.file->path, first.offset), first);
     }
 
-    void hide_from_user(bool is_hidden) {
-        for (auto& [word, macro] : hidden_macros_) {
-            clang::IdentifierInfo* name = preprocessor_.getIdentifierInfo(word);
-            if (is_hidden && name->hasMacroDefinition()) {
-                undefine(name, *(macro = preprocessor_.getMacroInfo(name)));
-            } else if (!is_hidden && macro) {
-                preprocessor_.appendDefMacroDirective(name, std::exchange(macro, nullptr));
-            }
-        }
-    }
-
     void undefine(clang::IdentifierInfo* name, const clang::MacroInfo& macro) {
         auto* directive = preprocessor_.getPreprocessorAllocator().Allocate<clang::UndefMacroDirective>();
         preprocessor_.appendMacroDirective(name, std::construct_at(directive, macro.getDefinitionLoc()));
-    }
-
-    /// The user's code must take nvcc's branches, and the libraries' headers Clang's.
-    void show_nvcc(bool is_visible) {
-        clang::IdentifierInfo* name = preprocessor_.getIdentifierInfo("__NVCC__");
-        if (is_visible == name->hasMacroDefinition()) return;
-        const clang::MacroInfo* one = preprocessor_.getMacroInfo(preprocessor_.getIdentifierInfo("__llvm__"));
-        if (is_visible && one) {
-            preprocessor_.appendDefMacroDirective(name, const_cast<clang::MacroInfo*>(one));
-        } else if (!is_visible) {
-            undefine(name, *one);
-        }
     }
 
     /// Under Clang, NVIDIA's headers count on CUDA_VERSION without including cuda.h. The user's code must not see it.
@@ -155,8 +140,7 @@ private:
         const bool is_pasted_call =
             index_.manager().isWrittenInScratchSpace(spelling) && name.getIdentifierInfo()->getName().starts_with("cu");
         if (!info || index_.owner(is_pasted_call ? name.getLocation() : spelling) != Owner::User) return false;
-        return index_.owner(info->getDefinitionLoc()) == Owner::Cuda ||
-               name.getIdentifierInfo()->getName().starts_with("__CUDACC_VER");
+        return index_.owner(info->getDefinitionLoc()) == Owner::Cuda;
     }
 
     void note_test(const clang::Token& name, const clang::MacroDefinition& macro) {
@@ -172,8 +156,6 @@ private:
     SourceIndex& index_;
     HostSites& sites_;
     SkippedCode& skipped_;
-    /// Clang's own. Each has its definition while it is hidden.
-    std::map<std::string, clang::MacroInfo*> hidden_macros_{{"__clang__", nullptr}, {"__CUDA__", nullptr}};
 };
 
 }  // namespace

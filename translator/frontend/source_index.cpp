@@ -62,6 +62,12 @@ bool SourceIndex::is_in_replaced_folder(llvm::StringRef header) const {
            std::filesystem::is_directory(stand_in_folder_ + "/" + folder.str());
 }
 
+bool SourceIndex::is_library_macro(llvm::StringRef name) const {
+    const clang::MacroInfo* macro = preprocessor_.getMacroInfo(preprocessor_.getIdentifierInfo(name));
+    return macro && !manager_.getFilename(macro->getDefinitionLoc()).empty() &&
+           !is_programs_own(macro->getDefinitionLoc());
+}
+
 Location SourceIndex::locate(clang::SourceLocation where) { return spelling(manager_.getFileLoc(where)); }
 
 Location SourceIndex::spelling(clang::SourceLocation where) {

@@ -42,6 +42,8 @@ public:
     }
     /// Whether `header`, as an #include spells it, is in a folder that the stand-ins replace as a whole.
     bool is_in_replaced_folder(llvm::StringRef header) const;
+    /// Whether, at this point, a header that is not the program's has defined it.
+    bool is_library_macro(llvm::StringRef name) const;
 
     /// Where the user would look for a token: in a macro's argument, or else at the macro's use.
     Location locate(clang::SourceLocation where);

@@ -30,7 +30,10 @@ public:
     bool VisitDeclRefExpr(clang::DeclRefExpr* name) override { return note(name->getDecl(), name->getLocation()); }
     bool VisitMemberExpr(clang::MemberExpr* name) override { return note(name->getMemberDecl(), name->getMemberLoc()); }
     bool VisitCXXConstructExpr(clang::CXXConstructExpr* made) override {
-        return note(made->getConstructor(), made->getLocation());
+        // One that `using` brings in has no code of its own to visit.
+        const clang::CXXConstructorDecl* called = made->getConstructor();
+        while (called->isInheritingConstructor()) called = called->getInheritedConstructor().getConstructor();
+        return note(called, made->getLocation());
     }
 
 private:
@@ -61,7 +64,8 @@ clang::SourceLocation StandInCallers::cause_of(const clang::FunctionDecl& functi
             reached.insert(mention.inside);
         }
     }
-    return function.getLocation();
+    // Nothing names a destructor, for one, and every kernel needs a place in the program.
+    return index_.manager().getLocForStartOfFile(index_.manager().getMainFileID());
 }
 
 }  // namespace cu2cl::frontend

@@ -38,6 +38,8 @@ Binding variable(const char* name, T& object) {
     return {name, const_cast<const std::remove_cv_t<T>*>(__builtin_addressof(object))};
 }
 
+constexpr bool same_text(const char* a, const char* b) { return *a == *b && (*a == 0 || same_text(a + 1, b + 1)); }
+
 /// Registers a module for as long as it lives. It opens no device and builds nothing.
 class Module {
 public:
@@ -48,6 +50,10 @@ public:
 };
 
 }  // namespace cu2cl
+
+/// What its arguments expand to, as a string.
+#define CU2CL_TEXT(...) CU2CL_QUOTED(__VA_ARGS__)
+#define CU2CL_QUOTED(...) #__VA_ARGS__
 
 /// Defines the Module for `cu2cl_embed(... MODULE name ...)`, ahead of the program's own static objects.
 #define CU2CL_MODULE(name, ...)                               \

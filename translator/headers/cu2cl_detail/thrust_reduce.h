@@ -79,15 +79,16 @@ namespace thrust {
 
 CU2CL_ALGORITHM(class In, class T = detail::value_t<In>, class Op = plus<T>)
 T reduce(CU2CL_POLICY, In first, In last, T initial = T(), Op op = {}) {
-    return fold(policy, view(policy, first), last - first, op, initial);
+    return detail::accumulate(policy, view(policy, first), last - first, op, initial);
 }
 CU2CL_ALGORITHM(class In, class F, class T, class Op)
 T transform_reduce(CU2CL_POLICY, In first, In last, F f, T initial, Op op) {
-    return fold(policy, detail::mapped(view(policy, first), f), last - first, op, initial);
+    return accumulate_made(policy, detail::mapped(view(policy, first), f), last - first, op, initial);
 }
 CU2CL_ALGORITHM(class A, class B, class T, class Op = plus<T>, class F = multiplies<T>)
 T inner_product(CU2CL_POLICY, A first, A last, B second, T initial, Op op = {}, F f = {}) {
-    return fold(policy, detail::paired(view(policy, first), view(policy, second), f), last - first, op, initial);
+    return accumulate_made(policy, detail::paired(view(policy, first), view(policy, second), f), last - first, op,
+                           initial);
 }
 
 CU2CL_ALGORITHM(class In, class Predicate)

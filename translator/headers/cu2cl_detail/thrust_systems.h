@@ -103,6 +103,31 @@ CU2CL_HD T fold(Loop, In in, Index count, Op op, T total, bool has_initial = tru
     return total;
 }
 
+/// As CUB does: in the type of the operation's result, which becomes a T only at the end.
+template <class T, class In, class Op>
+T accumulate(Kernels policy, In in, Index count, Op op, T initial) {
+    using Total = result_t<Op, T, std::decay_t<decltype(in[0])>>;
+    return count > 0 ? static_cast<T>(fold(policy, in, count, op, static_cast<Total>(initial))) : initial;
+}
+
+/// As Thrust's loop does: each step's result becomes a T.
+template <class T, class In, class Op>
+CU2CL_HD T accumulate(Loop, In in, Index count, Op op, T total) {
+    for (Index i = 0; i < count; ++i) total = op(total, in[i]);
+    return total;
+}
+
+/// The same for items that a function makes. Thrust's loop turns each into a T first.
+template <class T, class In, class Op>
+T accumulate_made(Kernels policy, In in, Index count, Op op, T initial) {
+    return parallel::accumulate(policy, in, count, op, initial);
+}
+
+template <class T, class In, class Op>
+CU2CL_HD T accumulate_made(Loop loop, In in, Index count, Op op, T initial) {
+    return fold(loop, in, count, op, initial);
+}
+
 template <class T, class In, class Op, class Out>
 void prefixes(Kernels policy, In in, Index count, Op op, T initial, bool has_initial, bool is_inclusive, Out out) {
     run(policy, [&](Queue& queue) {

@@ -1,0 +1,27 @@
+// The compiler that builds a port's host code, and what the translator asks of it.
+#pragma once
+
+#include "driver/units.hpp"
+#include "frontend/frontend.hpp"
+
+namespace cu2cl::driver {
+
+struct CompilerRun {
+    bool has_succeeded = false;
+    /// Standard output and standard error together, in English.
+    std::string output;
+};
+
+/// Runs the unit's host compiler with its host flags and `arguments`. Throws UsageError if that cannot be started.
+CompilerRun run_host_compiler(const Unit& unit, const std::vector<std::string>& arguments);
+
+/// What the host compiler defines with the unit's flags, before any -D or -U.
+std::map<std::string, std::string> predefined_macros(const Unit& unit);
+
+/// Those that nvcc adds on both sides.
+std::map<std::string, std::string> nvcc_macros(const NvccOptions& options);
+
+/// The two together, as nvcc's preprocessing has them.
+frontend::CompilerMacros macros_under_nvcc(const Unit& unit);
+
+}  // namespace cu2cl::driver
