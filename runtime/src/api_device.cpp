@@ -26,6 +26,10 @@ Device& device_numbered(Runtime& state, int number) {
     return device;
 }
 
+cu2clDeviceProp properties_numbered(Runtime& state, int number) {
+    return properties_of(device_numbered(state, number), state.registry.architecture());
+}
+
 }  // namespace
 
 cu2clError_t cu2clGetDeviceCount(int* count) {
@@ -53,12 +57,12 @@ cu2clError_t cu2clSetDevice(int device) {
 cu2clError_t cu2clChooseDevice(int* device, const cu2clDeviceProp* /*properties*/) { return cu2clGetDevice(device); }
 
 cu2clError_t cu2clGetDeviceProperties(cu2clDeviceProp* properties, int device) {
-    return locked_call([&](Runtime& state) { output(properties) = properties_of(device_numbered(state, device)); });
+    return locked_call([&](Runtime& state) { output(properties) = properties_numbered(state, device); });
 }
 
 cu2clError_t cu2clDeviceGetAttribute(int* value, cu2clDeviceAttr attribute, int device) {
     return locked_call(
-        [&](Runtime& state) { output(value) = attribute_of(device_numbered(state, device), attribute); });
+        [&](Runtime& state) { output(value) = attribute_of(properties_numbered(state, device), attribute); });
 }
 
 cu2clError_t cu2clDeviceSynchronize() {

@@ -3,7 +3,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <array>
+#include <charconv>
 #include <cinttypes>
 #include <cstdio>
 
@@ -12,7 +14,7 @@ namespace {
 
 using Json = nlohmann::json;
 
-constexpr std::size_t supported_format = 1;
+constexpr std::size_t newest_format = 2;
 constexpr std::size_t pointer_size = sizeof(std::uint64_t);
 
 [[noreturn]] void reject(const std::string& cause) {
@@ -57,10 +59,40 @@ TypeInfo parse_type(const Json& json) {
     return type;
 }
 
+InitialValue parse_initial(const Json& json, const VariableInfo& variable) {
+    InitialValue initial;
+    const std::string digits = json.at("bytes");
+    for (std::size_t at = 0; at < digits.size(); at += 2) {
+        std::uint8_t byte = 0;
+        const char* end = digits.data() + at + 2;
+        if (at + 2 > digits.size() || std::from_chars(&digits[at], end, byte, 16).ptr != end)
+            reject("the bytes of variable " + variable.name + " are not hexadecimal");
+        initial.bytes.push_back(std::byte{byte});
+    }
+    if (initial.bytes.size() > variable.size) reject("variable " + variable.name + " has too many bytes");
+    for (const Json& pointer : members(json, "pointers")) {
+        const std::size_t offset = natural(pointer.at("offset"));
+        if (!holds_pointer(variable.size, offset)) reject("a pointer is outside variable " + variable.name);
+        initial.pointers.push_back({offset, pointer.at("variable"), pointer.at("addend")});
+    }
+    return initial;
+}
+
+void check_initial_pointers(const Manifest& manifest) {
+    for (const VariableInfo& variable : manifest.variables) {
+        if (!variable.initial) continue;
+        for (const InitialValue::Pointer& pointer : variable.initial->pointers) {
+            if (std::ranges::count(manifest.variables, pointer.variable, &VariableInfo::name) == 0)
+                reject(variable.name + " points to the unknown variable " + pointer.variable);
+        }
+    }
+}
+
 VariableInfo parse_variable(const Json& json) {
     VariableInfo variable{
         json.at("name"), natural(json.at("size")), json.value("type", "u8"), {}, json.value("points_to", "")};
     variable.managed = json.value("managed", false);
+    if (json.contains("initial")) variable.initial = parse_initial(json.at("initial"), variable);
     for (const Json& offset : members(json, "pointer_offsets")) {
         variable.pointer_offsets.push_back(natural(offset));
         if (!holds_pointer(variable.size, natural(offset))) reject("a pointer is outside variable " + variable.name);
@@ -137,18 +169,20 @@ KernelInfo parse_kernel(const Json& json, const Manifest& manifest) {
 }
 
 Manifest parse(const Json& json) {
-    if (const std::size_t format = natural(json.at("format")); format != supported_format) {
+    if (const std::size_t format = natural(json.at("format")); format < 1 || format > newest_format) {
         throw PortError(cu2clErrorInvalidKernelImage, "a module has format " + std::to_string(format) +
-                                                          ", and this version of cu2cl reads only format " +
-                                                          std::to_string(supported_format));
+                                                          ", and this version of cu2cl reads only formats up to " +
+                                                          std::to_string(newest_format));
     }
     Manifest manifest;
     manifest.target = json.value("target", "portable");
     manifest.source = json.value("source", "");
     manifest.checksum = json.value("checksum", "");
     manifest.fast_math = json.value("fast_math", false);
+    manifest.architecture = json.value("architecture", lowest_architecture);
     for (const auto& type : members(json, "types").items()) manifest.types[type.key()] = parse_type(type.value());
     for (const Json& variable : members(json, "variables")) manifest.variables.push_back(parse_variable(variable));
+    check_initial_pointers(manifest);
     for (const Json& kernel : json.at("kernels")) manifest.kernels.push_back(parse_kernel(kernel, manifest));
     return manifest;
 }

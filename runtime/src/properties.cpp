@@ -92,8 +92,17 @@ const cu2clDeviceProp& properties_of(const Device& device) {
     return found != known.end() ? found->second : known[&device] = describe(device);
 }
 
-int attribute_of(const Device& device, cu2clDeviceAttr attribute) {
-    const cu2clDeviceProp& p = properties_of(device);
+cu2clDeviceProp properties_of(const Device& device, int architecture) {
+    cu2clDeviceProp p = properties_of(device);
+    if (architecture > p.major * 10 + p.minor) {
+        p.major = architecture / 10;
+        p.minor = architecture % 10;
+    }
+    return p;
+}
+
+int attribute_of(const cu2clDeviceProp& properties, cu2clDeviceAttr attribute) {
+    const cu2clDeviceProp& p = properties;
     switch (attribute) {
     case cu2clDevAttrMaxThreadsPerBlock: return p.maxThreadsPerBlock;
     case cu2clDevAttrMaxBlockDimX: return p.maxThreadsDim[0];

@@ -33,7 +33,34 @@ const Form* first_form_with(const Program& program, std::string_view kernel) {
     return nullptr;
 }
 
+/// Of the modules that share a variable, only the one that defines it has this, and another may have come first.
+void set_initial_value(ModuleRecord& module, const VariableInfo& info) {
+    Variable& variable = *module.variables.at(info.name);
+    if (variable.has_manifests_value) return;
+    variable.has_manifests_value = true;
+    variable.info.initial = info.initial;
+    variable.initial = info.initial->bytes;
+    for (const InitialValue::Pointer& pointer : info.initial->pointers)
+        variable.targets.push_back(module.variables.at(pointer.variable));
+    if (!info.managed || variable.host == nullptr) return;
+    auto* object = static_cast<std::byte*>(const_cast<void*>(variable.host));
+    std::fill(std::ranges::copy(variable.initial, object).out, object + info.size, std::byte{0});
+}
+
 }  // namespace
+
+void Registry::add_variable(ModuleRecord& module, const VariableInfo& info) {
+    if (module.variables.contains(info.name)) return;
+    const void* host = bound_address(module, info.name);
+    std::shared_ptr<Variable>& variable = module.variables[info.name];
+    if (const auto known = variables_.find(address_of(host)); known != variables_.end()) {
+        variable = known->second;
+        return;
+    }
+    const bool reads_host_object = !info.managed && !info.initial;
+    variable = std::make_shared<Variable>(info, host, reads_host_object ? initial_bytes(host, info.size) : Bytes{});
+    if (info.managed && host != nullptr && !info.pointer_offsets.empty()) unlinked_managed_.push_back(variable);
+}
 
 void Registry::add(const Module* owner, const EmbeddedModule& embedded, std::initializer_list<Binding> bindings) {
     ModuleRecord& module = modules_.emplace_back();
@@ -50,16 +77,10 @@ void Registry::add(const Module* owner, const EmbeddedModule& embedded, std::ini
     }
     if (module.program) {
         for (const Form& form : module.program->forms()) {
-            for (const VariableInfo& info : form.manifest.variables) {
-                if (module.variables.contains(info.name)) continue;
-                const void* host = bound_address(module, info.name);
-                const auto known = variables_.find(address_of(host));
-                module.variables[info.name] =
-                    known != variables_.end()
-                        ? known->second
-                        : std::make_shared<Variable>(info, host,
-                                                     info.managed ? Bytes{} : initial_bytes(host, info.size));
-            }
+            for (const VariableInfo& info : form.manifest.variables) add_variable(module, info);
+        }
+        for (const VariableInfo& info : module.program->forms().front().manifest.variables) {
+            if (info.initial) set_initial_value(module, info);
         }
     }
     bind(module);
@@ -71,6 +92,13 @@ void Registry::share_managed_variables() {
         if (!variable->info.managed || variable->allocation != nullptr) continue;
         variable->allocation = &runtime().heap.register_host(pointer_to(address), variable->info.size);
         variable->allocation->variable = variable->info.name;
+    }
+}
+
+void Registry::link_managed_variables() {
+    for (const std::weak_ptr<Variable>& unlinked : std::exchange(unlinked_managed_, {})) {
+        if (const auto variable = unlinked.lock())
+            link(*variable, static_cast<std::byte*>(const_cast<void*>(variable->host)));
     }
 }
 
@@ -112,6 +140,14 @@ std::vector<const KernelInfo*> Registry::kernels() const {
         }
     }
     return all;
+}
+
+int Registry::architecture() const {
+    int highest = lowest_architecture;
+    for (const ModuleRecord& module : modules_) {
+        if (module.program) highest = std::max(highest, module.program->forms().front().manifest.architecture);
+    }
+    return highest;
 }
 
 const Routes& Registry::routes(bool hybrid) {
@@ -161,6 +197,7 @@ RegisteredKernel& Registry::ready_kernel(const void* address) {
 }
 
 void Registry::prepare(RegisteredKernel& kernel, Device& device) {
+    link_managed_variables();
     BuiltKernel& built = build_kernel(*kernel.module->program, device, kernel.name);
     kernel.variables.assign(built.form->manifest.variables.size(), nullptr);
     for (const ArgumentInfo& argument : built.info->arguments) {
@@ -177,21 +214,36 @@ Address Registry::to_device_address(Address pointer) {
     return pointer - start <= variable->info.size ? allocate(*variable).address + (pointer - start) : pointer;
 }
 
+void Registry::link(const Variable& variable, std::byte* bytes) {
+    for (const std::size_t offset : variable.info.pointer_offsets) {
+        Address pointer = 0;
+        std::memcpy(&pointer, bytes + offset, sizeof pointer);
+        pointer = to_device_address(pointer);
+        std::memcpy(bytes + offset, &pointer, sizeof pointer);
+    }
+    for (std::size_t i = 0; i < variable.targets.size(); ++i) {
+        const InitialValue::Pointer& pointer = variable.info.initial->pointers[i];
+        const std::shared_ptr<Variable> target = variable.targets[i].lock();
+        // A managed variable is live: the host may have given it another value already.
+        Address address = 0;
+        std::memcpy(&address, bytes + pointer.offset, sizeof address);
+        if (!target || address != 0) continue;
+        address = allocate(*target).address + static_cast<Address>(pointer.addend);
+        std::memcpy(bytes + pointer.offset, &address, sizeof address);
+    }
+}
+
 Allocation& Registry::allocate(Variable& variable) {
     if (variable.allocation != nullptr) return *variable.allocation;
     Device& device = runtime().device();
     Allocation& allocation = runtime().heap.allocate_device(device, variable.info.size);
     allocation.variable = variable.info.name;
     variable.allocation = &allocation;  // Already now, since variables may point to each other.
-    if (variable.initial.empty()) return allocation;
+    if (variable.initial.empty() && variable.targets.empty()) return allocation;
     try {
         Bytes bytes = variable.initial;
-        for (const std::size_t offset : variable.info.pointer_offsets) {
-            Address pointer = 0;
-            std::memcpy(&pointer, &bytes[offset], sizeof pointer);
-            pointer = to_device_address(pointer);
-            std::memcpy(&bytes[offset], &pointer, sizeof pointer);
-        }
+        bytes.resize(variable.info.size);
+        link(variable, bytes.data());
         write_allocation(device.side_queue(), allocation, bytes);
     } catch (...) {
         runtime().heap.free(*std::exchange(variable.allocation, nullptr));
@@ -203,6 +255,7 @@ Allocation& Registry::allocate(Variable& variable) {
 Allocation& Registry::variable_at(const void* address) {
     const auto found = variables_.find(address_of(address));
     if (found == variables_.end()) throw Error(cu2clErrorInvalidSymbol, "the symbol is not a device variable");
+    link_managed_variables();
     return allocate(*found->second);
 }
 

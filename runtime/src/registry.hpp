@@ -20,8 +20,11 @@ struct Variable {
     VariableInfo info;
     /// Null if the module does not bind it.
     const void* host = nullptr;
-    /// What the host object held at registration; empty for zeros.
+    /// What the manifest says, or else what the host object held at registration. The rest is zero.
     Bytes initial;
+    bool has_manifests_value = false;
+    /// What each of `info.initial->pointers` points to.
+    std::vector<std::weak_ptr<Variable>> targets{};
     /// Null until first used.
     Allocation* allocation = nullptr;
 };
@@ -63,6 +66,8 @@ public:
     /// Throws if `address` is not that of a device variable.
     Allocation& variable_at(const void* address);
     std::vector<const KernelInfo*> kernels() const;
+    /// The highest that a module's kernels were compiled for.
+    int architecture() const;
     const Routes& routes(bool hybrid);
 
     /// Makes the host objects of __managed__ variables allocations. It cannot wait for their first use, since a kernel
@@ -73,15 +78,21 @@ public:
     void release_builds();
 
 private:
+    void add_variable(ModuleRecord& module, const VariableInfo& info);
     void bind(ModuleRecord& module);
+    /// Points those that start with the address of a device variable to it. That has to wait for an open device.
+    void link_managed_variables();
     void route(RegisteredKernel& kernel, bool hybrid);
     Allocation& allocate(Variable& variable);
+    /// Gives the pointers among the bytes that a variable starts with their addresses on the device.
+    void link(const Variable& variable, std::byte* bytes);
     Address to_device_address(Address pointer);
 
     std::list<ModuleRecord> modules_;
     std::unordered_map<const void*, RegisteredKernel> kernels_;
     std::map<Address, std::shared_ptr<Variable>> variables_;
     std::optional<Routes> routes_;
+    std::vector<std::weak_ptr<Variable>> unlinked_managed_;
 };
 
 }  // namespace cu2cl::runtime

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -32,6 +33,20 @@ struct TypeInfo {
     std::vector<FieldInfo> fields;
 };
 
+/// What a variable starts with, where its host object does not tell.
+struct InitialValue {
+    /// At `offset` stands the address of `variable`, plus `addend`.
+    struct Pointer {
+        std::size_t offset = 0;
+        std::string variable;
+        std::int64_t addend = 0;
+    };
+
+    /// The rest is zero.
+    std::vector<std::byte> bytes;
+    std::vector<Pointer> pointers;
+};
+
 struct VariableInfo {
     std::string name;
     std::size_t size = 0;
@@ -40,6 +55,7 @@ struct VariableInfo {
     std::string points_to{};
     /// Whether its host object is the memory itself.
     bool managed = false;
+    std::optional<InitialValue> initial{};
 };
 
 struct ParameterInfo {
@@ -112,11 +128,16 @@ struct KernelInfo {
     const ArgumentInfo* find(ArgumentKind kind) const;
 };
 
+/// The oldest GPU that CUDA 13 supports.
+inline constexpr int lowest_architecture = 75;
+
 struct Manifest {
     std::string target;
     std::string source;
     std::string checksum;
     bool fast_math = false;
+    /// `__CUDA_ARCH__` / 10 in its kernels.
+    int architecture = lowest_architecture;
     std::map<std::string, TypeInfo, std::less<>> types;
     std::vector<VariableInfo> variables;
     std::vector<KernelInfo> kernels;
