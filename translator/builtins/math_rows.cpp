@@ -27,9 +27,10 @@ void add_library(Rows& rows) {
     rows.topic("Maths library");
     rows.add_math(
         "acos acosh asin asinh atan atanh cbrt ceil cos cosh erf erfc exp exp10 exp2 expm1 fabs floor lgamma "
-        "log log10 log1p log2 logb rint round rsqrt sin sinh sqrt tan tanh tgamma trunc",
+        "log log10 log1p log2 logb rint round rsqrt sin sinh sqrt tan tanh trunc",
         "$N(@0)");
-    rows.add_math("atan2 copysign fdim fmax fmin fmod hypot nextafter pow remainder", "$N(@0, @1)");
+    rows.add_math("fmax fmin", "cu2cl_$N_$T(@0, @1)");
+    rows.add_math("atan2 copysign fdim fmod hypot nextafter pow remainder", "$N(@0, @1)");
     rows.add_math("fma", "fma(@0, @1, @2)");
     rows.add_math("nearbyint", "rint(@0)");
 
@@ -42,7 +43,7 @@ void add_library(Rows& rows) {
     rows.add_math("sincospi", "cu2cl_sincospi_$T_$S_$R(@0, $1, $2)", Effect::Stores);
     rows.add_math("lrint llrint", "cu2cl_$T_to_long(rint(@0))");
     rows.add_math("lround llround", "cu2cl_$T_to_long(round(@0))");
-    rows.add_math("sinpi cospi ilogb rcbrt erfcx erfinv erfcinv normcdf normcdfinv", "cu2cl_$N_$T(@0)");
+    rows.add_math("sinpi cospi ilogb rcbrt erfcx erfinv erfcinv normcdf normcdfinv tgamma", "cu2cl_$N_$T(@0)");
     rows.add_math("rhypot", "cu2cl_rnorm4d_$T(@0, @1, 0, 0)");
     rows.add_math("norm3d", "cu2cl_norm4d_$T(@0, @1, @2, 0)");
     rows.add_math("rnorm3d", "cu2cl_rnorm4d_$T(@0, @1, @2, 0)");
@@ -58,8 +59,8 @@ void add_library(Rows& rows) {
     rows.add_math("yn", "($T)cu2cl_bessel_y($0, @1)");
     rows.add("nan", "", "(double)NAN");
     rows.add("nanf", "", "NAN");
-    rows.add("min", "float double", "fmin(@0, @1)");
-    rows.add("max", "float double", "fmax(@0, @1)");
+    rows.add("min", "float double", "cu2cl_fmin_$T(@0, @1)");
+    rows.add("max", "float double", "cu2cl_fmax_$T(@0, @1)");
     rows.add("abs", "float double", "fabs(@0)");
 
     rows.add("isnan isinf isfinite signbit", "float double", "$N(@0)");
@@ -78,7 +79,7 @@ void add_fast_intrinsics(Rows& rows) {
     rows.add("__powf", "", "exp2($1 * log2($0))");
     rows.add("__sincosf", "", "*$1 = sincos($0, $2)", Effect::Stores);
     rows.add("__fdividef", "", "$0 / $1");
-    rows.add("__saturatef", "", "fmin(fmax($0, 0.0f), 1.0f)");
+    rows.add("__saturatef", "", "fmin(cu2cl_fmax_float($0, 0.0f), 1.0f)");
     rows.add("__frsqrt_rn", "", "(float)rsqrt((double)$0)");
 }
 
@@ -149,6 +150,8 @@ void add_conversions(Rows& rows) {
 
     rows.topic("");
     rows.add("cu2cl_load_half cu2cl_store_half", "", "$N($0)");
+    rows.add("cu2cl_plain_fmin", "", "fmin(@0, @1)");
+    rows.add("cu2cl_plain_fmax", "", "fmax(@0, @1)");
     rows.add("cu2cl_square", "", "cu2cl_square_$T(@0)");
     rows.add("cu2cl_sine_and_cosine", "", "sincos(@0, $1)", Effect::Stores);
     for (const auto& [cuda, opencl] : integers) {

@@ -39,8 +39,8 @@ void add_memory_rows(Rows& rows) {
     add_atomics(rows);
 
     rows.topic("Memory");
-    rows.add("__threadfence __threadfence_block __threadfence_system", "",
-             "mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)", Effect::Ordered);
+    for (const std::string scope : {"", "_block", "_system"})
+        rows.add("__threadfence" + scope, "", "cu2cl_threadfence" + scope + "()", Effect::Ordered);
     rows.add("__ldg __ldca __ldcs __ldlu", "", "*$0");
     // These two pass the cache that is private to a block, to see what other blocks wrote.
     rows.add("__ldcg __ldcv", "", "*(volatile const __$S $T*)$0", Effect::Ordered);

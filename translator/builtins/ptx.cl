@@ -1,8 +1,9 @@
 //@ cu2cl_shift_left_$T T=int,uint,long,ulong
-// PTX shifts everything out, where OpenCL takes the count modulo the width.
+// The GPU shifts everything out, where OpenCL takes the count modulo the width.
 $T cu2cl_shift_left_$T($T x, uint count) { return count < 8 * sizeof(x) ? ($U)x << count : 0; }
 
 //@ cu2cl_shift_right_$T T=int,uint,long,ulong
+// The GPU shifts everything out, where OpenCL takes the count modulo the width.
 $T cu2cl_shift_right_$T($T x, uint count) { return count < 8 * sizeof(x) ? x >> count : x >> (8 * sizeof(x) - 1) >> 1; }
 
 //@ cu2cl_extract_bits_$T T=int,uint,long,ulong

@@ -48,8 +48,8 @@ void add_instructions(Rows& rows) {
     rows.add("ptx.add", reals, "$0 + $1");
     rows.add("ptx.sub", reals, "$0 - $1");
     rows.add("ptx.mul", reals, "$0 * $1");
-    rows.add("ptx.min", reals, "fmin($0, $1)");
-    rows.add("ptx.max", reals, "fmax($0, $1)");
+    rows.add("ptx.min", reals, "cu2cl_fmin_$T($0, $1)");
+    rows.add("ptx.max", reals, "cu2cl_fmax_$T($0, $1)");
     rows.add("ptx.abs", reals, "fabs($0)");
     for (const auto& [name, pattern] : {std::pair{"ex2", "exp2($0)"},
                                         {"lg2", "log2($0)"},
@@ -61,7 +61,11 @@ void add_instructions(Rows& rows) {
                                         {"tanh", "tanh($0)"}}) {
         rows.add(fmt::format("ptx.{}.approx", name), "float", pattern);
     }
-    rows.add("ptx.membar.cta ptx.membar.gl ptx.membar.sys", "", "mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)",
+    rows.add("ptx.membar.cta ptx.fence.cta ptx.fence.sc.cta ptx.fence.acq_rel.cta", "", "cu2cl_threadfence_block()",
+             Effect::Ordered);
+    rows.add("ptx.membar.gl ptx.fence.gpu ptx.fence.sc.gpu ptx.fence.acq_rel.gpu", "", "cu2cl_threadfence()",
+             Effect::Ordered);
+    rows.add("ptx.membar.sys ptx.fence.sys ptx.fence.sc.sys ptx.fence.acq_rel.sys", "", "cu2cl_threadfence_system()",
              Effect::Ordered);
 }
 
@@ -116,6 +120,11 @@ void add_native_arithmetic(Rows& rows) {
                 fmt::format("cu2cl_ptx_{}_{}_$T({})", name, ptx, name == "sqrt" || name == "rcp" ? "$0" : "$0, $1"));
         }
         add(fmt::format("__fmaf_{0} nvidia.__fma_{0}", cuda), fmt::format("cu2cl_ptx_fma_{}_$T($0, $1, $2)", ptx));
+    }
+    // The GPU's own instruction orders the two zeros.
+    for (const std::string pick : {"min", "max"}) {
+        rows.add(fmt::format("nvidia.{0} nvidia.f{0} nvidia.f{0}f nvidia.ptx.{0}", pick), "float double",
+                 "f" + pick + "(@0, @1)");
     }
     add("cu2cl_square", "cu2cl_ptx_square_$T(@0)");
     add("__dp4a", "cu2cl_ptx_dp4a_$T($0, $1, $2)");

@@ -86,3 +86,11 @@ $T cu2cl_fma_$T($T a, $T b, $T c, int direction) {
     if (result == 0 && error == 0 && direction == CU2CL_DOWN) return -0.0$F;
     return cu2cl_round_$T(result, error, direction);
 }
+
+//@ cu2cl_fmin_$T T=float,double
+// CUDA puts -0 below +0, and OpenCL's fmin may give either.
+$T cu2cl_fmin_$T($T a, $T b) { return a == b ? as_$T(as_$U(a) | as_$U(b)) : fmin(a, b); }
+
+//@ cu2cl_fmax_$T T=float,double
+// CUDA puts +0 above -0, and OpenCL's fmax may give either.
+$T cu2cl_fmax_$T($T a, $T b) { return a == b ? as_$T(as_$U(a) & as_$U(b)) : fmax(a, b); }

@@ -176,3 +176,10 @@ double cu2cl_bessel_i(int order, double x) {
     double result = a > 1000 ? INFINITY : exp(a / 2) * (sum / sqrt(2 * M_PI * a)) * exp(a / 2);
     return order ? copysign(result, x) : result;
 }
+
+//@ cu2cl_tgamma_$T T=float,double
+// Some drivers lose the sign of a result that underflows.
+$T cu2cl_tgamma_$T($T x) {
+    $T gamma = tgamma(x);
+    return gamma == 0 ? as_$T(($U)(fmod(floor(x), 2) != 0) << (8 * sizeof(x) - 1)) : gamma;
+}

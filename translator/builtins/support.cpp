@@ -1,5 +1,6 @@
 #include "builtins/support.hpp"
 
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -62,6 +63,26 @@ const Library& library() {
     return snippets;
 }
 
+/// Leaves out comments and literals, which name no support code.
+std::string bare_code(std::string_view code) {
+    std::string bare;
+    for (std::size_t at = 0; at < code.size();) {
+        const std::string_view rest = code.substr(at);
+        std::size_t length = 1;
+        if (rest.starts_with("//")) {
+            length = std::min(rest.find('\n'), rest.size());
+        } else if (rest.starts_with("/*")) {
+            length = std::min(rest.find("*/", 2), rest.size()) + 2;
+        } else if (rest[0] == '"' || rest[0] == '\'') {
+            while (length < rest.size() && rest[length] != rest[0]) length += rest[length] == '\\' ? 2 : 1;
+            ++length;
+        }
+        bare += length == 1 ? rest[0] : ' ';
+        at += length;
+    }
+    return bare;
+}
+
 class Collector {
 public:
     explicit Collector(const std::vector<ir::Snippet>& generated) {
@@ -69,9 +90,11 @@ public:
     }
 
     void require_all_in(std::string_view code) {
-        for (const std::string& word : words_in(code)) {
+        for (const std::string& word : words_in(bare_code(code))) {
             // 64-bit atomics need declarations, under OpenCL's own names.
-            require(word.starts_with("atom_") ? "CU2CL_INT64_ATOMICS" : word);
+            static const std::vector<std::string> wide_atomics =
+                split("atom_add atom_sub atom_xchg atom_min atom_max atom_and atom_or atom_xor atom_cmpxchg");
+            require(std::ranges::count(wide_atomics, word) > 0 ? "CU2CL_INT64_ATOMICS" : word);
         }
     }
 

@@ -1,6 +1,7 @@
 #include "emit/code_writer.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "support/text.hpp"
 
@@ -47,6 +48,23 @@ std::vector<Break> possible_breaks(const std::string& code) {
     return breaks;
 }
 
+/// The comment, spelt so that OpenCL C ends it where C++ did. C has trigraphs, and a driver's source ends at a zero.
+std::string inert(const std::string& comment) {
+    std::string text = replace_all(comment, "?\?/", "?? /");
+    std::ranges::replace_if(text, [](char c) { return c == '\0' || c == '\r' || c == '\f' || c == '\v'; }, ' ');
+    std::vector<std::string> lines;
+    for (const auto range : std::views::split(text, '\n')) {
+        std::string& line = lines.emplace_back(range.begin(), range.end());
+        line.erase(line.find_last_not_of(" \t\\") + 1);
+    }
+    text = join(lines, "\n");
+    if (text.starts_with("/*") && text.find("*/", 2) == text.size() - 2) return text;
+    for (std::string& line : lines) {
+        if (!line.starts_with("//")) line.insert(0, "// ");
+    }
+    return join(lines, "\n");
+}
+
 }  // namespace
 
 void CodeWriter::line(const std::string& code, const std::string& trailing_comment) {
@@ -78,7 +96,7 @@ void CodeWriter::line(const std::string& code, const std::string& trailing_comme
 
 void CodeWriter::unbroken_line(const std::string& code, const std::string& trailing_comment) {
     const std::string margin(indent_width * depth_, ' ');
-    const std::string whole = trailing_comment.empty() ? code : code + "  " + trailing_comment;
+    const std::string whole = trailing_comment.empty() ? code : code + "  " + inert(trailing_comment);
     text_ += replace_all(margin + replace_all(whole, "\n", "\n" + margin), "\n" + margin + "\n", "\n\n") + "\n";
 }
 
@@ -88,7 +106,7 @@ void CodeWriter::blank_line() {
 
 void CodeWriter::leading(const ir::Trivia& trivia) {
     if (trivia.blank_line_before) blank_line();
-    for (const std::string& comment : trivia.leading) comment.empty() ? blank_line() : unbroken_line(comment);
+    for (const std::string& comment : trivia.leading) comment.empty() ? blank_line() : unbroken_line(inert(comment));
 }
 
 }  // namespace cu2cl::emit

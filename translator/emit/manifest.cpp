@@ -1,5 +1,6 @@
 #include "emit/manifest.hpp"
 
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
@@ -43,6 +44,10 @@ public:
         describe(out, "type", *ir::innermost(symbol.type));
         add_pointer_offsets(*symbol.type, 0, out["pointer_offsets"] = Json::array());
         if (symbol.is_managed) out["managed"] = true;
+        if (!symbol.initial_value) return out;
+        Json& initial = out["initial"] = {{"bytes", fmt::format("{:02x}", fmt::join(symbol.initial_value->bytes, ""))}};
+        for (const auto& [offset, target, addend] : symbol.initial_value->pointers)
+            initial["pointers"].push_back({{"offset", offset}, {"variable", target->host_name}, {"addend", addend}});
         return out;
     }
 
@@ -189,8 +194,11 @@ std::string manifest(const ir::Module& module, const std::string& source, std::s
     for (const ir::Variable* symbol : module.symbols) variables.push_back(describer.variable(*symbol));
     Json kernels = Json::array();
     for (const ir::Kernel& kernel : module.kernels) kernels.push_back(describer.kernel(kernel));
-    Json all{{"format", 1},
+    const bool has_initial_values = std::ranges::any_of(
+        module.symbols, [](const ir::Variable* symbol) { return symbol->initial_value.has_value(); });
+    Json all{{"format", has_initial_values ? 2 : 1},
              {"target", target},
+             {"architecture", module.architecture},
              {"source", module.source_name},
              {"checksum", checksum(source)},
              {"types", describer.types},

@@ -71,6 +71,7 @@ void write_constants(CodeWriter& out, const ir::Module& module, const ir::Uses& 
 
 void write_record(CodeWriter& out, const ir::Record& record, bool is_declared) {
     std::string head = record.is_union ? "union" : "struct";
+    if (record.may_alias) head += " CU2CL_MAY_ALIAS";
     if (record.is_packed) head += " __attribute__((packed))";
     if (record.is_overaligned) head += fmt::format(" __attribute__((aligned({})))", record.alignment);
     out.blank_line();
@@ -112,10 +113,9 @@ void write_types(CodeWriter& out, const ir::Uses& uses, DoublesGuard& guard) {
         if (!uses.forward.contains(record)) continue;
         out.line(fmt::format("typedef {0} {1} {1};", record->is_union ? "union" : "struct", record->name));
     }
-    if (!uses.punned.empty()) out.line("// For memory that is also used as another type.");
     for (const ir::TypeRef& type : uses.punned) {
         guard.before(out, aliased_name(*type));
-        out.line(fmt::format("typedef {} __attribute__((may_alias)) {};", ir::word_for(*type), aliased_name(*type)));
+        out.line(fmt::format("typedef {} CU2CL_MAY_ALIAS {};", ir::word_for(*type), aliased_name(*type)));
     }
     out.blank_line();
     for (const auto& [record, alias] : uses.types) {
@@ -124,7 +124,8 @@ void write_types(CodeWriter& out, const ir::Uses& uses, DoublesGuard& guard) {
             write_record(out, *record, uses.forward.contains(record));
         } else {
             out.leading(alias->trivia);
-            out.line("typedef " + spell_declaration(*alias->type, alias->name) + ";", alias->trivia.trailing);
+            const std::string declarator = (alias->may_alias ? "CU2CL_MAY_ALIAS " : "") + alias->name;
+            out.line("typedef " + spell_declaration(*alias->type, declarator) + ";", alias->trivia.trailing);
         }
     }
 }
@@ -220,6 +221,12 @@ std::vector<std::string> needs_of(const ir::Module& module, const ir::Kernel& ke
     std::vector<std::string> needs;
     if (uses.has_doubles || std::ranges::any_of(support, names_doubles)) needs.emplace_back("fp64");
     if (std::ranges::count(support, "CU2CL_INT64_ATOMICS", &ir::Snippet::name) > 0) needs.emplace_back("int64_atomics");
+    const auto subtracts_pointers = [](const ir::Function* function) {
+        return ir::any_expr(function->body, [](const ir::Expr& expr) {
+            return expr.is(ir::Op::Subtract) && expr[1].type->is_pointer();
+        });
+    };
+    if (std::ranges::any_of(functions, subtracts_pointers)) needs.emplace_back("pointer_differences");
     if (kernel.needs_nvidia) needs.emplace_back("nvidia_form");
     if (kernel.has_irregular_loops) needs.emplace_back("irregular_loops");
     if (!kernel.has_plain_barriers) needs.emplace_back("general_barriers");

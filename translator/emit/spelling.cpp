@@ -235,8 +235,8 @@ std::string spell_declaration(const ir::Type& type, const std::string& name, ir:
                                  type.space);
     }
     std::string base = type.is(ir::Type::Kind::Address) ? "cu2cl_address" : ir::word_for(type);
-    if (type.alias) base = type.alias->name;
     if (type.may_alias) base = aliased_name(type);
+    if (type.alias) base = type.alias->name;
     return qualifiers(type, home) + base + (name.empty() || name.starts_with('*') ? "" : " ") + name;
 }
 

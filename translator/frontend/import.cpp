@@ -2,6 +2,7 @@
 
 #include <clang/AST/Attr.h>
 #include <clang/AST/DynamicRecursiveASTVisitor.h>
+#include <clang/Basic/TargetInfo.h>
 
 #include "frontend/cuda_declarations.hpp"
 #include "frontend/importer.hpp"
@@ -103,7 +104,9 @@ ImportedKernels import_module(clang::ASTContext& context, SourceIndex& index, co
     Finder finder(index);
     finder.TraverseDecl(context.getTranslationUnitDecl());
     Importer importer(context, index, module, finder.named_by_host);
+    importer.gives_initial_values = !options.selects;
     module.banner = banner_of(index);
+    llvm::StringRef(context.getTargetInfo().getTargetOpts().CPU).drop_front(3).consumeInteger(10, module.architecture);
 
     const auto keep_going = [&](const auto& step) {
         try {

@@ -51,6 +51,9 @@ void Importer::add_assembly(const clang::GCCAsmStmt& stmt, ir::Block& into) {
         operands.push_back(ir::has_side_effects(source) ? held(std::move(source)) : std::move(source));
     }
     const std::string text = stmt.getAsmString();
+    // `asm volatile("" ::: "memory")` keeps accesses in their places.
+    if (llvm::StringRef(text).trim().empty() && stmt.getNumClobbers() > 0)
+        return into.push_back(ir::statement(ir::call_builtin("__threadfence_block", ir::void_type(), {})));
     if (std::optional<ir::Block> portable = portable_ptx(text, operands)) return append(into, *std::move(portable));
 
     if (text.find("mma.") != std::string::npos) refuse(where, "OpenCL has no tensor cores");

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <ranges>
 
 #include "builtins/table.hpp"
 #include "frontend/cuda_declarations.hpp"
@@ -147,10 +148,15 @@ std::optional<ir::Expr> Importer::library_call(const clang::CallExpr& expr, cons
     name.consume_front("__builtin_");
 
     if (name == "printf") return print(expr);
-    if (name == "expect") return value(*expr.getArg(0));
-    if (name == "assume" || name == "unreachable" || name == "__nanosleep")
-        return ir::cast(ir::void_type(), ir::integer(0));
-    if (name == "assume_aligned") return value(*expr.getArg(0));
+    if (name == "expect" || name == "assume_aligned") {
+        ir::Expr result = value(*expr.getArg(0));
+        for (const clang::Expr* hint : llvm::drop_begin(expr.arguments())) {
+            if (hint->HasSideEffects(context_)) result = ir::sequence(discarded(*hint), std::move(result));
+        }
+        return result;
+    }
+    if (name == "__nanosleep") return ir::cast(ir::void_type(), value(*expr.getArg(0)));
+    if (name == "assume" || name == "unreachable") return ir::cast(ir::void_type(), ir::integer(0));
     if (callee.isInStdNamespace() && (name == "move" || name == "forward" || name == "as_const") &&
         expr.getNumArgs() == 1) {
         return expr.getType()->isFunctionType() ? value(*expr.getArg(0)) : place(*expr.getArg(0));
@@ -205,19 +211,25 @@ std::optional<ir::Expr> Importer::table_call(const clang::CallExpr& expr, const 
         const ir::TypeRef wanted = joins_subject ? subject : result[i].type;
         if (!is_prototyped) result[i] = ir::exactly(wanted, std::move(result[i]));
     }
-    for (std::size_t i = 0; i < result.operands.size(); ++i) {
-        const bool is_used = pattern.find(fmt::format("${}", i)) != std::string::npos ||
-                             pattern.find(fmt::format("@{}", i)) != std::string::npos;
-        if (is_used || !ir::has_side_effects(result[i])) continue;
-        refuse(expr.getArg(i)->getExprLoc(), "OpenCL has no use for this argument, and it has side effects",
-               "compute it in a statement of its own");
+    // An argument that a form has no use for, such as a warp's mask, is evaluated all the same.
+    const auto is_dropped = [&](std::size_t i) {
+        return pattern.find(fmt::format("${}", i)) == std::string::npos &&
+               pattern.find(fmt::format("@{}", i)) == std::string::npos && ir::has_side_effects(result[i]);
+    };
+    ir::Block first;
+    const bool drops_effects = std::ranges::any_of(std::views::iota(0U, result.operands.size()), is_dropped);
+    for (std::size_t i = 0; drops_effects && i < result.operands.size(); ++i) {
+        if (!ir::has_side_effects(result[i])) continue;
+        result[i] = held(std::move(result[i]), first);
+        const clang::ParmVarDecl& parameter = *expr.getDirectCallee()->getParamDecl(i);
+        if (parameter.getIdentifier()) result[i].variable->name = name_of(parameter);
     }
     if (pattern == "*$0") return ir::deref(std::move(result[0]));
     if (pattern == "*$0 = $1") return ir::assign(ir::deref(std::move(result[0])), std::move(result[1]));
     // OpenCL's predicates give an int that need not be 1.
     const bool is_predicate = result.type->is(ir::Scalar::Bool);
-    if (is_predicate && pattern.find('|') != std::string::npos) return ir::cast(result.type, result);
-    return result;
+    if (is_predicate && pattern.find('|') != std::string::npos) result = ir::cast(result.type, result);
+    return joined(std::move(first), std::move(result), false, expr.getExprLoc());
 }
 
 std::optional<ir::Expr> Importer::work_item_call(const clang::CallExpr& expr, const clang::CXXMethodDecl& callee) {

@@ -13,6 +13,22 @@ bool is_spelt_out(const clang::CastExpr& expr) {
     return !step || step->isPartOfExplicitCast();
 }
 
+/// The bytes from the derived class to the base, in a cast between them.
+std::int64_t base_offset(const clang::CastExpr& expr, const clang::ASTContext& context) {
+    const clang::QualType written =
+        (expr.getCastKind() == clang::CK_BaseToDerived ? &expr : expr.getSubExpr())->getType();
+    const clang::CXXRecordDecl* derived =
+        (written->isPointerType() ? written->getPointeeType() : written)->getAsCXXRecordDecl();
+    std::int64_t offset = 0;
+    for (const clang::CXXBaseSpecifier* step : expr.path()) {
+        const clang::CXXRecordDecl* base = step->getType()->getAsCXXRecordDecl();
+        if (!base->isEmpty() && !step->isVirtual())
+            offset += context.getASTRecordLayout(derived).getBaseClassOffset(base).getQuantity();
+        derived = base;
+    }
+    return offset;
+}
+
 }  // namespace
 
 ir::Expr Importer::converted(const ir::TypeRef& target, ir::Expr number) {
@@ -34,6 +50,21 @@ ir::Expr Importer::base_of(ir::Expr object, const clang::CastExpr& expr) {
     for (const clang::CXXBaseSpecifier* step : expr.path())
         object = base_part(std::move(object), step->getType(), expr.getExprLoc());
     return object;
+}
+
+ir::Expr Importer::moved_unless_null(const clang::CastExpr& expr, const std::function<ir::Expr(ir::Expr)>& move) {
+    ir::Expr pointer = value(*expr.getSubExpr());
+    const bool may_be_null = expr.getCastKind() != clang::CK_UncheckedDerivedToBase &&
+                             !isa<clang::CXXThisExpr>(expr.getSubExpr()->IgnoreParenImpCasts()) &&
+                             !pointer.is(ir::Expr::Kind::AddressOf) && !pointer.is(ir::Expr::Kind::Decay);
+    if (!may_be_null || base_offset(expr, context_) == 0) return move(std::move(pointer));
+    ir::Block first;
+    if (ir::has_side_effects(pointer)) pointer = held(std::move(pointer), first);
+    ir::Expr moved = move(pointer);
+    const ir::Expr null = ir::zero(moved.type);
+    ir::Expr result = ir::conditional(ir::implicit_cast(ir::scalar_type(ir::Scalar::Bool), std::move(pointer)),
+                                      std::move(moved), null);
+    return joined(std::move(first), std::move(result), false, expr.getExprLoc());
 }
 
 ir::Expr Importer::conversion(const clang::CastExpr& expr) {
@@ -101,30 +132,19 @@ ir::Expr Importer::conversion(const clang::CastExpr& expr) {
     case clang::CK_DerivedToBase:
     case clang::CK_UncheckedDerivedToBase:
         if (!expr.getType()->isPointerType()) return base_of(value(operand), expr);
-        return ir::address_of(base_of(ir::deref(value(operand)), expr));
+        return moved_unless_null(
+            expr, [&](ir::Expr derived) { return ir::address_of(base_of(ir::deref(std::move(derived)), expr)); });
     case clang::CK_BaseToDerived: {
         const bool is_pointer = expr.getType()->isPointerType();
-        const clang::CXXRecordDecl* derived =
-            (is_pointer ? expr.getType()->getPointeeType() : expr.getType())->getAsCXXRecordDecl();
-        std::int64_t offset = 0;
-        for (const clang::CXXBaseSpecifier* step : expr.path()) {
-            const clang::CXXRecordDecl* base = step->getType()->getAsCXXRecordDecl();
-            if (!base->isEmpty()) offset += context_.getASTRecordLayout(derived).getBaseClassOffset(base).getQuantity();
-            derived = base;
-        }
-        ir::Expr pointer = is_pointer ? value(operand) : ir::address_of(place(operand));
-        if (offset != 0) {
-            if (is_pointer && !isa<clang::CXXThisExpr>(operand.IgnoreParenImpCasts())) {
-                refuse(expr.getExprLoc(),
-                       "a cast of a pointer from a second base to the derived class is not supported",
-                       "cast a reference");
+        const auto to_derived = [&](ir::Expr base) {
+            if (const std::int64_t offset = base_offset(expr, context_); offset != 0) {
+                base = ir::binary(ir::Op::Subtract,
+                                  ir::cast(ir::pointer_to(ir::scalar_type(ir::Scalar::Char)), std::move(base)),
+                                  ir::integer(offset));
             }
-            pointer = ir::binary(ir::Op::Subtract,
-                                 ir::cast(ir::pointer_to(ir::scalar_type(ir::Scalar::Char)), std::move(pointer)),
-                                 ir::integer(offset));
-        }
-        return is_pointer ? ir::cast(target(), std::move(pointer))
-                          : ir::deref(ir::cast(ir::pointer_to(type(expr)), std::move(pointer)));
+            return ir::cast(is_pointer ? target() : ir::pointer_to(type(expr)), std::move(base));
+        };
+        return is_pointer ? moved_unless_null(expr, to_derived) : ir::deref(to_derived(ir::address_of(place(operand))));
     }
     default:
         type(expr);

@@ -25,48 +25,7 @@ std::string opencl_spelling(std::string number) {
     return is_binary || number.empty() || (std::isdigit(number[0]) == 0 && number[0] != '.') ? "" : number;
 }
 
-/// False for a value that has no bytes before the program is linked, or that this does not lay out.
-bool write_bytes(const clang::APValue& value, clang::QualType type, const clang::ASTContext& context,
-                 std::uint8_t* out) {
-    if (value.isInt() || value.isFloat()) {
-        const llvm::APInt bits = value.isInt() ? llvm::APInt(value.getInt()) : value.getFloat().bitcastToAPInt();
-        llvm::StoreIntToMemory(bits, out, context.getTypeSizeInChars(type).getQuantity());
-        return true;
-    }
-    bool is_complete = true;
-    if (value.isArray()) {
-        const clang::QualType element = context.getAsArrayType(type)->getElementType();
-        for (unsigned i = 0; i < value.getArraySize(); ++i) {
-            const auto& part =
-                i < value.getArrayInitializedElts() ? value.getArrayInitializedElt(i) : value.getArrayFiller();
-            is_complete &=
-                write_bytes(part, element, context, out + i * context.getTypeSizeInChars(element).getQuantity());
-        }
-        return is_complete;
-    }
-    if (!value.isStruct()) return value.isIndeterminate() || (value.isLValue() && value.isNullPointer());
-    for (const clang::FieldDecl* field : type->getAsRecordDecl()->fields()) {
-        is_complete &=
-            !field->isBitField() && write_bytes(value.getStructField(field->getFieldIndex()), field->getType(), context,
-                                                out + context.getFieldOffset(field) / 8);
-    }
-    return is_complete && value.getStructNumBases() == 0;
-}
-
 }  // namespace
-
-std::vector<std::uint8_t> Importer::initial_bytes(const clang::VarDecl& declaration) {
-    std::vector<std::uint8_t> bytes(context_.getTypeSizeInChars(declaration.getType()).getQuantity());
-    const auto* made = dyn_cast_or_null<clang::CXXConstructExpr>(declaration.getInit());
-    if (!declaration.hasInit() || (made && made->getNumArgs() == 0 && made->getConstructor()->isTrivial()))
-        return bytes;
-    const clang::APValue* value = declaration.evaluateValue();
-    if (!value || !write_bytes(*value, declaration.getType(), context_, bytes.data())) {
-        refuse(declaration.getLocation(), "this initialiser of a static variable is not supported",
-               "make it a __device__ variable outside the function");
-    }
-    return bytes;
-}
 
 std::optional<ir::Expr> Importer::evaluated(const clang::Expr& expr) {
     clang::Expr::EvalResult result;

@@ -10,6 +10,7 @@
 
 #include "frontend/cuda_declarations.hpp"
 #include "frontend/importer.hpp"
+#include "frontend/initial_values.hpp"
 #include "ir/walk.hpp"
 #include "support/text.hpp"
 
@@ -211,18 +212,6 @@ ir::Variable* Importer::variable(const clang::VarDecl& declaration, ir::Storage 
     return result;
 }
 
-ir::Variable* Importer::symbol(const clang::VarDecl& declaration) {
-    if (const auto known = symbols_.find(&declaration); known != symbols_.end()) return known->second;
-    require_no_function_pointers(declaration.getType(), declaration.getLocation());
-    const auto* constant = declaration.getAttr<clang::CUDAConstantAttr>();
-    const bool is_constant = constant && !constant->isImplicit();
-    ir::Variable* result = variable(declaration, is_constant ? ir::Storage::ConstantSymbol : ir::Storage::DeviceSymbol);
-    result->host_name = host_name_of(declaration);
-    result->is_managed = is_managed(declaration);
-    module_.symbols.push_back(result);
-    return symbols_[&declaration] = result;
-}
-
 ir::Expr Importer::static_variable(const clang::VarDecl& declaration, clang::SourceLocation use, bool is_folded) {
     const clang::Decl* key = declaration.getCanonicalDecl();
     const std::string name = declaration.getNameAsString();
@@ -265,11 +254,10 @@ ir::Expr Importer::static_variable(const clang::VarDecl& declaration, clang::Sou
             table->initializer = std::move(fixed);
             result = ir::reference(table);
         }
-    } else if (declaration.isStaticLocal()) {
-        ir::Variable* kept = symbol(declaration);
-        kept->host_name = fmt::format("cu2cl_static_{}_{}", module_.symbols.size(), name);
-        kept->initial_bytes = initial_bytes(declaration);
-        result = ir::reference(kept);
+    } else if (is_symbol(declaration) && declaration.isFileVarDecl() && declaration.getDefinition()) {
+        result = ir::reference(symbol(*declaration.getDefinition()));
+    } else if (declaration.isStaticLocal() || (is_fixed && initial_value_of(declaration))) {
+        result = ir::reference(unnamed_symbol(declaration));
     } else {
         refuse(use, fmt::format("'{}' has no value that is known before the program runs", name),
                "pass it as an argument, or make it __constant__");

@@ -65,6 +65,7 @@ ir::Expr Importer::binary(const clang::BinaryOperator& expr) {
     const bool has_complex =
         expr.getLHS()->getType()->isAnyComplexType() || expr.getRHS()->getType()->isAnyComplexType();
     if (has_complex && op != Op::None && op != Op::Comma) return complex_operation(expr, op);
+    if (std::optional<ir::Expr> shifted_out = full_shift(expr)) return *std::move(shifted_out);
     if (!expr.isAssignmentOp()) {
         if (op == Op::None) refuse(expr.getExprLoc(), "this operator is not supported");
         ir::Expr left = op == Op::Comma ? discarded(*expr.getLHS()) : value(*expr.getLHS());
@@ -79,16 +80,33 @@ ir::Expr Importer::binary(const clang::BinaryOperator& expr) {
     ir::Expr operand = value(*expr.getRHS());
     ir::Expr target = place(*expr.getLHS());
     const bool truncates = op != Op::None && target.type->is_integer() && operand.type->is_floating();
-    if (!truncates) return ir::with_host_widths(ir::assign(std::move(target), std::move(operand), op));
+    // clamp_shifts may name the target twice.
+    const bool holds_target = expr.isShiftAssignOp() && ir::has_side_effects(target);
+    if (!truncates && !holds_target) return ir::with_host_widths(ir::assign(std::move(target), std::move(operand), op));
 
-    // `count *= 0.5f` hides a conversion, which must saturate like any other.
     ir::Block first;
     if (ir::has_side_effects(operand)) operand = held(std::move(operand), first);
     if (ir::has_side_effects(target)) target = ir::deref(held(ir::address_of(std::move(target)), first));
+    if (holds_target)
+        return joined(std::move(first), ir::assign(std::move(target), std::move(operand), op), false,
+                      expr.getExprLoc());
+
+    // `count *= 0.5f` hides a conversion, which must saturate like any other.
     const ir::TypeRef working = operand.type;
     ir::Expr result = ir::binary(op, ir::implicit_cast(working, target), std::move(operand));
     result = ir::assign(target, converted(ir::unqualified(target.type), std::move(result)));
     return joined(std::move(first), std::move(result), false, expr.getExprLoc());
+}
+
+// In a macro or an array's bound there can be no call that clamps.
+std::optional<ir::Expr> Importer::full_shift(const clang::BinaryOperator& expr) {
+    clang::Expr::EvalResult count;
+    if (!expr.isShiftOp() || expr.HasSideEffects(context_) || !expr.getRHS()->EvaluateAsInt(count, context_)) return {};
+    const std::uint64_t width = context_.getTypeSize(expr.getType());
+    if (count.Val.getInt().extOrTrunc(32).getZExtValue() < width) return {};
+    const ir::TypeRef result = ir::unqualified(type(expr));
+    if (expr.getOpcode() == clang::BO_Shl || !result->is_signed()) return ir::zero(result);
+    return ir::binary(Op::ShiftRight, value(*expr.getLHS()), ir::integer(static_cast<std::int64_t>(width) - 1));
 }
 
 ir::Expr Importer::held(ir::Expr part, ir::Block& first) {

@@ -33,7 +33,6 @@ public:
 
     // import_declarations.cpp
     ir::Function* function(const clang::FunctionDecl& declaration, clang::SourceLocation use);
-    ir::Variable* symbol(const clang::VarDecl& declaration);
     /// Call after the last import.
     void finish() {
         finish_dispatches();
@@ -41,6 +40,11 @@ public:
     }
     /// An identifier, with words for any template arguments.
     std::string name_of(const clang::NamedDecl& declaration);
+
+    // import_symbols.cpp
+    ir::Variable* symbol(const clang::VarDecl& declaration);
+    /// In a hybrid port the symbols are CUDA's, and have their values from there.
+    bool gives_initial_values = true;
 
     // import_linkage.cpp
     static std::string linkage_key(const clang::FunctionDecl& declaration);
@@ -183,7 +187,6 @@ private:
     std::optional<ir::Expr> from_value(const clang::APValue& value, clang::QualType written, clang::SourceLocation use);
     /// As spelt if OpenCL C takes that for a constant, else by value.
     std::optional<ir::Expr> constant_expression(const clang::Expr& expr);
-    std::vector<std::uint8_t> initial_bytes(const clang::VarDecl& declaration);
     ir::Expr literal(const clang::Expr& expr);
     ir::Expr with_macro_name(const clang::Expr& expr, ir::Expr value);
     ir::Expr named_constant(const std::string& name, ir::Expr value, clang::SourceRange definition,
@@ -198,6 +201,13 @@ private:
     ir::Expr static_variable(const clang::VarDecl& declaration, clang::SourceLocation use, bool is_folded);
     /// It joins a declaration at the end of `into`, if there is one.
     void declare_local(const clang::VarDecl& declaration, ir::Block& into);
+
+    // import_symbols.cpp
+    /// A symbol for data that host code cannot name.
+    ir::Variable* unnamed_symbol(const clang::VarDecl& declaration);
+    ir::Variable* text_symbol(const clang::StringLiteral& text);
+    void hide_from_host(ir::Variable& symbol) const;
+    void give_initial_value(ir::Variable& symbol, const clang::VarDecl& declaration);
 
     // import_statements.cpp
     ir::Block body(const clang::Stmt& stmt, ir::Stmt* owner = nullptr);
@@ -242,6 +252,8 @@ private:
     /// A new temporary, to which a statement at the end of `first` assigns `part`.
     ir::Expr held(ir::Expr part, ir::Block& first);
     ir::Expr binary(const clang::BinaryOperator& expr);
+    /// Unset unless its count is a constant that reaches the width.
+    std::optional<ir::Expr> full_shift(const clang::BinaryOperator& expr);
     ir::Expr size_of(const clang::UnaryExprOrTypeTraitExpr& expr);
     ir::Expr aggregate(const clang::InitListExpr& list);
     /// `parts` are the values of the bases, then of the named fields.
@@ -251,6 +263,8 @@ private:
     ir::Expr conversion(const clang::CastExpr& expr);
     static ir::Expr converted(const ir::TypeRef& target, ir::Expr number);
     ir::Expr base_of(ir::Expr object, const clang::CastExpr& expr);
+    /// `move` applied to the operand of a cast between classes, unless that is null.
+    ir::Expr moved_unless_null(const clang::CastExpr& expr, const std::function<ir::Expr(ir::Expr)>& move);
 
     // import_bit_fields.cpp
     /// The arguments that describe a bit-field to the support code: its bytes, first bit, width and sign.
@@ -290,6 +304,7 @@ private:
     std::set<const clang::Decl*> unfinished_functions_;
     std::map<const clang::Decl*, ir::Expr> statics_;
     std::map<const clang::Decl*, ir::Variable*> symbols_;
+    std::map<std::string, ir::Variable*> texts_;
     std::map<const clang::Decl*, ir::Record*> records_;
     /// A bit-field's entry is the bytes that hold it.
     std::map<const clang::FieldDecl*, ir::Field*> fields_;

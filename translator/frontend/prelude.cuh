@@ -101,7 +101,7 @@ CU2CL_REDUCE(xor, unsigned)
 #undef CU2CL_REDUCE
 #endif
 
-// nvcc's own atomics, by way of the older ones. OpenCL 1.2 has one scope, and a fence on each side gives any order.
+// nvcc's own atomics, by way of the older ones. A fence on each side gives any order.
 enum {
     __NV_ATOMIC_RELAXED,
     __NV_ATOMIC_CONSUME,
@@ -119,16 +119,21 @@ enum {
 };
 
 struct __nv_atomic {
-    static __device__ void thread_fence(int order, int = 0) {
-        if (order != __NV_ATOMIC_RELAXED) __threadfence();
+    static __device__ void thread_fence(int order, int scope = __NV_THREAD_SCOPE_SYSTEM) {
+        if (order == __NV_ATOMIC_RELAXED) return;
+        if (scope == __NV_THREAD_SCOPE_SYSTEM) {
+            __threadfence_system();
+        } else {
+            __threadfence();
+        }
     }
-#define CU2CL_ORDERED(name, operation)                                              \
-    template <class T>                                                              \
-    static __device__ T name(T* target, __remove_cv(T) value, int order, int = 0) { \
-        thread_fence(order);                                                        \
-        const T old = operation;                                                    \
-        thread_fence(order);                                                        \
-        return old;                                                                 \
+#define CU2CL_ORDERED(name, operation)                                                                           \
+    template <class T>                                                                                           \
+    static __device__ T name(T* target, __remove_cv(T) value, int order, int scope = __NV_THREAD_SCOPE_SYSTEM) { \
+        thread_fence(order, scope);                                                                              \
+        const T old = operation;                                                                                 \
+        thread_fence(order, scope);                                                                              \
+        return old;                                                                                              \
     }
     CU2CL_ORDERED(fetch_add, atomicAdd(target, value))
     CU2CL_ORDERED(fetch_sub, atomicAdd(target, -value))
@@ -140,25 +145,25 @@ struct __nv_atomic {
     CU2CL_ORDERED(exchange_n, atomicExch(target, value))
 #undef CU2CL_ORDERED
     template <class T>
-    static __device__ T load_n(const T* source, int order, int = 0) {
-        thread_fence(order);
+    static __device__ T load_n(const T* source, int order, int scope = __NV_THREAD_SCOPE_SYSTEM) {
+        thread_fence(order, scope);
         const T value = *static_cast<const volatile T*>(source);
-        thread_fence(order);
+        thread_fence(order, scope);
         return value;
     }
     template <class T>
-    static __device__ void store_n(T* target, __remove_cv(T) value, int order, int = 0) {
-        thread_fence(order);
+    static __device__ void store_n(T* target, __remove_cv(T) value, int order, int scope = __NV_THREAD_SCOPE_SYSTEM) {
+        thread_fence(order, scope);
         *static_cast<volatile T*>(target) = value;
-        thread_fence(order);
+        thread_fence(order, scope);
     }
     template <class T>
     static __device__ bool compare_exchange_n(T* target, T* expected, __remove_cv(T) value, bool, int order, int,
-                                              int = 0) {
-        thread_fence(order);
+                                              int scope = __NV_THREAD_SCOPE_SYSTEM) {
+        thread_fence(order, scope);
         const T wanted = *expected;
         *expected = atomicCAS(target, wanted, value);
-        thread_fence(order);
+        thread_fence(order, scope);
         return *expected == wanted;
     }
 };

@@ -110,6 +110,7 @@ Record* Copier::copy(const Record* record) {
                                                   record->is_packed,
                                                   record->is_overaligned,
                                                   record->is_parameter,
+                                                  record->may_alias,
                                                   record->size,
                                                   record->alignment,
                                                   {}});
@@ -160,6 +161,8 @@ Variable* Copier::copy(const Variable* variable) {
         return to_.support_variable(variable->name, variable->type, variable->storage);
     Variable* result = variables_[variable] = &to_.variables.emplace_back(*variable);
     result->type = copy(result->type);
+    // The module that defines it gives it its value.
+    result->initial_value.reset();
     if (result->initializer) for_each_expr(*result->initializer, [&](Expr& expr) { redirect(expr); });
     if (!result->host_name.empty()) {
         to_.symbols.push_back(result);

@@ -128,6 +128,19 @@ enum class Storage {
     Log,
 };
 
+/// The bytes that a symbol starts with.
+struct InitialValue {
+    struct Pointer {
+        std::uint64_t offset = 0;
+        Variable* target = nullptr;
+        std::int64_t addend = 0;
+    };
+
+    /// The rest is zero.
+    std::vector<std::uint8_t> bytes;
+    std::vector<Pointer> pointers;
+};
+
 struct Variable {
     std::string name;
     TypeRef type;
@@ -142,6 +155,8 @@ struct Variable {
     std::string host_name;
     /// For a symbol that host code cannot name, a static one inside a function: the bytes that it starts with.
     std::optional<std::vector<std::uint8_t>> initial_bytes;
+    /// For a symbol whose host object would start with something else.
+    std::optional<InitialValue> initial_value;
     /// For a parameter that stands for a variable which is not Automatic, that variable.
     Variable* stands_for = nullptr;
     /// A static __shared__ variable that a target has made DynamicShared, with an argument of its own.
@@ -327,6 +342,8 @@ struct Module {
     bool has_nvidia_form = false;
     /// nvcc's --use_fast_math.
     bool allows_fast_math = false;
+    /// `__CUDA_ARCH__` / 10.
+    unsigned architecture = 0;
     std::deque<Function> functions;
     std::deque<Variable> variables;
     std::deque<Constant> constants;

@@ -49,7 +49,7 @@ struct Type {
     bool is_const = false;
     bool is_volatile = false;
     bool is_restrict = false;
-    /// Whether an access of this type may touch an object of another.
+    /// Whether an access of this scalar type may touch an object of another. A record has its own flag.
     bool may_alias = false;
 
     bool is(Kind other) const { return kind == other; }
@@ -82,6 +82,8 @@ struct Record {
     bool is_overaligned = false;
     /// Whether the host passes one by value, so that its pointers must fill 8 bytes on any device.
     bool is_parameter = false;
+    /// Whether an access to one, or to a member, may touch an object of another type.
+    bool may_alias = false;
     std::uint64_t size = 0;
     std::uint64_t alignment = 1;
     std::vector<std::unique_ptr<Field>> fields;
@@ -91,6 +93,7 @@ struct Alias {
     std::string name;
     TypeRef type;
     Trivia trivia;
+    bool may_alias = false;
 };
 
 TypeRef void_type();

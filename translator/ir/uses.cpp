@@ -60,10 +60,8 @@ private:
             uses_.types.emplace_back(nullptr, type->alias);
         }
         const auto is_same = [&](const TypeRef& other) { return same_shape(*other, *type); };
-        if (type->may_alias && std::ranges::none_of(uses_.punned, is_same)) {
-            uses_.punned.push_back(type->record ? record_type(type->record) : scalar_type(type->scalar));
-            if (type->record) uses_.forward.insert(type->record);
-        }
+        if (type->may_alias && !type->alias && std::ranges::none_of(uses_.punned, is_same))
+            uses_.punned.push_back(scalar_type(type->scalar));
     }
 
     void define(Record* record) {

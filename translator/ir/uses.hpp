@@ -12,7 +12,7 @@ struct Uses {
     std::vector<std::pair<Record*, Alias*>> types;
     /// Records that a pointer names before their definition.
     std::set<const Record*> forward;
-    /// Types that are used with may_alias, without it.
+    /// Scalar types that are used with may_alias, without it.
     std::vector<TypeRef> punned;
     std::vector<Variable*> tables;
     std::set<const Constant*> constants;

@@ -1,6 +1,8 @@
 // An OpenCL argument cannot be a pointer into the middle of a buffer, a bool, or a struct that holds either. The code
 // that rebuilds CUDA's parameters goes into a wrapper, to keep it out of the kernel. Only a kernel that declares
 // __local variables gets it as its first lines instead: calling such a kernel from another is implementation-defined.
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <map>
 #include <set>
@@ -16,6 +18,9 @@ namespace {
 using ir::Expr;
 using ir::Variable;
 using Kind = ir::Argument::Kind;
+
+/// Drivers place an argument at a multiple of this at best, while their compilers count on the type's alignment.
+constexpr std::uint64_t argument_alignment = 16;
 
 bool is_illegal_argument(const ir::Type& type) { return type.is_pointer() || type.is(ir::Scalar::Bool); }
 
@@ -98,28 +103,41 @@ private:
     /// A driver aligns local memory by the argument's type, which may not be a pointer to pointers.
     void add_local(Variable& parameter, const Variable& original) {
         const ir::Argument local{Kind::Local, 0, &original};
-        if (original.alignment == 0 && !points_to_pointers(*parameter.type)) {
+        const std::uint64_t alignment = std::max(original.alignment, alignment_of(*original.type));
+        if (original.alignment == 0 && alignment <= argument_alignment && !points_to_pointers(*parameter.type)) {
             return values_.push_back(add_argument(own(parameter), local));
         }
-        const auto lanes = static_cast<unsigned>(std::clamp<std::uint64_t>(original.alignment / 8, 2, 16));
+        const auto lanes = static_cast<unsigned>(std::clamp<std::uint64_t>(alignment / 8, 2, 16));
         const ir::TypeRef aligned = ir::pointer_to(ir::vector_type(ir::Scalar::ULong, lanes), ir::Space::Local);
         give(parameter, ir::cast(parameter.type, add_trailing(parameter.name + "_memory", aligned, local)));
     }
 
-    /// The value of a struct parameter.
-    Expr receive(const Variable& parameter, std::size_t position) {
-        const ir::TypeRef type = ir::unqualified(parameter.type);
+    /// Declares `copy` with the value of a struct parameter.
+    void receive(const Variable& parameter, std::size_t position, Variable* copy) {
+        const ir::TypeRef type = copy->type;
         const std::string name = parameter.name + "_value";
         if (buffered_.contains(&parameter)) {
             const ir::TypeRef fixed = ir::modified(type, [](ir::Type& pointee) { pointee.is_const = true; });
-            return ir::deref(add_argument(module_.add_variable(name, ir::pointer_to(fixed, ir::Space::Global)),
-                                          {Kind::ValueBuffer, position}));
+            const Expr buffer = add_argument(module_.add_variable(name, ir::pointer_to(fixed, ir::Space::Global)),
+                                             {Kind::ValueBuffer, position});
+            return prologue_.push_back(ir::declare(copy, ir::deref(buffer)));
         }
-        const bool is_raw = ir::contains(*type, is_illegal_argument);
+        const bool is_overaligned = alignment_of(*type) > argument_alignment;
+        const bool is_raw = is_overaligned || ir::contains(*type, is_illegal_argument);
         Expr passed =
             add_argument(module_.add_variable(name, is_raw ? bytes_of(*type->record) : type), {Kind::Value, position});
-        if (!is_raw) return passed;
-        return ir::deref(ir::cast(ir::pointer_to(type, ir::Space::Private), ir::address_of(std::move(passed))));
+        if (!is_raw) return prologue_.push_back(ir::declare(copy, std::move(passed)));
+        Expr bytes = ir::address_of(std::move(passed));
+        if (!is_overaligned) {
+            return prologue_.push_back(
+                ir::declare(copy, ir::deref(ir::cast(ir::pointer_to(type, ir::Space::Private), std::move(bytes)))));
+        }
+        Expr size = ir::make(Expr::Kind::SizeOf, ir::scalar_type(ir::Scalar::ULong));
+        size.subject = type;
+        prologue_.push_back(ir::declare(copy));
+        prologue_.push_back(
+            ir::statement(ir::call_builtin("memcpy", ir::pointer_to(ir::void_type(), ir::Space::Private),
+                                           {ir::address_of(ir::reference(copy)), std::move(bytes), std::move(size)})));
     }
 
     Expr add_argument(Variable* variable, ir::Argument argument) {
@@ -150,6 +168,20 @@ private:
         return ir::call_builtin("cu2cl_advance", ir::unqualified(type), {buffer, offset});
     }
 
+    /// All extern __shared__ arrays are one block, which CUDA aligns to 16 bytes or more. A driver aligns by the type.
+    ir::TypeRef dynamic_shared_type() const {
+        std::uint64_t alignment = 16;
+        for (const Variable* parameter : kernel_.body->parameters) {
+            const Variable* array = parameter->stands_for;
+            if (array && array->storage == ir::Storage::DynamicShared && !array->is_local_argument)
+                alignment = std::max({alignment, array->alignment, alignment_of(*array->type)});
+        }
+        const auto longs = static_cast<unsigned>(std::min<std::uint64_t>(alignment / 8, 16));
+        return ir::pointer_to(
+            alignment == 16 ? ir::vector_type(ir::Scalar::UInt, 4) : ir::vector_type(ir::Scalar::ULong, longs),
+            ir::Space::Local);
+    }
+
     void add_variable(Variable& parameter) {
         const Variable& original = *parameter.stands_for;
         if (original.is_local_argument) return add_local(parameter, original);
@@ -160,11 +192,8 @@ private:
             values_.push_back(add_argument(own(parameter), {kind, 0, &original}));
             return;
         }
-        // All extern __shared__ arrays are one block, which CUDA aligns to 16 bytes. A driver aligns by the type.
-        if (!dynamic_shared_) {
-            const ir::TypeRef aligned = ir::pointer_to(ir::vector_type(ir::Scalar::UInt, 4), ir::Space::Local);
-            dynamic_shared_ = add_trailing("dynamic_shared", aligned, {Kind::DynamicShared});
-        }
+        if (!dynamic_shared_)
+            dynamic_shared_ = add_trailing("dynamic_shared", dynamic_shared_type(), {Kind::DynamicShared});
         give(parameter, ir::cast(parameter.type, *dynamic_shared_));
     }
 
@@ -191,13 +220,10 @@ private:
     }
 
     void add_record(Variable& parameter, std::size_t position, std::size_t pointer) {
-        const ir::TypeRef type = ir::unqualified(parameter.type);
-        Expr passed = receive(parameter, position);
-
         // Always a copy: PoCL and Intel's emulator let all work-items write to one argument.
         Variable* copy = own(parameter);
-        copy->type = type;
-        prologue_.push_back(ir::declare(copy, std::move(passed)));
+        copy->type = ir::unqualified(parameter.type);
+        receive(parameter, position, copy);
         values_.push_back(ir::reference(copy));
         for (; pointer < kernel_.pointers.size() && kernel_.pointers[pointer].parameter == position; ++pointer) {
             const ir::PointerArgument& held = kernel_.pointers[pointer];
@@ -214,10 +240,12 @@ private:
         if (type) return type;
         ir::Record& bytes = module_.records.emplace_back();
         bytes.name = record.name + "_bytes";
-        bytes.trivia.leading = {"// A kernel argument may not hold pointers or bools, so a " + record.name +
-                                " arrives as its bytes."};
+        bytes.trivia.leading = {fmt::format(
+            "// A kernel argument may not {}, so a {} arrives as its bytes.",
+            record.alignment > argument_alignment ? "be aligned to over 16 bytes" : "hold pointers or bools",
+            record.name)};
         bytes.size = record.size;
-        bytes.alignment = record.alignment;
+        bytes.alignment = std::min(record.alignment, argument_alignment);
         bytes.is_overaligned = record.alignment > 1;
         bytes.fields.push_back(std::make_unique<ir::Field>(
             ir::Field{"bytes", ir::array_of(ir::scalar_type(ir::Scalar::UChar), record.size), 0, {}}));

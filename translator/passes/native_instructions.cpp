@@ -75,8 +75,15 @@ void use_native_instructions(ir::Module& module) {
         ir::for_each_expr(function->body, [&](ir::Expr& expr) {
             if (!expr.builtin) return;
             if (module.allows_fast_math) use_fast_intrinsic(expr);
-            if (const auto* native = builtins::find("nvidia." + expr.builtin->name, builtins::subject_of(expr)))
-                expr.builtin = native;
+            const ir::TypeRef subject = builtins::subject_of(expr);
+            const builtins::Builtin* native = builtins::find("nvidia." + expr.builtin->name, subject);
+            if (!native) return;
+            expr.builtin = native;
+            // A helper's prototype may have converted these, and OpenCL's overloads do not.
+            for (std::size_t i = 0; i < expr.operands.size(); ++i) {
+                if (native->pattern.find("@" + std::to_string(i)) != std::string::npos)
+                    expr[i] = ir::exactly(subject, std::move(expr[i]));
+            }
         });
     }
 }

@@ -25,8 +25,11 @@ void choose_for_warps(ir::Module& module, bool has_warps);
 /// Does warp operations, votes and the fast intrinsics with PTX instructions.
 void use_native_instructions(ir::Module& module);
 
-/// Makes pow(x, 2) a product, in the same precision.
-void reduce_powers(ir::Module& module);
+/// Makes the maths functions simpler that have a constant operand.
+void use_known_operands(ir::Module& module);
+
+/// Makes a shift by the width or more give what it gives on the GPU.
+void clamp_shifts(ir::Module& module);
 
 /// Empties the kernels that have inline PTX, or refuses them if no other form has them.
 void drop_inline_ptx(ir::Module& module);
@@ -53,8 +56,11 @@ void lower_printf(ir::Module& module);
 /// Makes a store to one lane of a vector leave the other lanes alone.
 void protect_lane_stores(ir::Module& module);
 
-/// Marks the types that are used to reinterpret memory, and aligns arrays that are reinterpreted as wider types.
+/// Marks the types whose accesses may overlap those of another type.
 void permit_type_punning(ir::Module& module);
+
+/// Aligns the arrays that may be reinterpreted as wider types.
+void align_reinterpreted_arrays(ir::Module& module);
 
 /// Puts barriers where code counts on the threads of a warp moving in step through volatile shared memory.
 void order_lock_step_code(ir::Module& module);

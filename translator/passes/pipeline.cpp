@@ -34,6 +34,7 @@ void lower_operations(ir::Module& module, bool has_warps, bool dump_after_each) 
         run(drop_inline_ptx, "drop_inline_ptx");
         run(order_lock_step_code, "order_lock_step_code");
     }
+    run(align_reinterpreted_arrays, "align_reinterpreted_arrays");
     // This and the one above look at accesses that the lowerings below hide in calls.
     run(permit_type_punning, "permit_type_punning");
     // Before printf, whose functions are made for one space of each string.
@@ -54,8 +55,10 @@ void lower_to_opencl(ir::Module& module, bool dump_after_each, const std::functi
     // While expressions are still as the user wrote them, and before functions are copied.
     run(sequence_operands, "sequence_operands");
     run(hoist_temporaries, "hoist_temporaries");
+    // While every expression has CUDA's type in print.
+    run(clamp_shifts, "clamp_shifts");
     run(simplify, "simplify");
-    run(reduce_powers, "reduce_powers");
+    run(use_known_operands, "use_known_operands");
     // It changes which space a variable is in.
     run(limit_constant_arguments, "limit_constant_arguments");
     run(assign_address_spaces, "assign_address_spaces");

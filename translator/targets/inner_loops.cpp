@@ -55,9 +55,29 @@ std::int64_t unroll_in(ir::Block& block) {
 
 /// A driver's transcendental functions are calls, which no compiler vectorises.
 bool is_simple(const Expr& expr) {
-    static const std::set<std::string> instructions{"min",  "max",   "fmin",   "fminf", "fmax",        "fmaxf",  "abs",
-                                                    "fabs", "fabsf", "sqrt",   "sqrtf", "rsqrt",       "rsqrtf", "fma",
-                                                    "fmaf", "floor", "floorf", "__ldg", "cu2cl_square"};
+    static const std::set<std::string> instructions{"min",
+                                                    "max",
+                                                    "fmin",
+                                                    "fminf",
+                                                    "fmax",
+                                                    "fmaxf",
+                                                    "abs",
+                                                    "fabs",
+                                                    "fabsf",
+                                                    "sqrt",
+                                                    "sqrtf",
+                                                    "rsqrt",
+                                                    "rsqrtf",
+                                                    "fma",
+                                                    "fmaf",
+                                                    "floor",
+                                                    "floorf",
+                                                    "__ldg",
+                                                    "cu2cl_square",
+                                                    "cu2cl_plain_fmin",
+                                                    "cu2cl_plain_fmax",
+                                                    "ptx.shl",
+                                                    "ptx.shr"};
     if (expr.builtin) return instructions.contains(expr.builtin->name);
     if (!expr.callee) return !expr.is(Expr::Kind::Log);
     return !ir::any_stmt(expr.callee->body, [](const Stmt& stmt) { return stmt.is_loop(); }) &&
