@@ -37,14 +37,18 @@ void check_is_depfile(const fs::path& path) {
 }
 
 std::string depfile_text(const fs::path& target, const std::vector<fs::path>& inputs) {
+    // CMake gives an absolute path, and reads the rule itself: it knows no escaped colon, and needs none.
+    const bool is_for_make = target.is_relative();
+    const auto spelt = [&](const fs::path& path, const char* forbidden) {
+        return replace_all(checked_name(path, forbidden), ":", is_for_make ? "\\:" : ":");
+    };
     std::vector<std::string> names;
     for (const fs::path& input : inputs) {
         const fs::path nearby = input.lexically_relative(fs::current_path());
-        const bool is_nearby = target.is_relative() && !nearby.empty() && *nearby.begin() != "..";
-        names.push_back(checked_name(is_nearby ? nearby : input, ";|\t\n"));
+        const bool is_nearby = is_for_make && !nearby.empty() && *nearby.begin() != "..";
+        names.push_back(spelt(is_nearby ? nearby : input, ";|\t\n"));
     }
-    // CMake, which gives absolute paths, reads the rule itself and writes it again for Make.
-    return make_rule(checked_name(target.lexically_normal(), target.is_relative() ? ";|\t\n%=" : ";|\t\n"), names);
+    return make_rule(spelt(target.lexically_normal(), is_for_make ? ";|\t\n%=" : ";|\t\n"), names);
 }
 
 }  // namespace cu2cl::driver

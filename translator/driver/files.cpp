@@ -100,13 +100,7 @@ std::string as_operand(const std::string& path) {
 
 std::string make_rule(const std::string& target, const std::vector<std::string>& prerequisites) {
     const auto escaped = [](const std::string& path) {
-        std::string text;
-        for (const char c : path) {
-            if (c == ' ' || c == '#' || c == ':') text += '\\';
-            if (c == '$') text += '$';
-            text += c;
-        }
-        return text;
+        return replace_all(replace_all(replace_all(path, " ", "\\ "), "#", "\\#"), "$", "$$");
     };
     std::string rule = escaped(target) + ":";
     for (const std::string& path : prerequisites) rule += " \\\n  " + escaped(path);

@@ -68,7 +68,7 @@ private:
     }
 
     /// A .cl file and its manifest must go on fitting each other.
-    void plan_kernels(Entry source, Entry manifest) {
+    void plan_kernels(Entry source, const Entry& manifest) {
         const std::string old_manifest = manifest.present.value_or("");
         const std::string recorded = emit::recorded_checksum(old_manifest).value_or("");
         if (source.generated.empty()) source.generated = recorded;

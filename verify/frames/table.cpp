@@ -55,8 +55,8 @@ char separator_of(std::string_view text) {
 }
 
 std::vector<bool> words_in(const Row& row) {
-    std::vector<bool> words;
-    for (const std::string& cell : row.cells) words.push_back(is_word(cell));
+    std::vector<bool> words(row.cells.size());
+    std::transform(row.cells.begin(), row.cells.end(), words.begin(), is_word);
     return words;
 }
 
