@@ -95,7 +95,7 @@ bool has_guard_pages() {
 TEST_F(Biased, EqualSlabsAreIndexedByGlobalPosition) {
     for (const int count : {128, 1024, 1 << 19}) {
         const std::vector<int*> all = slabs(4, count);
-        for (int k = 3; k > 0; --k) launch(from_first, 1, 2)(all[k] - k * count, k * count);
+        for (int k = 3; k > 0; --k) launch(from_first, 1, 2)(all[k] - long{k} * count, k * count);
         EXPECT_EQ(firsts_of(all), (Ints{0, 101, 102, 103})) << count;
         EXPECT_EQ(download(all[3], 3), (Ints{103, 103, 3})) << count;
     }
@@ -109,7 +109,7 @@ TEST_F(Biased, APointerMayBeDeepInsideANeighbourOrInNone) {
     launch(from_first, 1, 1)(all[0] - 300000, 300000);
     EXPECT_EQ(firsts_of(all), (Ints{100, 101, 2, 103}));
     // With a halo row before the first.
-    launch(read_row, 1, 1)(out, all[2] - (31 - 1) * 100, 31, 100);
+    launch(read_row, 1, 1)(out, all[2] - (31 - 1) * 100L, 31, 100);
     EXPECT_EQ(download(out, 1), Ints{2});
 }
 
@@ -133,7 +133,7 @@ TEST_F(Biased, AnEndPointerNeedsNoCountWhereThereAreGuardPages) {
 
 TEST_F(Biased, StoredPointersMayBeOutsideToo) {
     const std::vector<int*> all = slabs(4, 2048);
-    launch(stored_slab, 1, 1)(upload_one(Slab{all[3] - 2 * 2048, 2 * 2048}));
+    launch(stored_slab, 1, 1)(upload_one(Slab{all[3] - 4096, 4096}));
     launch(stored_slab, 1, 1)(upload_one(Slab{all[2] - 2500, 2500}));
     launch(stored_slab, 1, 1)(upload_one(Slab{all[0] - 300000, 300000}));
     EXPECT_EQ(firsts_of(all), (Ints{100, 1, 102, 103}));
@@ -172,7 +172,7 @@ TEST_F(Biased, AScopeKeepsSlabsOnTheDevice) {
     {
         const interop::ResidentScope scope;
         for (int step = 0; step < 3; ++step) {
-            for (int k = 0; k < 3; ++k) launch(from_first, 1, 1)(all[k] - k * 2048, k * 2048);
+            for (int k = 0; k < 3; ++k) launch(from_first, 1, 1)(all[k] - k * 2048L, k * 2048);
         }
     }
     EXPECT_EQ(firsts_of(all), (Ints{300, 301, 302}));

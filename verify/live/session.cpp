@@ -11,6 +11,7 @@
 #include "capture/capture.hpp"
 #include "capture/trial.hpp"
 #include "live/settings.hpp"
+#include "report/folder.hpp"
 #include "support/text.hpp"
 
 namespace cu2cl::verify {
@@ -93,7 +94,7 @@ public:
             named_reference_ = &runtime::open_device(settings.reference_device);
         }
         wants_cuda_ = settings.reference_device == "cuda";
-        if (!report_folder_.empty()) Folder::create(report_folder_);
+        if (!report_folder_.empty()) report_folder(report_folder_);
     }
 
     /// Nothing if the launch has no second device to be compared with.
