@@ -79,6 +79,7 @@ runtime::KernelOutput run_staged(const detail::CudaRuntime& cuda, const runtime:
     const bool is_guarded = kernels_use_host_memory(queue.device, queue.context, queue.queue);
     const Straying caught = is_in_scope() ? Straying::caught_late : Straying::caught;
     const Straying straying = is_guarded ? caught : Straying::unnoticed;
+    runtime::catch_kernel_faults(*kernel.device);
     bool may_join = is_in_scope();
     std::set<Leap>& leaps = leaps_of(info);
     if (info.find(runtime::ArgumentKind::pointer_table) != nullptr) evict_all();

@@ -221,6 +221,15 @@ TEST_F(Biased, ALaunchThatHasNoRoomForBothRunsOnCuda) {
     EXPECT_EQ(firsts_of(all), (Ints{0, 1, 3}));
 }
 
+TEST_F(Biased, ANullPointerThatIsFollowedFailsTheLaunch) {
+    if (!has_guard_pages()) GTEST_SKIP() << "this device does not work in the program's process";
+    launch(from_first, 1, 1)(nullptr, 1);
+    EXPECT_NE(cudaGetLastError(), cudaSuccess);
+    int* data = upload({1});
+    launch(from_first, 1, 1)(data, 0);
+    EXPECT_EQ(download(data, 1), Ints{101});
+}
+
 TEST_F(Biased, TheProgramKeepsItsHandlerOfFaults) {
     const auto program = [] {
         launch(append, 1, 1)(upload({1}), 2);

@@ -61,6 +61,10 @@ struct LentBuffer {
     std::string_view variable;
 };
 
+/// Makes an invalid access by a kernel that runs in this process an error of run_on_buffers(). A handler of SIGSEGV
+/// that is set afterwards must pass on the faults that are not its own.
+void catch_kernel_faults(Device& device);
+
 /// Runs the kernel on side_queue() and waits for it.
 KernelOutput run_on_buffers(const RoutedKernel& kernel, const Geometry& geometry, void* const* parameters,
                             std::span<const LentBuffer> buffers);
