@@ -50,8 +50,20 @@ add_library(cu2cl_translator_core STATIC ${core_sources} support/diagnostic.cpp 
 target_include_directories(cu2cl_translator_core PUBLIC .)
 target_link_libraries(cu2cl_translator_core PUBLIC cu2cl_translator_base PRIVATE nlohmann_json::nlohmann_json)
 
+# Reading Clang's headers is nearly all of the time that these files take, so those that match are compiled as one.
+# CMake's own unity builds name files by absolute paths, which ccache cannot share between checkouts.
+function(cu2cl_joined_source out name pattern)
+    file(GLOB parts CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" ${pattern})
+    list(TRANSFORM parts REPLACE ".+" "#include \"\\0\"  // NOLINT(bugprone-suspicious-include)\n")
+    list(JOIN parts "" text)
+    set(${out} "${CMAKE_CURRENT_BINARY_DIR}/${name}.joined.cpp" PARENT_SCOPE)
+    file(CONFIGURE OUTPUT ${name}.joined.cpp CONTENT "${text}")
+endfunction()
+
+cu2cl_joined_source(import_source import frontend/import*.cpp)
 file(GLOB frontend_sources CONFIGURE_DEPENDS frontend/*.cpp)
-add_library(cu2cl_frontend STATIC ${frontend_sources} "${prelude_source}")
+list(FILTER frontend_sources EXCLUDE REGEX "/import[^/]*$")
+add_library(cu2cl_frontend STATIC ${frontend_sources} "${import_source}" "${prelude_source}")
 target_include_directories(cu2cl_frontend SYSTEM PRIVATE "${CU2CL_CLANG_INCLUDE_DIR}")
 target_compile_definitions(cu2cl_frontend PRIVATE CU2CL_CLANG_RESOURCE_DIR="${CU2CL_LLVM_ROOT}/lib/clang/22")
 execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -print-file-name=include

@@ -8,7 +8,7 @@
 namespace cu2cl::frontend {
 namespace {
 
-using Kind = ir::Stmt::Kind;
+using StmtKind = ir::Stmt::Kind;
 
 }  // namespace
 
@@ -32,7 +32,7 @@ ir::Block Importer::destruction(const ir::Expr& object, clang::QualType written,
     if (!needs_destruction(written)) return {};
     if (const clang::ArrayType* array = context_.getAsArrayType(written)) {
         const ir::Expr counter = ir::reference(module_.add_variable("i", ir::scalar_type(ir::Scalar::Int)));
-        ir::Stmt loop = ir::make(Kind::For, ir::binary(ir::Op::GreaterEqual, counter, ir::integer(0)),
+        ir::Stmt loop = ir::make(StmtKind::For, ir::binary(ir::Op::GreaterEqual, counter, ir::integer(0)),
                                  destruction(ir::index(ir::decay(object), counter), array->getElementType(), use));
         loop.init.push_back(
             ir::declare(counter.variable, ir::integer(static_cast<std::int64_t>(object.type->count) - 1)));
@@ -137,7 +137,7 @@ ir::Expr Importer::finished(ir::Expr expr) {
 
 void Importer::leave_frame(ir::Block& block) {
     const auto last =
-        std::find_if(block.rbegin(), block.rend(), [](const ir::Stmt& stmt) { return !stmt.is(Kind::Empty); });
+        std::find_if(block.rbegin(), block.rend(), [](const ir::Stmt& stmt) { return !stmt.is(StmtKind::Empty); });
     if (last == block.rend() || !last->is_jump()) {
         for (const Living& object : scope_.frames.back().objects | std::views::reverse)
             ir::append(block, object.destruction);

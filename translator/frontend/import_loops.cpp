@@ -8,7 +8,7 @@
 namespace cu2cl::frontend {
 namespace {
 
-using Kind = ir::Stmt::Kind;
+using StmtKind = ir::Stmt::Kind;
 
 /// Whether an array stays the same one whatever a loop over it does.
 bool is_fixed_array(const clang::Expr& written) {
@@ -21,7 +21,7 @@ bool is_fixed_array(const clang::Expr& written) {
 
 }  // namespace
 
-ir::Stmt Importer::loop(Kind kind, const clang::Stmt* test, const clang::Expr* condition, const clang::Expr* step,
+ir::Stmt Importer::loop(StmtKind kind, const clang::Stmt* test, const clang::Expr* condition, const clang::Expr* step,
                         const clang::Stmt& inner) {
     ir::Stmt result = ir::make(kind);
     scope_.frames.push_back({inner.getEndLoc(), true, true});
@@ -32,7 +32,7 @@ ir::Stmt Importer::loop(Kind kind, const clang::Stmt* test, const clang::Expr* c
         const clang::BreakStmt leave(test->getBeginLoc());
         ir::Expr fails = ir::logical_not(finished(value(*condition)));
         ir::Block leaving = destruction_before(&leave);
-        leaving.push_back(ir::make(Kind::Break));
+        leaving.push_back(ir::make(StmtKind::Break));
         result.body.push_back(ir::if_then(std::move(fails), std::move(leaving)));
         result.value = ir::boolean(true);
     } else if (condition) {
@@ -63,18 +63,19 @@ void Importer::add_for(const clang::ForStmt& stmt, ir::Block& into) {
     ir::Block first;
     if (stmt.getInit()) add_bare_statement(*stmt.getInit(), first);
     ir::Block rest(1);
-    rest[0] = loop(Kind::For, stmt.getConditionVariableDeclStmt(), stmt.getCond(), stmt.getInc(), *stmt.getBody());
-    const bool fits_head = first.size() == 1 && (first[0].is(Kind::Declaration) || first[0].is(Kind::Expression));
+    rest[0] = loop(StmtKind::For, stmt.getConditionVariableDeclStmt(), stmt.getCond(), stmt.getInc(), *stmt.getBody());
+    const bool fits_head =
+        first.size() == 1 && (first[0].is(StmtKind::Declaration) || first[0].is(StmtKind::Expression));
     if (fits_head && scope_.frames.back().objects.empty()) rest[0].init = std::exchange(first, {});
     add_scoped(std::move(first), std::move(rest), into);
 }
 
 void Importer::add_do(const clang::DoStmt& stmt, ir::Block& into) {
-    ir::Stmt result = loop(Kind::DoWhile, nullptr, stmt.getCond(), nullptr, *stmt.getBody());
+    ir::Stmt result = loop(StmtKind::DoWhile, nullptr, stmt.getCond(), nullptr, *stmt.getBody());
     // `do { ... } while (0)` only makes a macro into one statement.
     const ir::Expr& condition = ir::as_printed(*result.value);
     const bool jumps =
-        ir::any_stmt(result.body, [](const ir::Stmt& s) { return s.is(Kind::Break) || s.is(Kind::Continue); });
+        ir::any_stmt(result.body, [](const ir::Stmt& s) { return s.is(StmtKind::Break) || s.is(StmtKind::Continue); });
     if (!condition.is(ir::Expr::Kind::Literal) || condition.integer != 0 || jumps)
         return into.push_back(std::move(result));
     scope_.frames.emplace_back();
@@ -91,7 +92,7 @@ void Importer::add_range_for(const clang::CXXForRangeStmt& stmt, ir::Block& into
     };
     scope_.frames.push_back({stmt.getEndLoc(), true});
     ir::Block first;
-    ir::Block rest{ir::make(Kind::For)};
+    ir::Block rest{ir::make(StmtKind::For)};
     ir::Stmt& result = rest[0];
     add_unspelt(stmt.getInit(), first);
     const clang::Expr& range = *stmt.getRangeInit();

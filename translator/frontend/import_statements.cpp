@@ -12,7 +12,7 @@
 namespace cu2cl::frontend {
 namespace {
 
-using Kind = ir::Stmt::Kind;
+using StmtKind = ir::Stmt::Kind;
 
 bool has_blank_line(llvm::StringRef gap) {
     llvm::SmallVector<llvm::StringRef> lines;
@@ -23,7 +23,7 @@ bool has_blank_line(llvm::StringRef gap) {
 bool is_call_of(const ir::Expr& expr, std::string_view name) { return expr.builtin && expr.builtin->name == name; }
 
 bool declares(const ir::Block& block) {
-    return std::ranges::any_of(block, [](const ir::Stmt& stmt) { return stmt.is(Kind::Declaration); });
+    return std::ranges::any_of(block, [](const ir::Stmt& stmt) { return stmt.is(StmtKind::Declaration); });
 }
 
 std::string unroll_pragma(const clang::AttributedStmt& stmt, const clang::ASTContext& context) {
@@ -143,21 +143,21 @@ void Importer::add_bare_statement(const clang::Stmt& stmt, ir::Block& into) {
     if (isa<clang::NullStmt>(stmt)) return;
 
     if (isa<clang::CompoundStmt>(stmt)) {
-        into.push_back(ir::make(Kind::Block, {}, body(stmt)));
+        into.push_back(ir::make(StmtKind::Block, {}, body(stmt)));
     } else if (const auto* tested = dyn_cast<clang::WhileStmt>(&stmt)) {
-        into.push_back(
-            loop(Kind::While, tested->getConditionVariableDeclStmt(), tested->getCond(), nullptr, *tested->getBody()));
+        into.push_back(loop(StmtKind::While, tested->getConditionVariableDeclStmt(), tested->getCond(), nullptr,
+                            *tested->getBody()));
     } else if (const auto* target = dyn_cast<clang::LabelStmt>(&stmt)) {
-        into.push_back(ir::make(Kind::Label));
+        into.push_back(ir::make(StmtKind::Label));
         into.back().text = target->getName();
         add_statement(*target->getSubStmt(), into);
     } else if (const auto* jump = dyn_cast<clang::GotoStmt>(&stmt)) {
         append(into, destruction_before(jump));
-        into.push_back(ir::make(Kind::Goto));
+        into.push_back(ir::make(StmtKind::Goto));
         into.back().text = jump->getLabel()->getName();
     } else if (isa<clang::BreakStmt, clang::ContinueStmt>(stmt)) {
         append(into, destruction_before(&stmt));
-        into.push_back(ir::make(isa<clang::BreakStmt>(stmt) ? Kind::Break : Kind::Continue));
+        into.push_back(ir::make(isa<clang::BreakStmt>(stmt) ? StmtKind::Break : StmtKind::Continue));
     } else if (const auto* hinted = dyn_cast<clang::AttributedStmt>(&stmt)) {
         add_statement(*hinted->getSubStmt(), into);
         if (!into.empty() && into.back().is_loop()) into.back().text = unroll_pragma(*hinted, context_);
@@ -216,7 +216,8 @@ void Importer::add_declarations(const clang::DeclStmt& stmt, ir::Block& into) {
 
 void Importer::add_case(const clang::SwitchCase& label, ir::Block& into) {
     const auto* numbered = dyn_cast<clang::CaseStmt>(&label);
-    into.push_back(numbered ? ir::make(Kind::Case, constant_expression(*numbered->getLHS())) : ir::make(Kind::Default));
+    into.push_back(numbered ? ir::make(StmtKind::Case, constant_expression(*numbered->getLHS()))
+                            : ir::make(StmtKind::Default));
     if (numbered && numbered->caseStmtIsGNURange()) {
         refuse(label.getBeginLoc(), "a range of cases is not supported; nvcc does not match all of it in device code",
                "list the cases");
@@ -248,7 +249,7 @@ void Importer::add_return(const clang::ReturnStmt& stmt, ir::Block& into) {
         into.push_back(ir::declare(holder, std::exchange(result, ir::reference(holder))));
     }
     append(into, std::move(endings));
-    into.push_back(ir::make(Kind::Return, std::move(result)));
+    into.push_back(ir::make(StmtKind::Return, std::move(result)));
 }
 
 void Importer::add_expression_statement(const clang::Expr& expr, ir::Block& into) {
@@ -266,7 +267,8 @@ void Importer::add_expression_statement(const clang::Expr& expr, ir::Block& into
     ir::Block failure{ir::statement(is_assert ? effect[2] : effect)};
     const ir::TypeRef& result = scope_.function->result;
     if (!ir::contains_pointers(*result)) {
-        failure.push_back(ir::make(Kind::Return, result->is_void() ? std::nullopt : std::optional(ir::zero(result))));
+        failure.push_back(
+            ir::make(StmtKind::Return, result->is_void() ? std::nullopt : std::optional(ir::zero(result))));
         failure.back().after_failure = true;
     }
     if (!is_assert) return append(into, std::move(failure));
@@ -279,7 +281,7 @@ void Importer::add_scoped(ir::Block first, ir::Block rest, ir::Block& into) {
     append(first, std::move(rest));
     leave_frame(first);
     if (!declares(first)) return append(into, std::move(first));
-    into.push_back(ir::make(Kind::Block, {}, std::move(first)));
+    into.push_back(ir::make(StmtKind::Block, {}, std::move(first)));
 }
 
 void Importer::add_if(const clang::IfStmt& stmt, ir::Block& into) {
@@ -298,7 +300,7 @@ void Importer::add_if(const clang::IfStmt& stmt, ir::Block& into) {
         return add_scoped(std::move(first), {}, into);
     }
     ir::Block rest(1);
-    ir::Stmt& result = rest[0] = ir::make(Kind::If, finished(value(*stmt.getCond())));
+    ir::Stmt& result = rest[0] = ir::make(StmtKind::If, finished(value(*stmt.getCond())));
     result.body = body(*stmt.getThen(), &result);
     if (stmt.getElse()) result.otherwise = body(*stmt.getElse());
     add_scoped(std::move(first), std::move(rest), into);
@@ -309,7 +311,7 @@ void Importer::add_switch(const clang::SwitchStmt& stmt, ir::Block& into) {
     ir::Block first;
     if (stmt.getInit()) add_statement(*stmt.getInit(), first);
     if (stmt.getConditionVariable()) add_statement(*stmt.getConditionVariableDeclStmt(), first);
-    ir::Block rest{ir::make(Kind::Switch, finished(value(*stmt.getCond())))};
+    ir::Block rest{ir::make(StmtKind::Switch, finished(value(*stmt.getCond())))};
     rest[0].body = body(*stmt.getBody());
     add_scoped(std::move(first), std::move(rest), into);
 }
