@@ -36,12 +36,16 @@ int run_command(RunOptions options) {
     const std::filesystem::path build = std::filesystem::absolute(request.output) / "build";
     check_build_folder(build);
     request.quiet = true;
+    request.is_built_next = true;
     if (request.targets.empty()) request.ask_for_every_form();
     if (const int status = translate_command(request); status != exit_success) return status;
 
     const std::filesystem::path log = scratch.path() / "build.log";
     if (!build_step({"cmake", "-S", build.parent_path(), "-B", build}, log) ||
         !build_step({"cmake", "--build", build}, log)) {
+        // The translator's own check names the line of the CUDA source.
+        request.is_built_next = false;
+        translate_command(request);
         return exit_failure;
     }
 
