@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "clusters.hpp"
 #include "runtime.hpp"
 
 using namespace cu2cl::runtime;
@@ -143,7 +144,9 @@ cu2clError_t cu2clHostRegister(void* pointer, size_t size, unsigned int flags) {
         require(pointer != nullptr && size != 0 && !is_device_address(address_of(pointer)) && (flags & ~known) == 0,
                 "the range to register or its flags are invalid");
         state.device();
-        state.heap.register_host(pointer, size).flags = flags;
+        Allocation& allocation = state.heap.register_host(pointer, size);
+        allocation.flags = flags;
+        allocation.lead = allocation.address % part_alignment;
     });
 }
 

@@ -35,7 +35,10 @@ std::optional<Overlap> find_overlap(const KernelInfo& kernel, void* const* param
         if (argument.kind == ArgumentKind::buffer) allocation = space.owner_of(pointer_of(argument, parameters));
         if (allocation == nullptr || argument.access == Access::none) continue;
         for (const auto& [other, its_allocation] : seen) {
-            if (its_allocation != allocation) continue;
+            const bool are_neighbours = allocation->cluster && allocation->cluster == its_allocation->cluster;
+            // Variables are named, and so never taken for each other.
+            const bool are_named = argument.kind == ArgumentKind::variable && other->kind == ArgumentKind::variable;
+            if (its_allocation != allocation && (!are_neighbours || are_named)) continue;
             if (writes(other->access)) return Overlap{other, &argument};
             if (writes(argument.access)) return Overlap{&argument, other};
         }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "clusters.hpp"
 #include "kernel_faults.hpp"
 #include "pages.hpp"
 #include "spacing.hpp"
@@ -74,10 +75,13 @@ Replica& replica_on(Allocation& allocation, Device& device) {
     Replica replica;
     replica.device = &device;
     replica.mirror = allocation.host_visible() && !device.shares_host_memory();
-    replica.owned = allocation.host_visible() && !replica.mirror
-                        ? create_buffer(device.context(), CL_MEM_USE_HOST_PTR, size,
-                                        pointer_to(allocation.address - allocation.lead))
-                        : create_device_buffer(allocation, device, size);
+    if (allocation.host_visible() && !replica.mirror) {
+        replica.owned = create_buffer(device.context(), CL_MEM_USE_HOST_PTR, size,
+                                      pointer_to(allocation.address - allocation.lead));
+    } else if (allocation.cluster) {
+        replica.owned = allocation.cluster->part_for(allocation, device, size);
+    }
+    if (!replica.owned) replica.owned = create_device_buffer(allocation, device, size);
     replica.buffer = replica.owned.get();
     return replicas.emplace_front(std::move(replica));
 }
@@ -137,7 +141,7 @@ void merge_mirror(Queue& queue, const Allocation& allocation, Replica& mirror) {
 
 Allocation::Allocation(Address start, std::size_t bytes, MemoryKind memory_kind)
     : address(start), size(bytes), kind(memory_kind), lead(start % buffer_alignment), reach(least_reach(bytes)) {
-    if (host_visible()) reach = kind == MemoryKind::registered ? 0 : allocation_alignment;
+    if (host_visible()) reach = kind == MemoryKind::registered ? registered_reach : allocation_alignment;
 }
 
 void Allocation::borrow(Device& device, cl_mem buffer) {
@@ -171,6 +175,19 @@ void Operation::fetch(Allocation& allocation, Replica& replica) {
 }
 
 Replica& Operation::use(Allocation& allocation, Access access, bool replaces_all) {
+    if (!allocation.cluster) return use_alone(allocation, access, replaces_all);
+    const auto covers = [&](const Used& used) {
+        return used.allocation == &allocation && (used.written || !writes(access));
+    };
+    if (const auto used = std::ranges::find_if(used_, covers); used != used_.end()) return *used->replica;
+    // A pointer that is taken for one member's may lead into any.
+    for (Allocation* member : allocation.cluster->members()) {
+        if (member != &allocation && !queue_.device().shares_host_memory()) use_alone(*member, access, false);
+    }
+    return use_alone(allocation, access, replaces_all);
+}
+
+Replica& Operation::use_alone(Allocation& allocation, Access access, bool replaces_all) {
     Replica& replica = replica_on(allocation, queue_.device());
     if (replica.mirror) {
         // Earlier work of the stream may still be writing the host's memory.
@@ -206,13 +223,17 @@ Allocation& AddressSpace::add(std::shared_ptr<Allocation> allocation) {
     tables_.clear();
     recent_owners_ = {};
     const Address address = allocation->address;
-    return *(allocations_[address] = std::move(allocation));
+    Allocation& added = *(allocations_[address] = std::move(allocation));
+    if (added.kind == MemoryKind::registered) Cluster::regroup(*this, address);
+    return added;
 }
 
 std::shared_ptr<Allocation> AddressSpace::remove(Address address) {
     tables_.clear();
     recent_owners_ = {};
-    return std::move(allocations_.extract(address).mapped());
+    std::shared_ptr<Allocation> removed = std::move(allocations_.extract(address).mapped());
+    if (std::exchange(removed->cluster, nullptr)) Cluster::regroup(*this, address);
+    return removed;
 }
 
 void AddressSpace::clear() {

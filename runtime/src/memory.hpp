@@ -56,6 +56,8 @@ struct Replica {
     std::optional<Address> native;
 };
 
+class Cluster;
+
 struct Allocation {
     Allocation(Address start, std::size_t bytes, MemoryKind memory_kind);
 
@@ -82,6 +84,8 @@ struct Allocation {
     /// The name of the device variable that it is, if any.
     std::string variable;
     AdviceByAddress advice;
+    /// Only for registered memory with more of it close by.
+    std::shared_ptr<Cluster> cluster;
     /// Owns the host's memory. Declared before the replicas, which may refer to it.
     std::shared_ptr<void> storage;
     /// The most recently used one first.
@@ -107,6 +111,7 @@ private:
         bool written;
     };
 
+    Replica& use_alone(Allocation& allocation, Access access, bool replaces_all);
     void fetch(Allocation& allocation, Replica& replica);
 
     Queue& queue_;

@@ -84,6 +84,21 @@ TEST_F(Memory, ABiasedPointerFindsItsSlabAmongThousands) {
     for (int* data : slabs) EXPECT_EQ(download(data, 3), (Ints{1, 1, 0}));
 }
 
+TEST_F(Memory, APointerMayCrossBetweenRangesThatAreRegisteredSideBySide) {
+    if (device_kind() == "oclgrind") GTEST_SKIP() << "it reports every access outside a buffer";
+    constexpr long count = 1024;
+    alignas(4096) static std::array<int, 3 * count> host;
+    host = {};
+    for (const long part : {0, 2, 1}) EXPECT_OK(cu2clHostRegister(&host[part * count], count * sizeof(int), 0));
+    launch(biased, 1, 1)(&host[count], -1L);
+    launch(biased, 1, 1)(&host[5], 2 * count);
+    launch(biased, 1, 1)(host.data() - 100, 100L);
+    EXPECT_OK(cu2clHostUnregister(&host[2 * count]));
+    launch(biased, 1, 2)(&host[count], -1L);
+    EXPECT_OK(cu2clDeviceSynchronize());
+    EXPECT_EQ((Ints{host[0], host[count - 1], host[count], host[2 * count + 5]}), (Ints{1, 2, 1, 1}));
+}
+
 TEST_F(Memory, APointerBeyondAllReachFailsAndWritesNothing) {
     if (device_kind() != "cpu" && device_kind() != "fpga-emu") GTEST_SKIP() << "there the driver sees the access";
     constexpr long first = 1L << 50U;

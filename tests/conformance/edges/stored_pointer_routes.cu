@@ -74,6 +74,14 @@ __global__ void routes(int *__restrict__ const data, Item *items, long long far,
     data[7] = items[1].vector.y;
 }
 
+// Whichever comes first in memory, the other may start at its end.
+__managed__ int left[128], right[128];
+
+__global__ void count_down(int *begin, int *end, int *one_based) {
+    for (int *at = end; at != begin; --at) at[-1] += end - at + 1;
+    one_based[1] += 1000;
+}
+
 int main() {
     int *data = upload(std::vector<int>{1, 2, 30, 4, 5, 6, 7, 8, 9});
     Item *items = device_zeros<Item>(2);
@@ -84,5 +92,10 @@ int main() {
         printf("%d: %lld\n", i, (long long)((uintptr_t)stored[i] - (i < 12 ? (uintptr_t)data : (uintptr_t)items)));
     }
     list("data", data, 9);
+
+    count_down<<<1, 1>>>(left, left + 128, right - 1);
+    count_down<<<1, 1>>>(right, right + 128, left - 1);
+    cudaDeviceSynchronize();
+    printf("managed: %d %d %d %d\n", left[0], left[127], right[0], right[127]);
     return finish();
 }
