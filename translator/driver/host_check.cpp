@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <charconv>
-#include <cstdlib>
 
 #include "driver/files.hpp"
 #include "driver/host_compiler.hpp"
@@ -17,27 +16,6 @@ namespace fs = std::filesystem;
 namespace {
 
 using Words = std::vector<std::string>;
-
-class ScratchFolder {
-public:
-    ScratchFolder() : path(made()) {}
-    ~ScratchFolder() {
-        std::error_code ignored;
-        fs::remove_all(path, ignored);
-    }
-    ScratchFolder(const ScratchFolder&) = delete;
-    ScratchFolder& operator=(const ScratchFolder&) = delete;
-
-    const fs::path path;
-
-private:
-    static fs::path made() {
-        std::string name = fs::canonical(fs::temp_directory_path()) / "cu2cl-check-XXXXXX";
-        if (!mkdtemp(name.data()))
-            throw fs::filesystem_error("", name, std::error_code(errno, std::generic_category()));
-        return name;
-    }
-};
 
 /// With the flags that the port's CMakeLists.txt gives. Empty if it compiles.
 std::string host_compiler_errors(const Unit& unit, const Sources& sources, const fs::path& folder) {
@@ -61,7 +39,7 @@ std::string host_compiler_errors(const Unit& unit, const Sources& sources, const
     if (unit.language != "c") arguments.push_back("-std=gnu++" + unit.standard_number());
     if (unit.language == "c" && !options.standard.empty()) arguments.push_back("-std=" + options.standard);
     arguments.insert(arguments.end(), {"-x", unit.language == "c" ? "c" : "c++", folder / unit.place});
-    const CompilerRun run = run_host_compiler(unit, arguments);
+    const ProgramRun run = run_host_compiler(unit, arguments);
     return run.has_succeeded ? "" : run.output + "\n";
 }
 

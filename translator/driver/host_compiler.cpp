@@ -1,15 +1,8 @@
 #include "driver/host_compiler.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <array>
-#include <cerrno>
-#include <cstdio>
 #include <future>
 #include <mutex>
 
@@ -22,57 +15,16 @@ namespace {
 using Words = std::vector<std::string>;
 using Macros = std::map<std::string, std::string>;
 
-struct CloseFile {
-    void operator()(std::FILE* file) const { std::fclose(file); }
-};
-using File = std::unique_ptr<std::FILE, CloseFile>;
-
-std::vector<char*> as_arguments(Words& words) {
-    std::vector<char*> pointers;
-    for (std::string& word : words) pointers.push_back(word.data());
-    pointers.push_back(nullptr);
-    return pointers;
-}
-
-CompilerRun run(Words command) {
-    std::array<int, 2> ends{};
-    if (pipe2(ends.data(), O_CLOEXEC) != 0) throw std::system_error(errno, std::generic_category());
-    const File reader(fdopen(ends[0], "r"));
-    File writer(fdopen(ends[1], "w"));
-    Words environment{"LC_ALL=C"};
-    for (char** entry = environ; *entry; ++entry) {
-        if (!std::string_view(*entry).starts_with("LC_ALL=")) environment.emplace_back(*entry);
+ProgramRun run(const Words& command) {
+    try {
+        return run_program(command);
+    } catch (const std::system_error& error) {
+        throw UsageError(fmt::format("cannot start the host compiler '{}': {}", command[0], error.code().message()));
     }
-
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, ends[1], STDERR_FILENO);
-    pid_t child = 0;
-    const int error = posix_spawnp(&child, command[0].c_str(), &actions, nullptr, as_arguments(command).data(),
-                                   as_arguments(environment).data());
-    posix_spawn_file_actions_destroy(&actions);
-    writer.reset();
-    if (error != 0) {
-        throw UsageError(fmt::format("cannot start the host compiler '{}': {}; install it, or name another in CXX",
-                                     command[0], std::generic_category().message(error)));
-    }
-
-    CompilerRun result;
-    std::array<char, 4096> block{};
-    for (ssize_t size = 0; (size = read(ends[0], block.data(), block.size())) != 0;) {
-        if (size < 0 && errno != EINTR) break;
-        if (size > 0) result.output.append(block.data(), static_cast<std::size_t>(size));
-    }
-    int status = -1;
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
-    }
-    result.has_succeeded = status == 0;
-    return result;
 }
 
 Macros read_macros(const Words& command) {
-    const CompilerRun dump = run(command);
+    const ProgramRun dump = run(command);
     if (!dump.has_succeeded) {
         throw UsageError(fmt::format("the host compiler fails on `{}`:\n{}", join(command, " "),
                                      dump.output.substr(0, dump.output.find("#define"))));
@@ -102,11 +54,11 @@ std::shared_future<Macros> ask_for_macros(const Unit& unit, const Words& flags) 
 
 }  // namespace
 
-CompilerRun run_host_compiler(const Unit& unit, const Words& arguments) {
+ProgramRun run_host_compiler(const Unit& unit, const Words& arguments) {
     Words command = unit.options.host_compiler_command();
     for (const Words& words : {unit.options.code_flags(), arguments})
         command.insert(command.end(), words.begin(), words.end());
-    return run(std::move(command));
+    return run(command);
 }
 
 Macros predefined_macros(const Unit& unit) { return ask_for_macros(unit, unit.options.code_flags()).get(); }

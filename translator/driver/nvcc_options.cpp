@@ -81,6 +81,8 @@ Words cmake_options(Text file) {
     if (!text) throw UsageError(fmt::format("cannot read '{}'; run CMake again", file));
     Words words;
     const std::string_view shell = "SHELL:";
+    if (text->find("--cu2cl-cmake-") != std::string::npos)
+        throw UsageError(fmt::format("'{}' names another file of CMake's options", file));
     for (Text line : split(*text, '\n')) {
         for (Text word : line.starts_with(shell) ? shell_words(line.substr(shell.size())) : Words{line})
             words.push_back(word);
