@@ -10,6 +10,7 @@
 #include <thread>
 
 #include "dispatch.hpp"
+#include "division_traps.hpp"
 #include "runtime.hpp"
 
 namespace cu2cl::runtime {
@@ -233,6 +234,7 @@ Device::Device(FoundDevice found_device)
     check(status, ("opening " + label()).c_str());
     queues_.push_back(std::make_unique<Queue>(*this));
     side_queue().taken = true;
+    if (found.kind == "fpga-emu") survive_division_traps();
     if (logging(Topic::devices)) print_message("opened " + label());
 }
 
