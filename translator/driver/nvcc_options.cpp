@@ -97,7 +97,15 @@ void read_cmake_cuda_options(Options& options, Text file) {
         if (word.starts_with("-D") || word.starts_with("-I")) word = replace_all(word, ",", "\\,");
     }
     words.emplace_back("-forward-unknown-to-host-compiler");
+    // nvcc's takes a value, and GCC's would swallow the next flag.
+    for (std::size_t i = 0; i + 1 < words.size(); ++i) {
+        if (words[i] == "-Werror" && words[i + 1].starts_with('-')) words[i].clear();
+    }
+    const Words forced = std::exchange(options.forced_includes, {});
     read_nvcc_flags(words, ".", options);
+    // An option that is for both languages comes twice.
+    std::erase_if(options.forced_includes, [&](Text name) { return std::ranges::count(forced, name) > 0; });
+    options.forced_includes.insert(options.forced_includes.begin(), forced.begin(), forced.end());
     options.is_for_cmake = true;
 }
 
@@ -132,6 +140,11 @@ void add_host_flags(Options& options, Text value) {
             options.host_flags.push_back(word);
         }
     }
+}
+
+void read_cmake_host_options(Options& options, Text file) {
+    read_host_compiler_flags(cmake_options(file), options);
+    options.forced_by_build = options.forced_includes;
 }
 
 template <auto Member>
@@ -190,8 +203,7 @@ constexpr Flag flags[] = {
     {"--cu2cl-out", Takes::Value, set<&Options::port_folder>, Hybrid::Kept},
     // Only cu2cl_port() gives these two.
     {"--cu2cl-cmake-cuda", Takes::Value, read_cmake_cuda_options, Hybrid::Kept},
-    {"--cu2cl-cmake-host", Takes::Value,
-     [](Options& options, Text file) { read_host_compiler_flags(cmake_options(file), options); }, Hybrid::Kept},
+    {"--cu2cl-cmake-host", Takes::Value, read_cmake_host_options, Hybrid::Kept},
     {"-run --run", Takes::Nothing, set<&Options::runs_program>, Hybrid::Kept},
     {"-run-args --run-args", Takes::List, append<&Options::program_arguments>, Hybrid::Kept},
     {"-v --verbose", Takes::Nothing, set<&Options::is_verbose>, Hybrid::Kept},

@@ -72,6 +72,8 @@ struct NvccOptions {
 
     /// Whether cu2cl_port() compiles the port next, with the flags that are written beside each host file.
     bool is_for_cmake = false;
+    /// Those of `forced_includes` that this compilation has anyway.
+    std::vector<std::string> forced_by_build;
 
     /// All that nvcc would compile for: 86 for sm_86.
     std::set<unsigned> architectures() const;

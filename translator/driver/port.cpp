@@ -38,6 +38,7 @@ frontend::ParseOptions installed_headers() {
 std::string forced_includes(const Unit& unit, const emit::HostPort& host) {
     std::string lines;
     for (const std::string& name : unit.options.forced_includes) {
+        if (std::ranges::count(unit.options.forced_by_build, name) > 0) continue;
         std::vector<std::string> folders = unit.options.include_folders;
         folders.insert(folders.begin(), ".");
         std::string header = name;

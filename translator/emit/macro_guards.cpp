@@ -86,16 +86,16 @@ private:
             if (token == "defined") continue;
             if (!frontend::is_identifier(token)) {
                 then.push_back(token);
-            } else if (!is_of_the_build(token) || uses_.defined_by_program.contains(token)) {
-                return false;
-            } else if (is_tested_for_definition(condition, i)) {
-                then.emplace_back(value == values_.end() ? "0" : "1");
-            } else if (value == values_.end() || !is_integer(value->second) || commanded_.contains(token)) {
-                return false;
-            } else {
-                then.push_back(value->second);
-                compared.push_back(token + " = " + value->second);
+                continue;
             }
+            if (!is_of_the_build(token) || uses_.defined_by_program.contains(token)) return false;
+            if (is_tested_for_definition(condition, i)) {
+                then.emplace_back(value == values_.end() ? "0" : "1");
+                continue;
+            }
+            if (value == values_.end() || !is_integer(value->second) || commanded_.contains(token)) return false;
+            then.push_back(value->second);
+            compared.push_back(token + " = " + value->second);
         }
         if (compared.empty()) return false;
         add(fmt::format("!({}) != !({})", join(condition, " "), join(then, " ")), "with " + join(compared, ", "));
