@@ -45,3 +45,13 @@ endforeach()
 cu2cl_port_fixture(conformance.port.planted_race "${CMAKE_CURRENT_SOURCE_DIR}/planted/planted_race.cu" None program)
 cu2cl_device_test(conformance.oclgrind.planted_race oclgrind NEEDS conformance.port.planted_race
     COMMAND bash -c "! report=$(\"$@\") && grep 'data race at local memory' <<<$report" - ${expect_no_races} "${program}")
+
+set(CU2CL_MORE_PROGRAMS "$ENV{CU2CL_MORE_PROGRAMS}" CACHE PATH "A folder of further CUDA programs, which print PASS")
+if(CU2CL_MORE_PROGRAMS)
+    file(GLOB programs CONFIGURE_DEPENDS "${CU2CL_MORE_PROGRAMS}/*.cu")
+    foreach(program IN LISTS programs)
+        cmake_path(GET program STEM name)
+        cu2cl_device_test(conformance.more.${name} dsp
+            COMMAND "${CU2CL_HARNESS}/self-checking" "${PROJECT_BINARY_DIR}" "${program}" cpu fpga-emu dsp)
+    endforeach()
+endif()

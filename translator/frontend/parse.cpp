@@ -15,6 +15,7 @@
 #include "frontend/frontend.hpp"
 #include "frontend/host_scan.hpp"
 #include "frontend/import.hpp"
+#include "frontend/initial_values.hpp"
 #include "frontend/macro_dependence.hpp"
 #include "frontend/macro_view.hpp"
 #include "frontend/preamble.hpp"
@@ -202,12 +203,14 @@ ParsedFile parse(const std::string& path, const ParseOptions& options) {
     ParsedFile parsed;
     parsed.module = std::make_unique<ir::Module>();
     Side host;
+    SymbolValues host_values, device_values;
     std::future<void> host_done = std::async(std::launch::async, run_with_deep_stack, [&] {
         host = parse_side(path, options, false, [&](clang::ASTContext& context, SourceIndex& index, Side& side) {
             const clang::SourceManager& manager = context.getSourceManager();
             parsed.source = index.locate(manager.getLocForStartOfFile(manager.getMainFileID())).file;
             scan_host_code(context, index, !options.selects, side.sites, side.refusals);
             read_texts(side.sites, index);
+            if (!options.selects) host_values = symbol_values_in(context, index);
         });
     });
     std::set<std::string> device_kernels;
@@ -217,6 +220,7 @@ ParsedFile parse(const std::string& path, const ParseOptions& options) {
         parsed.refused_kernels = std::move(kernels.refused);
         parsed.linkage = std::move(kernels.linkage);
         device_kernels = std::move(kernels.identities);
+        if (!options.selects) device_values = symbol_values_in(context, index);
     });
     host_done.get();
 
@@ -226,6 +230,7 @@ ParsedFile parse(const std::string& path, const ParseOptions& options) {
     parsed.host = std::move(host.sites);
     if (!parsed.compiler_errors.empty()) return parsed;
 
+    leave_values_to_host(*parsed.module, device_values, host_values);
     for (const auto& [identity, where] : parsed.host.kernels) {
         if (device_kernels.contains(identity)) continue;
         parsed.refusals.push_back({where, "this kernel exists for the host but not for the device",
