@@ -1,6 +1,7 @@
 #include "kernel_faults.hpp"
 
 #include <cu2cl/internal/hybrid.hpp>
+#include <cu2cl/internal/messages.hpp>
 
 #include <dlfcn.h>
 #include <unwind.h>
@@ -61,7 +62,11 @@ bool leave_kernel(ucontext_t& context) {
     if (code != Code::kernel) return false;
     for (int depth = 0; depth < deepest_calls && code == Code::kernel; ++depth) {
         frame = caller_of(*frame);
-        if (!frame) return false;
+        if (!frame) {
+            // Code that never returns keeps none of the driver's registers.
+            print_message("error: a kernel has used an invalid address in a loop that has no exit");
+            return false;
+        }
         code = code_at(frame->instruction);
     }
     if (code == Code::driver) resume_in(*frame, context);

@@ -1,6 +1,8 @@
 #include <cu2cl/native.h>
 
 #include <array>
+#include <csignal>
+#include <cstdlib>
 #include <cstring>
 #include <map>
 #include <random>
@@ -110,6 +112,16 @@ TEST_F(Memory, APointerBeyondAllReachFailsAndWritesNothing) {
     data = upload({0});
     launch(biased, 1, 1)(data, 0L);
     EXPECT_EQ(download(data, 1), Ints{1});
+}
+
+TEST_F(ProcessTest, AFaultOfTheHostStillReachesItsHandler) {
+    const auto fault_after_a_launch = [] {
+        std::signal(SIGSEGV, [](int) { std::_Exit(42); });
+        int* data = upload({0});
+        launch(biased, 1, 1)(data, 0L);
+        *static_cast<volatile int*>(data) = 1;
+    };
+    EXPECT_EXIT(fault_after_a_launch(), testing::ExitedWithCode(42), "");
 }
 
 TEST_F(Memory, KernelsSeeNullAndTheHostsAlignment) {

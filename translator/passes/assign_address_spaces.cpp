@@ -18,6 +18,33 @@ using ir::Op;
 using ir::Space;
 using Kind = Expr::Kind;
 
+bool holds_null(const Expr& expr) {
+    if (expr.is(Kind::Conditional)) return holds_null(expr[1]) || holds_null(expr[2]);
+    return ir::is_null(expr) || ((expr.is(Kind::Cast) || expr.is(Kind::Paren)) && holds_null(expr[0]));
+}
+
+ir::TypeRef made_volatile(const ir::TypeRef& type) {
+    return ir::modified(type, [](ir::Type& made) { made.is_volatile = true; });
+}
+
+/// A compiler that sees an access through null drops the code round it, and PoCL's may then crash. CUDA faults there.
+void hide_null_variables(ir::Function& function) {
+    ir::for_each_stmt(function.body, [&](ir::Stmt& stmt) {
+        for (const ir::Declarator& declarator : stmt.declarators) {
+            ir::Variable* pointer = declarator.variable;
+            if (!pointer->type->is_pointer() || !declarator.initializer || !holds_null(*declarator.initializer))
+                continue;
+            int uses = 0;
+            int accesses = 0;
+            ir::for_each_expr(function.body, [&](const Expr& expr) {
+                uses += expr.variable == pointer ? 1 : 0;
+                accesses += (expr.is(Kind::Deref) || expr.is(Kind::Index)) && expr[0].variable == pointer ? 1 : 0;
+            });
+            if (accesses > 0 && accesses == uses) pointer->type = made_volatile(pointer->type);
+        }
+    });
+}
+
 /// Gives each expression its type from those of its operands, and converts where two forms of a pointer meet.
 class Rewriter {
 public:
@@ -36,6 +63,7 @@ public:
 
     void rewrite(ir::Function& function) {
         if (!rewritten_.insert(&function).second) return;
+        hide_null_variables(function);
         function.result = inference_.result_of(function);
         ir::for_each_stmt(function.body, [&](ir::Stmt& stmt) {
             ir::for_each_own_expr(stmt, [&](Expr& full) { value(full); });
@@ -149,6 +177,11 @@ private:
         case Kind::Deref:
             value(expr[0]);
             if (ir::is_null(expr[0])) expr[0] = ir::cast(expr[0].type, expr[0]);
+            // As in hide_null_variables().
+            if (expr[0].is(Kind::Cast) && ir::is_null(expr[0][0]) &&
+                expr[0].type->element->is(ir::Type::Kind::Scalar)) {
+                expr[0] = ir::cast(ir::with_element(expr[0].type, made_volatile(expr[0].type->element)), expr[0][0]);
+            }
             expr.type = expr[0].type->element;
             break;
         default: value(expr);
