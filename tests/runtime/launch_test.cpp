@@ -220,8 +220,8 @@ TEST_F(Launches, ADamagedManifestIsAnError) {
     const auto with = [&](const std::string& old_text, const std::string& new_text) {
         return FormText{form.source, edited({form.manifest, ""}, old_text, new_text).source};
     };
-    run_subject({with(R"("format": 1)", R"("format": 2)")});
-    EXPECT_TRUE(failed_with(cu2clErrorInvalidKernelImage, "format 2"));
+    run_subject({with(R"("format": 1)", R"("format": 99)")});
+    EXPECT_TRUE(failed_with(cu2clErrorInvalidKernelImage, "format 99"));
     run_subject({with(R"("offset": 0)", R"("offset": 4)")});
     EXPECT_TRUE(failed_with(cu2clErrorInvalidKernelImage, "outside its parameters"));
     run_subject({with("]}]}", "")});
