@@ -43,7 +43,7 @@ install(DIRECTORY scripts/wheels DESTINATION share/cu2cl)
 
 # The manual, with the sample that it walks through.
 set(doc_folder "${CMAKE_INSTALL_DATAROOTDIR}/doc/cu2cl")
-install(FILES README.md LICENSE DESTINATION "${doc_folder}")
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION "${doc_folder}")
 install(DIRECTORY docs samples DESTINATION "${doc_folder}" PATTERN "build*" EXCLUDE PATTERN cu2cl-out EXCLUDE)
 
 # Man pages come from the programs' own help, which a build for another processor cannot ask for.

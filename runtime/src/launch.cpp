@@ -213,7 +213,7 @@ cu2clError_t cu2clFuncGetAttributes(cu2clFuncAttributes* attributes, const void*
         result.maxThreadsPerBlock = static_cast<int>(block_limit(registered));
         // OpenCL does not tell. Programs divide by it, and this many never limit a block.
         result.numRegs = device.regsPerMultiprocessor / device.maxThreadsPerMultiProcessor;
-        result.ptxVersion = result.binaryVersion = device.major * 10 + device.minor;
+        result.ptxVersion = result.binaryVersion = registered.built->form->manifest.architecture;
         result.maxDynamicSharedSizeBytes = static_cast<int>(dynamic_shared_limit(registered));
         result.preferredShmemCarveout = registered.shared_carveout;
     });

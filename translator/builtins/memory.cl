@@ -11,7 +11,7 @@
 
 //@ cu2cl_address
 // A pointer as the host sees it, and as device memory holds it.
-typedef ulong cu2cl_address;
+typedef ulong CU2CL_MAY_ALIAS cu2cl_address;
 
 //@ cu2cl_convert_address
 // Each row is an allocation: its address, its size, and its address on this device. The table has the rows sorted by

@@ -23,7 +23,7 @@
 // NOLINTEND(bugprone-reserved-identifier)
 
 /// What __managed__ becomes: kernels use such a variable where it is, so it is aligned like an allocation.
-#define CU2CL_MANAGED __attribute__((aligned(256)))
+#define CU2CL_MANAGED __attribute__((aligned(512)))
 
 /// The version of CUDA's runtime that the API follows.
 #ifndef CUDART_VERSION
