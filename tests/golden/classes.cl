@@ -2,6 +2,9 @@
 
 // A particle step, written with templates, classes and a lambda.
 
+// CUDA lets pointers to different types overlap. OpenCL C does so only for types with this attribute.
+#define CU2CL_MAY_ALIAS __attribute__((may_alias))
+
 float cu2cl_atomic_add_float_global(volatile __global float* p, float value) {
     uint seen = 0, assumed;
     do {
@@ -22,7 +25,7 @@ typedef struct {
     float sum;
 } Tally_float;
 
-typedef struct {
+typedef struct CU2CL_MAY_ALIAS {
     float x;
     float y;
 } Vec2_float;
@@ -31,7 +34,7 @@ typedef struct {
     Vec2_float gravity;
 } damped_closure;
 
-typedef struct {
+typedef struct CU2CL_MAY_ALIAS {
     Vec2_float position;
     Vec2_float velocity;
 } Particle_float;
