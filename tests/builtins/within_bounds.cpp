@@ -1,4 +1,4 @@
-// Usage: math_values | within_bounds BOUNDS.md math_values.expected
+// Usage: math_values | within_bounds bounds.txt math_values.expected
 // Passes if every result is within its function's bound of what CUDA gave.
 #include <fmt/core.h>
 
@@ -7,7 +7,7 @@
 #include <fstream>
 #include <iostream>
 #include <map>
-#include <regex>
+#include <set>
 #include <sstream>
 
 namespace {
@@ -16,25 +16,33 @@ struct Bound {
     double ulps = 0;
     /// Whether the unit is that of 1 for any smaller result.
     bool is_absolute = false;
-    /// The inputs that are left out, each between spaces.
-    std::string exempt{};
+    /// The inputs that are left out.
+    std::set<std::uint64_t> exempt{};
 };
 
-/// The rows of a Markdown table: the names, then the bounds for float and for double.
-std::map<std::string, Bound> read_bounds(std::istream& table) {
-    const std::regex row(R"(\| (`.*`) \| (\d+)(\*?) \| (\d*)(\*?) ?\|)");
-    const std::regex exemption(R"(\| `(\w+)` \|([\d ]+)\| [A-Z].*)");
-    const std::regex name(R"(\w+)");
+/// By function and type, as in "sin float". bounds.txt explains its lines.
+std::map<std::string, Bound> read_bounds(std::istream& file) {
     std::map<std::string, Bound> bounds;
-    for (std::string line; std::getline(table, line);) {
-        std::smatch cells;
-        if (std::regex_match(line, cells, exemption)) {
-            for (const char* type : {" float", " double"}) bounds.at(cells[1].str() + type).exempt = cells[2];
-        }
-        if (!std::regex_match(line, cells, row)) continue;
-        for (std::sregex_iterator word(cells[1].first, cells[1].second, name), end; word != end; ++word) {
-            bounds[word->str() + " float"] = {std::stod(cells[2]), cells[3].length() > 0};
-            if (cells[4].length() > 0) bounds[word->str() + " double"] = {std::stod(cells[4]), cells[5].length() > 0};
+    for (std::string line; std::getline(file, line);) {
+        std::istringstream words(line);
+        std::string kind;
+        std::string name;
+        words >> kind;
+        if (kind == "bound") {
+            std::string for_float;
+            std::string for_double;
+            words >> for_float >> for_double;
+            while (words >> name) {
+                bounds[name + " float"] = {std::stod(for_float), for_float.ends_with('*')};
+                if (for_double != "-") bounds[name + " double"] = {std::stod(for_double), for_double.ends_with('*')};
+            }
+        } else if (kind == "except") {
+            words >> name;
+            for (std::uint64_t input = 0; words >> input;) {
+                for (const char* type : {" float", " double"}) bounds.at(name + type).exempt.insert(input);
+            }
+        } else if (!kind.empty() && !kind.starts_with('#')) {
+            throw std::runtime_error("this is neither a bound nor an exception: " + line);
         }
     }
     return bounds;
@@ -55,10 +63,10 @@ double distance(std::uint64_t got_bits, std::uint64_t wanted_bits, bool is_absol
 }  // namespace
 
 int main(int argc, char** argv) try {
-    if (argc != 3) throw std::invalid_argument("usage: math_values | within_bounds BOUNDS.md math_values.expected");
-    std::ifstream table(argv[1]);
+    if (argc != 3) throw std::invalid_argument("usage: math_values | within_bounds bounds.txt math_values.expected");
+    std::ifstream bounds_file(argv[1]);
     std::ifstream recording(argv[2]);
-    const std::map<std::string, Bound> bounds = read_bounds(table);
+    const std::map<std::string, Bound> bounds = read_bounds(bounds_file);
     int failed = 0;
     int functions = 0;
     for (std::string wanted_line, got_line; std::getline(recording, wanted_line); ++functions) {
@@ -74,7 +82,7 @@ int main(int argc, char** argv) try {
             const double ulps = key.ends_with("float")
                                     ? distance<float, std::uint32_t>(got, wanted, bound.is_absolute)
                                     : distance<double, std::uint64_t>(got, wanted, bound.is_absolute);
-            if (ulps <= bound.ulps || bound.exempt.find(fmt::format(" {} ", input)) != std::string::npos) continue;
+            if (ulps <= bound.ulps || bound.exempt.contains(input)) continue;
             fmt::print("{}, input {}: {:x} is {} ULP from CUDA's {:x}\n", key, input, got, ulps, wanted);
             ++failed;
         }
