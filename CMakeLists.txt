@@ -41,6 +41,8 @@ include(cmake/Export.cmake)
 include(cmake/IncludeText.cmake)
 include(cmake/Nvcc.cmake)
 
+add_subdirectory(base)
+add_subdirectory(format)
 add_subdirectory(runtime)
 add_subdirectory(interop)
 add_subdirectory(translator)

@@ -1,0 +1,19 @@
+// Shared libraries.
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace cu2cl::system {
+
+/// Loads a shared library for good. Returns null and sets `error` if it cannot.
+void* load_library(const std::string& name, std::string& error);
+/// Without a library, it searches all that the program is linked with.
+void* find_symbol(void* library, const char* name);
+/// The file of the library that holds `address`, as it was loaded; empty if there is none.
+std::filesystem::path library_at(const void* address);
+
+/// The folder of the program or shared library that calls this, free of links.
+std::filesystem::path own_folder();
+
+}  // namespace cu2cl::system
