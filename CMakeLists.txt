@@ -47,7 +47,7 @@ add_subdirectory(runtime)
 add_subdirectory(interop)
 add_subdirectory(translator)
 include(cmake/OwnHeaders.cmake)
-add_subdirectory(runtime/dsp)
+add_subdirectory(dsp)
 add_subdirectory(verify)
 add_subdirectory(cli)
 

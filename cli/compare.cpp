@@ -2,11 +2,14 @@
 
 #include <cstdio>
 
-#include "capture/capture.hpp"
+#include "base/formatted.hpp"
+#include "base/system/files.hpp"
+#include "base/text.hpp"
+#include "capture/reader.hpp"
+#include "checks/files.hpp"
 #include "commands.hpp"
-#include "compare/files.hpp"
 #include "report/folder.hpp"
-#include "support/text.hpp"
+#include "report/report.hpp"
 
 namespace cu2cl::cli {
 namespace {
@@ -20,22 +23,21 @@ verify::Findings::Options findings_options(const VerdictOptions& options) {
 }
 
 int present(const verify::Findings& findings, const VerdictOptions& options) {
-    std::string text = options.json ? json_text(findings)
-                                    : verify::printable(verify::formatted("Reference: {}\nPort:      {}\n\n",
-                                                                          findings.reference, findings.port)) +
-                                          summary_text(findings, true);
+    std::string text =
+        options.json ? json_text(findings)
+                     : printable(formatted("Reference: {}\nPort:      {}\n\n", findings.reference, findings.port)) +
+                           summary_text(findings, true);
     if (!options.report.empty()) {
         const std::string page = write_page(findings, options.report);
-        if (!options.json) text += verify::formatted("Report: {}\n", page);
+        if (!options.json) text += formatted("Report: {}\n", page);
     }
-    if (std::fputs(text.c_str(), stdout) < 0 || std::fflush(stdout) != 0)
-        verify::fail("cannot write to standard output");
+    if (std::fputs(text.c_str(), stdout) < 0 || std::fflush(stdout) != 0) fail("cannot write to standard output");
     return findings.same() ? exit_success : exit_failure;
 }
 
 const char* kind_of(const std::string& path) {
-    if (!verify::exists(path)) verify::fail("{} does not exist", path);
-    return verify::is_capture(path) ? "capture" : verify::is_folder(path) ? "folder" : "file";
+    if (!system::exists(path)) fail("{} does not exist", path);
+    return verify::is_capture(path) ? "capture" : system::is_folder(path) ? "folder" : "file";
 }
 
 }  // namespace
@@ -43,7 +45,7 @@ const char* kind_of(const std::string& path) {
 int compare(const CompareOptions& options) {
     const std::string_view kind = kind_of(options.reference);
     if (kind != kind_of(options.port)) {
-        verify::fail("{} is a {}, but {} is a {}", options.reference, kind, options.port, kind_of(options.port));
+        fail("{} is a {}, but {} is a {}", options.reference, kind, options.port, kind_of(options.port));
     }
     const verify::Findings::Options settings = findings_options(options.verdict);
     if (kind == "capture")
@@ -51,7 +53,7 @@ int compare(const CompareOptions& options) {
 
     const verify::RawFormat raw{verify::numpy_type(options.dtype), settings.shape};
     if (!options.dtype.empty() && !raw.type) {
-        verify::fail(
+        fail(
             "'{}' is no type; give int8 to int64, uint8 to uint64, float16, float32, float64, complex64 or "
             "complex128, with '>' in front for big-endian",
             options.dtype);

@@ -5,10 +5,10 @@
 #include <cstdio>
 #include <exception>
 
+#include "base/system/descriptor.hpp"
 #include "commands.hpp"
 #include "compare.hpp"
 #include "report/folder.hpp"
-#include "support/system.hpp"
 
 namespace cu2cl::cli {
 namespace {
@@ -107,7 +107,7 @@ void add_survey(CLI::App& app, int& status) {
     command->add_option("--report", options->report, "Write DIR/index.html")->type_name("DIR");
     command->footer("Example:\n  cu2cl survey src/ --report survey/");
     command->callback([options, &status] {
-        options->translation.quiet = !verify::standard_error_is_terminal();
+        options->translation.quiet = !system::is_terminal(system::standard_error);
         // A report that cannot be written should not be found out after a long run.
         if (!options->report.empty()) verify::report_folder(options->report);
         status = survey_command(*options);

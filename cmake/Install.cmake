@@ -1,6 +1,10 @@
 # What an installation has beside the targets, which each folder installs itself.
 include(CMakePackageConfigHelpers)
 
+if(CU2CL_BUILD_TRANSLATOR AND NOT CU2CL_OPTIMISE_TRANSLATOR)
+    install(CODE [[message(NOTICE "This build is for the tests, so its translator is slower; see docs/installation.md.")]])
+endif()
+
 # The CMake package. find_package(cu2cl) works with the build folder as well as with an installation.
 set(package_files "${PROJECT_BINARY_DIR}/cu2clConfigVersion.cmake")
 write_basic_package_version_file("${package_files}" COMPATIBILITY AnyNewerVersion)

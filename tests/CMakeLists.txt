@@ -5,6 +5,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
 # Tests spend their time in drivers and child processes, so compile them quickly.
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-O0>")
 
+add_subdirectory(base)
+add_subdirectory(format)
 add_subdirectory(dsp)
 add_subdirectory(harness)
 add_subdirectory(runtime)

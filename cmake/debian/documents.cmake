@@ -1,4 +1,4 @@
-# CPack runs this on the staged files. It puts the documents into the form that Debian's policy asks for.
+# CPack runs this on the staged files. It puts the documents into the shape that Debian's policy asks for.
 set(share "${CPACK_TEMPORARY_DIRECTORY}${CPACK_PACKAGING_INSTALL_PREFIX}/share")
 set(doc "${share}/doc/cu2cl")
 

@@ -16,7 +16,7 @@ file(GENERATE OUTPUT "${vendors}/with-pocl/pocl.icd" CONTENT "libpocl.so.2\n")
 
 add_executable(dsp_tests fixture.cpp commands_test.cpp kernels_test.cpp faults_test.cpp builtins_test.cpp
     random_programs_test.cpp)
-target_include_directories(dsp_tests PRIVATE "${PROJECT_SOURCE_DIR}/runtime/dsp/include")
+target_include_directories(dsp_tests PRIVATE "${PROJECT_SOURCE_DIR}/dsp/include")
 target_compile_definitions(dsp_tests PRIVATE "VENDORS=\"${vendors}/\"")
 target_link_libraries(dsp_tests PRIVATE OpenCL::OpenCL GTest::gmock GTest::gtest_main)
 add_dependencies(dsp_tests cu2cl_dsp)

@@ -1,4 +1,5 @@
 // An input is the manifest and the source of a module in a capture, where it decides how the buffers are read.
+#include "base/system/folder.hpp"
 #include "capture/outside_reads.hpp"
 #include "capture/store.hpp"
 #include "fuzzer.hpp"
@@ -8,9 +9,9 @@ void read_input(const std::string& input) {
     using namespace cu2cl::verify;
     line_that_reads_a_file(input);
 
-    const Folder kernels = fuzz::scratch().child("kernels");
-    const std::string name = content_hash(Storage(bytes_of(input)));
-    kernels.write(name, {bytes_of(input)});
+    const cu2cl::system::Folder kernels = fuzz::scratch().child("kernels");
+    const std::string name = content_hash(Storage(input));
+    kernels.write(name, {input});
     struct Removal {
         std::string path;
         ~Removal() { std::remove(path.c_str()); }

@@ -3,7 +3,9 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "base/system/folder.hpp"
 #include "capture/replay.hpp"
+#include "report/report.hpp"
 
 namespace cu2cl::verify::fuzz {
 namespace {
@@ -26,9 +28,9 @@ struct Copy {
 
 }  // namespace
 
-const Folder& scratch() {
+const system::Folder& scratch() {
     static const Copy copy;
-    static const Folder folder = Folder::open(copy.path);
+    static const system::Folder folder = system::Folder::open(copy.path);
     return folder;
 }
 
@@ -39,10 +41,12 @@ void present(const Findings& findings) {
 }
 
 void compare_with_launch(const std::string& launch) {
-    scratch().child("launches").write(launch_name, {bytes_of(launch)});
+    scratch().child("launches").write(launch_name, {launch});
     present(compare_captures(scratch().path(), STORED_CAPTURE, with_pictures));
 }
 
-std::string stored_launch() { return Folder::open(STORED_CAPTURE).child("launches").file(launch_name).whole_text(); }
+std::string stored_launch() {
+    return system::Folder::open(STORED_CAPTURE).child("launches").file(launch_name).whole_text();
+}
 
 }  // namespace cu2cl::verify::fuzz

@@ -3,15 +3,15 @@
 
 #include <string>
 
-#include "report/findings.hpp"
-#include "support/system.hpp"
+#include "base/system/folder.hpp"
+#include "checks/findings.hpp"
 
 namespace cu2cl::verify::fuzz {
 
 inline const Findings::Options with_pictures{.tolerance = {}, .for_page = true};
 
 /// Holds a copy of the stored capture, and is removed at exit.
-const Folder& scratch();
+const system::Folder& scratch();
 
 /// Makes all that the commands would print or write.
 void present(const Findings& findings);

@@ -45,7 +45,8 @@ set_tests_properties(install.install install.debian_package PROPERTIES RESOURCE_
 
 string(TOUPPER "CMAKE_CXX_FLAGS_${CMAKE_BUILD_TYPE}" type_flags)
 set(same_flags "")
-foreach(name CMAKE_CXX_COMPILER CMAKE_BUILD_TYPE CMAKE_CXX_FLAGS ${type_flags} CU2CL_WERROR CU2CL_LLVM_ROOT)
+foreach(name CMAKE_CXX_COMPILER CMAKE_BUILD_TYPE CMAKE_CXX_FLAGS ${type_flags} CU2CL_WERROR CU2CL_LLVM_ROOT
+        CU2CL_OPTIMISE_TRANSLATOR)
     list(APPEND same_flags "-D${name}=${${name}}")
 endforeach()
 cu2cl_device_test(install.fetch_content cpu

@@ -11,7 +11,23 @@ from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-FOLDERS = ("bench", "cli", "cmake", "docs", "interop", "runtime", "samples", "scripts", "tests", "translator", "verify")
+FOLDERS = (
+    "base",
+    "bench",
+    "cli",
+    "cmake",
+    "cuda_headers",
+    "docs",
+    "dsp",
+    "format",
+    "interop",
+    "runtime",
+    "samples",
+    "scripts",
+    "tests",
+    "translator",
+    "verify",
+)
 SOURCES = [path for folder in FOLDERS for path in (ROOT / folder).rglob("*") if path.is_file()]
 PAGES = {path: path.read_text() for path in [ROOT / "README.md", *SOURCES] if path.suffix == ".md"}
 MANUAL = "\n".join(PAGES.values())

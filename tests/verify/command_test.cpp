@@ -8,6 +8,7 @@
 #include <fstream>
 
 #include "../harness/sanitized.hpp"
+#include "base/system/folder.hpp"
 #include "support.hpp"
 
 namespace cu2cl::verify::test {
@@ -123,7 +124,7 @@ TEST_F(CompareCommand, TheReportIsOnePageWithEscapedNames) {
     write_frame("<b>/<script>&'\".pfm");
     write_frame("port/<script>&'\".pfm", 5);
     EXPECT_EQ(cu2cl({"compare", "<b>", "port", "--report", "deep/report"}).status, 1);
-    EXPECT_EQ(Folder::open("deep/report").names(), Words{"index.html"});
+    EXPECT_EQ(system::Folder::open("deep/report").names(), Words{"index.html"});
     const std::string page = read_file("deep/report/index.html");
     EXPECT_THAT(page, HasSubstr("&#60;script&#62;&#38;&#39;&#34;.pfm"));
     EXPECT_THAT(page, HasSubstr("<dd>&#60;b&#62;<dt>"));

@@ -177,10 +177,16 @@ TEST_F(Replay, TakesAnEditedSource) {
     write_kernels("broken.cl", "float2 p = points[i];", "float2 p = pionts[i];");
     expect(cu2cl({"replay", version_1, "--source", "broken.cl", "--frames", "0", "--kernels", "turn"}), 1,
            {"could not run", "pionts"});
-    write_kernels("wild.cl", "float2 p = points[i];", "float2 p = points[i + ((long)n << 50)];");
-    expect(cu2cl({"replay", version_1, "--source", "wild.cl", "--device", "cpu"}), 1, {"turn crashed in frame 0"});
     write_file("other.cl", "__kernel void other() {}");
     expect(cu2cl({"replay", version_1, "--source", "other.cl"}), 2, {"defines none of the kernels"});
+}
+
+TEST_F(Replay, NamesTheLaunchThatFaultsOrCrashes) {
+    write_kernels("wild.cl", "float2 p = points[i];", "float2 p = points[i + ((long)n << 50)];");
+    expect(cu2cl({"replay", version_1, "--source", "wild.cl", "--device", "cpu"}), 1,
+           {"turn differs in frame 0", "It stopped: kernel turn", "invalid address", "2 of 8"});
+    write_kernels("fatal.cl", "float2 p = points[i];", "float2 p = points[i]; __builtin_trap();");
+    expect(cu2cl({"replay", version_1, "--source", "fatal.cl", "--device", "cpu"}), 1, {"turn crashed in frame 0"});
 }
 
 TEST_F(Replay, OclgrindShowsFaultsThatLeaveTheValuesRight) {
@@ -214,7 +220,7 @@ protected:
 
     /// As a forger would, with the right hash.
     static void replace_stored(const std::string& name, const std::string& text) {
-        const std::string forged = content_hash(Storage(bytes_of(text)));
+        const std::string forged = content_hash(Storage(text));
         write_file("capture/kernels/" + forged, text);
         edit(launch, name, forged);
     }

@@ -9,6 +9,9 @@
 
 #include <fstream>
 
+#include "base/system/descriptor.hpp"
+#include "base/system/environment.hpp"
+
 namespace cu2cl::verify::test {
 
 std::string read_file(const std::string& path) { return File(path).whole_text(); }
@@ -56,8 +59,8 @@ Outcome InScratchFolder::run(const Words& command, const Words& environment, con
     std::vector<char*> arguments(words.size() + 1);
     std::transform(words.begin(), words.end(), arguments.begin(), [](std::string& word) { return word.data(); });
 
-    const TemporaryFile out;
-    const TemporaryFile err;
+    const system::MemoryFile out;
+    const system::MemoryFile err;
     const pid_t child = fork();
     if (child == 0) {
         dup2(open(out.path().c_str(), O_WRONLY), STDOUT_FILENO);
@@ -81,7 +84,7 @@ void InScratchFolder::need_device(const std::string& device) {
     try {
         runtime::open_device(device);
     } catch (const runtime::Error& error) {
-        if (environment("CI") == "true" && device != "gpu") ADD_FAILURE() << error.what();
+        if (system::environment("CI") == "true" && device != "gpu") ADD_FAILURE() << error.what();
         GTEST_SKIP() << error.what();
     }
 }

@@ -2,10 +2,10 @@
 #include <map>
 #include <tuple>
 
-#include "capture/capture.hpp"
+#include "base/formatted.hpp"
+#include "capture/reader.hpp"
 #include "capture/replay.hpp"
 #include "capture/trial.hpp"
-#include "support/text.hpp"
 
 namespace cu2cl::verify {
 namespace {
@@ -17,8 +17,8 @@ std::vector<LaunchKey> keys_of(CaptureReader& capture) {
     std::map<std::pair<std::string, std::uint64_t>, std::uint64_t> seen;
     std::vector<LaunchKey> keys;
     for (std::size_t index = 0; index < capture.size(); ++index) {
-        const auto [kernel, frame] = capture.heading(index);
-        keys.emplace_back(kernel, frame, seen[{kernel, frame}]++);
+        const format::CapturedLaunch entry = capture.entry(index);
+        keys.emplace_back(entry.kernel, entry.frame, seen[{entry.kernel, entry.frame}]++);
     }
     return keys;
 }
@@ -105,15 +105,14 @@ void compare_launches(const LaunchRecord& reference, const LaunchRecord& port, F
             "The inputs differed already, and a kernel such as the k-th law amplifies their rounding. "
             "To compare from the same inputs, use `cu2cl replay` or CU2CL_VERIFY.");
     }
-    findings.add(check, candidates);
+    examine(check, candidates, findings);
 }
 
 void add_missing(const LaunchRecord& present, const std::string& lacking, bool from_port, Findings& findings) {
     Check check = check_for(present, present.device);
     (from_port ? check.port : check.reference) = "none";
     check.problem = formatted("The launch is missing from {}.", lacking);
-
-    findings.add(check, {});
+    examine(check, {}, findings);
 }
 
 }  // namespace

@@ -1,34 +1,26 @@
 #include "capture/replay.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <deque>
 #include <map>
 
-#include "capture/capture.hpp"
+#include "base/formatted.hpp"
+#include "base/system/files.hpp"
+#include "base/system/watchdog.hpp"
+#include "base/text.hpp"
 #include "capture/outside_reads.hpp"
+#include "capture/reader.hpp"
 #include "capture/selection.hpp"
 #include "capture/trial.hpp"
-#include "support/text.hpp"
 
 namespace cu2cl::verify {
 namespace {
-
-bool has_word(const std::string& text, const std::string& word) {
-    const auto in_word = [&](std::size_t at) {
-        return at < text.size() && (std::isalnum(static_cast<unsigned char>(text[at])) != 0 || text[at] == '_');
-    };
-    for (std::size_t at = text.find(word); at != std::string::npos; at = text.find(word, at + 1)) {
-        if (!in_word(at - 1) && !in_word(at + word.size())) return true;
-    }
-    return false;
-}
 
 /// A .cl file that the user gives in place of a recorded one.
 class Substitute {
 public:
     explicit Substitute(std::string path) : path_(std::move(path)), source_(File(path_).whole_text()) {
-        if (exists(path_ + ".json")) manifest_ = File(path_ + ".json").whole_text();
+        if (system::exists(path_ + ".json")) manifest_ = File(path_ + ".json").whole_text();
     }
 
     const std::string& path() const { return path_; }
@@ -41,7 +33,7 @@ public:
                 std::make_unique<runtime::Program>(std::vector{runtime::Form(source_, manifest_for(*launch.program))});
         }
         const runtime::KernelInfo* kernel = program->forms().front().manifest.find_kernel(launch.kernel->name);
-        return kernel != nullptr && has_word(source_, kernel->entry) ? program.get() : nullptr;
+        return kernel != nullptr && std::ranges::count(words_, kernel->entry) > 0 ? program.get() : nullptr;
     }
 
 private:
@@ -57,6 +49,7 @@ private:
 
     std::string path_;
     std::string source_;
+    std::vector<std::string> words_ = words_in(source_);
     std::string manifest_;
     std::map<const runtime::Program*, std::unique_ptr<runtime::Program>> programs_;
 };
@@ -90,7 +83,7 @@ std::vector<Step> plan(CaptureReader& capture, const ReplayRequest& request, std
     std::vector<Step> steps;
     Progress progress("Reading", capture.size());
     for (std::size_t index = 0; index < capture.size(); ++index, progress.finish_step()) {
-        if (!frames.contains(capture.heading(index).frame)) continue;
+        if (!frames.contains(capture.entry(index).frame)) continue;
         const LaunchRecord launch = capture.launch(index);
         captured.push_back(launch.kernel);
         if (!kernels.contains(*launch.kernel)) continue;
@@ -136,7 +129,7 @@ Findings replay(const ReplayRequest& request, const Findings::Options& options) 
     Progress progress("Replaying", steps.size());
     for (const Step& step : steps) {
         const LaunchRecord launch = capture.launch(step.index);
-        const CrashNotice notice(printable(formatted(
+        const system::CrashNotice notice(printable(formatted(
             "cu2cl: error: {} crashed in frame {} (launch {}); --device oclgrind shows the line of a bad access\n",
             launch.kernel->name, launch.frame, launch.number)));
         run_trial(launch, *step.program, device, findings, &log);

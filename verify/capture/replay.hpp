@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "report/findings.hpp"
+#include "checks/findings.hpp"
 
 namespace cu2cl::verify {
 
@@ -14,7 +14,7 @@ struct ReplayRequest {
     std::string device{};
     std::string kernels{};
     std::string frames{};
-    /// .cl files that stand in for the recorded source of the kernels that they define.
+    /// .cl files that replace the recorded source of the kernels that they define.
     std::vector<std::string> sources{};
 };
 

@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <set>
 
-#include "support/text.hpp"
+#include "base/formatted.hpp"
+#include "base/numbers.hpp"
+#include "base/text.hpp"
 
 namespace cu2cl::verify {
 
 KernelSelection::KernelSelection(const std::string& text, std::string origin)
-    : names_(split(text, ",")), origin_(std::move(origin)) {
+    : names_(split_list(text)), origin_(std::move(origin)) {
     if (std::find(names_.begin(), names_.end(), "all") != names_.end()) names_.clear();
 }
 
@@ -29,7 +31,7 @@ void KernelSelection::check_names(const std::vector<const runtime::KernelInfo*>&
 
 FrameSelection::FrameSelection(const std::string& text, const std::string& origin) {
     if (text == "all") return;
-    for (const std::string& range : split(text, ",")) {
+    for (const std::string& range : split_list(text)) {
         const std::size_t dash = range.find('-');
         const std::optional<std::uint64_t> first = parse_count(range.substr(0, dash));
         const std::optional<std::uint64_t> last =

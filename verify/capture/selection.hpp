@@ -1,14 +1,20 @@
 // Which launches the user asks for.
 #pragma once
 
-#include <cu2cl/internal/manifest.hpp>
+#include <cu2cl/internal/program.hpp>
 
 #include <cstdint>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "base/text.hpp"
+
 namespace cu2cl::verify {
+
+/// Kernels or devices, for a sentence.
+inline std::string listed(const std::set<std::string>& names) { return join({names.begin(), names.end()}, ", "); }
 
 class KernelSelection {
 public:

@@ -1,26 +1,23 @@
 #include "capture/store.hpp"
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
+#include "base/checksum.hpp"
+#include "base/formatted.hpp"
 #include "frames/formats.hpp"
-#include "support/text.hpp"
 
 namespace cu2cl::verify {
 
 std::string content_hash(const Storage& contents) {
-    XXH3_state_t state{};
-    XXH3_128bits_reset(&state);
+    Digester digester;
     contents.all_pieces([&](std::uint64_t, ByteSpan piece) {
-        return XXH3_128bits_update(&state, piece.data(), piece.size()) == XXH_OK;
+        digester.add(piece);
+        return true;
     });
-    const XXH128_hash_t hash = XXH3_128bits_digest(&state);
-    return formatted("{:016x}{:016x}", hash.high64, hash.low64);
+    return digester.digest();
 }
 
 std::string StoreReader::text(const std::string& name) {
     const std::string text = folder_->file(name).whole_text();
-    check(name, Storage(bytes_of(text)));
+    check(name, Storage(text));
     return text;
 }
 

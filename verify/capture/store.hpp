@@ -5,16 +5,16 @@
 #include <set>
 #include <string>
 
+#include "base/system/folder.hpp"
 #include "frames/frame.hpp"
 
 namespace cu2cl::verify {
 
-/// 128-bit XXH3, in 32 hexadecimal digits.
 std::string content_hash(const Storage& contents);
 
 class StoreReader {
 public:
-    explicit StoreReader(Folder folder) : folder_(std::make_shared<const Folder>(std::move(folder))) {}
+    explicit StoreReader(system::Folder folder) : folder_(std::make_shared<const system::Folder>(std::move(folder))) {}
 
     std::string text(const std::string& name);
     /// The array in a .npy file.
@@ -23,7 +23,7 @@ public:
 private:
     void check(const std::string& name, const Storage& contents);
 
-    std::shared_ptr<const Folder> folder_;
+    std::shared_ptr<const system::Folder> folder_;
     std::set<std::string> checked_;
 };
 

@@ -1,6 +1,9 @@
 #include "capture/trial.hpp"
 
-#include "support/text.hpp"
+#include "base/formatted.hpp"
+#include "base/numbers.hpp"
+#include "base/system/environment.hpp"
+#include "base/text.hpp"
 
 namespace cu2cl::verify {
 namespace {
@@ -45,8 +48,8 @@ std::vector<Candidate> written_views(const LaunchRecord& reference, const std::v
 }  // namespace
 
 OclgrindLog::OclgrindLog() {
-    set_environment("OCLGRIND_LOG", file_.path());
-    if (environment("OCLGRIND_DATA_RACES").empty()) set_environment("OCLGRIND_DATA_RACES", "1");
+    system::set_environment("OCLGRIND_LOG", file_.path());
+    if (system::environment("OCLGRIND_DATA_RACES").empty()) system::set_environment("OCLGRIND_DATA_RACES", "1");
 }
 
 std::string OclgrindLog::take() {
@@ -89,9 +92,9 @@ Check run_trial(const LaunchRecord& reference, runtime::Program& program, runtim
     try {
         output = program.run(device, check.kernel, reference.geometry, reference.parameters, memory);
     } catch (const runtime::Error& error) {
-        check.problem = trimmed(formatted("It could not run: {}", error.what()));
-
-        return findings.add(check, {});
+        const char* event = error.code() == cu2clErrorIllegalAddress ? "stopped" : "could not run";
+        check.problem = trimmed(formatted("It {}: {}", event, error.what()));
+        return examine(check, {}, findings);
     }
     check.seconds = output.seconds;
     std::vector<std::string> problems;
@@ -103,7 +106,7 @@ Check run_trial(const LaunchRecord& reference, runtime::Program& program, runtim
         problems.push_back(std::move(reports));
     check.problem = join(problems, "\n");
     const std::vector<Candidate> candidates = written_views(reference, memory, check);
-    return findings.add(check, candidates);
+    return examine(check, candidates, findings);
 }
 
 }  // namespace cu2cl::verify

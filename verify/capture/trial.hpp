@@ -6,9 +6,10 @@
 #include <string>
 #include <vector>
 
+#include "base/system/descriptor.hpp"
 #include "capture/record.hpp"
 #include "capture/views.hpp"
-#include "report/findings.hpp"
+#include "checks/examine.hpp"
 
 namespace cu2cl::verify {
 
@@ -21,7 +22,7 @@ public:
     std::string take();
 
 private:
-    TemporaryFile file_;
+    system::MemoryFile file_;
     std::uint64_t taken_ = 0;
     bool silenced_ = false;
 };
@@ -29,7 +30,7 @@ private:
 /// A check of `reference` that has yet to get its outputs.
 Check check_for(const LaunchRecord& reference, const DeviceIdentity& port);
 
-/// `program` is that of the launch, or stands in for it. A kernel that cannot run is a failed check, not an exception.
+/// `program` is that of the launch, or a substitute. A kernel that cannot run is a failed check, not an exception.
 Check run_trial(const LaunchRecord& reference, runtime::Program& program, runtime::Device& device, Findings& findings,
                 OclgrindLog* log = nullptr);
 

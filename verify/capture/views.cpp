@@ -6,8 +6,9 @@
 #include <set>
 #include <tuple>
 
+#include "base/formatted.hpp"
+#include "base/text.hpp"
 #include "compare/measure.hpp"
-#include "support/text.hpp"
 
 namespace cu2cl::verify {
 namespace {

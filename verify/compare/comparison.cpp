@@ -4,9 +4,11 @@
 #include <cmath>
 #include <ostream>
 
+#include "base/formatted.hpp"
+#include "base/numbers.hpp"
+#include "base/text.hpp"
 #include "compare/measure.hpp"
 #include "frames/formats.hpp"
-#include "support/text.hpp"
 
 namespace cu2cl {
 namespace verify {
@@ -76,7 +78,7 @@ std::ostream& operator<<(std::ostream& stream, const Comparison& comparison) { r
 
 Comparison detail::compare(ElementType type, const void* reference, std::size_t reference_count, const void* port,
                            std::size_t port_count, const Tolerance& tolerance) {
-    const verify::Layout layout = verify::numpy_type(verify::formatted("{}{}", type.kind, type.size)).value().layout;
+    const verify::Layout layout = verify::numpy_type(formatted("{}{}", type.kind, type.size)).value().layout;
     const auto frame = [&](const void* data, std::size_t count) {
         return verify::stored_frame({layout, {count}},
                                     verify::Storage({static_cast<const std::byte*>(data), count * layout.size}));

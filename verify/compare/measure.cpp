@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/formatted.hpp"
+#include "base/text.hpp"
 #include "compare/hidden_integers.hpp"
-#include "support/text.hpp"
 
 namespace cu2cl::verify {
 namespace {

@@ -7,9 +7,9 @@
 #include <optional>
 #include <string>
 
+#include "compare/progress.hpp"
 #include "compare/scan.hpp"
 #include "frames/frame.hpp"
-#include "support/progress.hpp"
 
 namespace cu2cl::verify {
 

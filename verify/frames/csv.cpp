@@ -6,8 +6,6 @@
 #include <algorithm>
 #include <memory>
 
-#include "support/text.hpp"
-
 namespace cu2cl::verify {
 namespace {
 

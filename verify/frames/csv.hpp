@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "support/system.hpp"
+#include "frames/frame.hpp"
 
 namespace cu2cl::verify {
 

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <array>
 
+#include "base/formatted.hpp"
+#include "base/numbers.hpp"
+#include "base/text.hpp"
 #include "frames/csv.hpp"
-#include "support/text.hpp"
 
 namespace cu2cl::verify {
 namespace {

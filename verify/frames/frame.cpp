@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "support/text.hpp"
+#include "base/formatted.hpp"
 
 namespace cu2cl::verify {
 namespace {

@@ -4,14 +4,17 @@
 #include <algorithm>
 #include <functional>
 #include <memory>
+#include <span>
 #include <utility>
 #include <vector>
 
+#include "base/system/folder.hpp"
 #include "frames/layout.hpp"
-#include "support/system.hpp"
 
 namespace cu2cl::verify {
 
+using system::File;
+using ByteSpan = std::span<const std::byte>;
 using SharedFile = std::shared_ptr<const File>;
 
 /// A run of bytes in memory, which it does not own, or in a file.
@@ -21,6 +24,7 @@ public:
 
     Storage() = default;
     explicit Storage(ByteSpan memory) : memory_(memory.data()), size_(memory.size()) {}
+    explicit Storage(const std::string& text) : Storage(std::as_bytes(std::span(text))) {}
     Storage(const SharedFile& file, std::uint64_t offset, std::uint64_t size)
         : file_([file] { return file; }), offset_(offset), size_(size) {}
 

@@ -3,7 +3,9 @@
 #include <array>
 #include <type_traits>
 
-#include "support/text.hpp"
+#include "base/formatted.hpp"
+#include "base/numbers.hpp"
+#include "base/text.hpp"
 
 namespace cu2cl::verify {
 namespace {
@@ -104,7 +106,7 @@ Shape squeezed(Shape shape) {
 
 Shape parse_shape(std::string_view text) {
     Shape shape;
-    for (const std::string& piece : split(text, ",xX()")) {
+    for (const std::string& piece : split_list(text, ",xX()")) {
         const std::optional<std::uint64_t> extent = parse_count(piece);
         if (!extent) fail("'{}' is not a shape; write rows first, as in 480,640", text);
         shape.push_back(*extent);

@@ -1,8 +1,9 @@
 // PGM and PPM, binary and plain, and PFM.
 #include <algorithm>
 
+#include "base/formatted.hpp"
+#include "base/numbers.hpp"
 #include "frames/formats.hpp"
-#include "support/text.hpp"
 
 namespace cu2cl::verify {
 namespace {

@@ -1,8 +1,9 @@
 // NumPy's .npy format, versions 1 to 3.
 #include <algorithm>
 
+#include "base/formatted.hpp"
+#include "base/numbers.hpp"
 #include "frames/formats.hpp"
-#include "support/text.hpp"
 
 namespace cu2cl::verify {
 namespace {
@@ -176,7 +177,7 @@ NpyFile read_header(const SharedFile& file) {
     if (start.size() < 12 || !start.starts_with(magic)) fail("{} does not start as a .npy file does", file->path());
     const int version = static_cast<unsigned char>(start[6]);
     if (version < 1 || version > 3) fail("{} has .npy version {}; versions 1 to 3 are read", file->path(), version);
-    const std::byte* length_bytes = bytes_of(start).data() + 8;
+    const std::byte* length_bytes = std::as_bytes(std::span(start)).data() + 8;
     const std::size_t length = version == 1 ? load<std::uint16_t>(length_bytes) : load<std::uint32_t>(length_bytes);
     const std::size_t offset = version == 1 ? 10 : 12;
     if (length > (4 << 20) || offset + length > file->size()) fail("{} is cut short in its header", file->path());

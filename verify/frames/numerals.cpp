@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "support/text.hpp"
+#include "base/numbers.hpp"
 
 namespace cu2cl::verify {
 namespace {

@@ -6,8 +6,8 @@
 #include <csetjmp>
 #include <cstdio>
 
+#include "base/formatted.hpp"
 #include "frames/formats.hpp"
-#include "support/text.hpp"
 
 namespace cu2cl::verify {
 namespace {

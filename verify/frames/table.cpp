@@ -4,10 +4,12 @@
 #include <cmath>
 #include <limits>
 
+#include "base/formatted.hpp"
+#include "base/numbers.hpp"
+#include "base/text.hpp"
 #include "frames/csv.hpp"
 #include "frames/formats.hpp"
 #include "frames/numerals.hpp"
-#include "support/text.hpp"
 
 namespace cu2cl::verify {
 namespace {
@@ -30,7 +32,7 @@ std::vector<Row> rows_of(std::string_view text, char separator) {
 }
 
 bool is_several_numbers(const std::string& cell) {
-    const std::vector<std::string> words = split(cell, " ");
+    const std::vector<std::string> words = split_list(cell, " ");
     return words.size() > 1 && std::ranges::all_of(words, is_numeral);
 }
 

@@ -8,11 +8,15 @@
 #include <mutex>
 #include <set>
 
-#include "capture/capture.hpp"
+#include "base/formatted.hpp"
+#include "base/numbers.hpp"
+#include "base/system/environment.hpp"
+#include "base/text.hpp"
 #include "capture/trial.hpp"
+#include "capture/writer.hpp"
 #include "live/settings.hpp"
 #include "report/folder.hpp"
-#include "support/text.hpp"
+#include "report/report.hpp"
 
 namespace cu2cl::verify {
 namespace {
@@ -210,7 +214,7 @@ public:
 
     void finish() noexcept {
         // A forked child inherits the handler, but not the duty to report.
-        if (process_id() != process_) return;
+        if (system::process_id() != process_) return;
         try {
             const std::scoped_lock lock(mutex_);
             // So that the summary follows what the program printed.
@@ -245,7 +249,7 @@ private:
     }
 
     const Settings settings_;
-    const long process_ = process_id();
+    const long process_ = system::process_id();
     /// Keeps the summary apart from the launches of other threads; recursive, since a driver may exit inside a launch.
     std::recursive_mutex mutex_;
     std::optional<Verifier> verifier_;

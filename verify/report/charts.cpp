@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "support/text.hpp"
+#include "base/formatted.hpp"
+#include "base/numbers.hpp"
 
 namespace cu2cl::verify {
 namespace {

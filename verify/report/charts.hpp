@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "report/findings.hpp"
+#include "checks/findings.hpp"
 
 namespace cu2cl::verify {
 

@@ -1,6 +1,8 @@
 #include "report/folder.hpp"
 
-#include "support/text.hpp"
+#include "base/formatted.hpp"
+#include "base/system/files.hpp"
+#include "base/system/folder.hpp"
 
 namespace cu2cl::verify {
 namespace {
@@ -14,13 +16,13 @@ bool is_report(const std::string& start) {
 
 }  // namespace
 
-Folder report_folder(const std::string& path) {
-    Folder folder = Folder::create(path);
+system::Folder report_folder(const std::string& path) {
+    system::Folder folder = system::Folder::create(path);
     if (!folder.contains(report_name)) return folder;
-    const File page = folder.file(report_name);
+    const system::File page = folder.file(report_name);
     if (!is_report(page.text(0, 16 << 10)))
         fail("{} was not written by cu2cl; choose another folder for the report", page.path());
-    if (is_read_only(page.path())) fail("{} is read-only; choose another folder for the report", page.path());
+    if (system::is_read_only(page.path())) fail("{} is read-only; choose another folder for the report", page.path());
     return folder;
 }
 

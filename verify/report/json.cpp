@@ -3,8 +3,7 @@
 
 #include <algorithm>
 
-#include "report/findings.hpp"
-#include "support/text.hpp"
+#include "report/report.hpp"
 
 namespace cu2cl::verify {
 namespace {

@@ -3,11 +3,13 @@
 #include <array>
 #include <cmath>
 
+#include "base/formatted.hpp"
+#include "base/numbers.hpp"
+#include "base/text.hpp"
 #include "frames/formats.hpp"
 #include "report/charts.hpp"
-#include "report/findings.hpp"
 #include "report/folder.hpp"
-#include "support/text.hpp"
+#include "report/report.hpp"
 
 namespace cu2cl::verify {
 namespace {
@@ -179,7 +181,7 @@ std::string write_page(const Findings& findings, const std::string& folder) {
         }
     }
     html += "</body></html>\n";
-    report_folder(folder).write(report_name, {bytes_of(html)});
+    report_folder(folder).write(report_name, {html});
     return folder + (folder.ends_with('/') ? "" : "/") + report_name;
 }
 

@@ -1,8 +1,10 @@
 // Findings as text.
 #include <algorithm>
 
-#include "report/findings.hpp"
-#include "support/text.hpp"
+#include "base/formatted.hpp"
+#include "base/numbers.hpp"
+#include "base/text.hpp"
+#include "report/report.hpp"
 
 namespace cu2cl::verify {
 namespace {

@@ -3,7 +3,6 @@
 //
 //     pipeline [frames=N] [fault=N] [kill=FRAME] [file_limit=BYTES] [shift=BYTES] [threads=N] [edited=1]
 #include <sys/resource.h>
-#include <cu2cl/internal/manifest.hpp>
 #include <cu2cl/port.hpp>
 
 #include <array>
@@ -13,7 +12,8 @@
 #include <numeric>
 #include <thread>
 
-#include "support/system.hpp"
+#include "base/checksum.hpp"
+#include "base/system/folder.hpp"
 
 namespace {
 
@@ -32,10 +32,10 @@ int moves = 0;
 
 struct Form {
     Form(const std::string& target, const std::string& prefix)
-        : source(prefix + cu2cl::verify::File(VERIFY_TESTS "/pipeline/pipeline.cl").whole_text()),
-          manifest(cu2cl::verify::File(VERIFY_TESTS "/pipeline/pipeline.cl.json").whole_text()) {
+        : source(prefix + cu2cl::system::File(VERIFY_TESTS "/pipeline/pipeline.cl").whole_text()),
+          manifest(cu2cl::system::File(VERIFY_TESTS "/pipeline/pipeline.cl.json").whole_text()) {
         manifest.replace(manifest.find("@TARGET@"), 8, target);
-        manifest.replace(manifest.find("@CHECKSUM@"), 10, cu2cl::runtime::source_checksum(source));
+        manifest.replace(manifest.find("@CHECKSUM@"), 10, cu2cl::checksum(source));
     }
     std::string source;
     std::string manifest;

@@ -102,7 +102,7 @@ Comparison compare(ElementType type, const void* reference, std::size_t referenc
 
 }  // namespace detail
 
-/// Every form throws std::runtime_error for a negative or non-finite tolerance.
+/// Every overload throws std::runtime_error for a negative or non-finite tolerance.
 template <class T>
 Comparison compare(const T* reference, const T* port, std::size_t count, const Tolerance& tolerance = {}) {
     return detail::compare(detail::element_type<T>(), reference, count, port, count, tolerance);
