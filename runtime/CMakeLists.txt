@@ -1,16 +1,14 @@
-find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
-
-file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
+# docs/runtime-internals.md gives the order of the folders.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS api/*.cpp core/*.cpp)
 add_library(cu2cl_runtime SHARED ${sources})
 target_include_directories(cu2cl_runtime
     PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>"
-    PRIVATE internal)
-target_include_directories(cu2cl_runtime SYSTEM PRIVATE "${XXHASH_INCLUDE_DIR}")
+    PRIVATE . internal)
 target_compile_features(cu2cl_runtime INTERFACE cxx_std_17)
 target_compile_options(cu2cl_runtime PRIVATE -fno-semantic-interposition -fvisibility-inlines-hidden)
 target_link_libraries(cu2cl_runtime
     PUBLIC OpenCL::OpenCL
-    PRIVATE Threads::Threads $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> ${CMAKE_DL_LIBS})
+    PRIVATE Threads::Threads $<BUILD_INTERFACE:cu2cl_format> ${CMAKE_DL_LIBS})
 # It registers exit handlers and starts a thread, so it must stay loaded.
 target_link_options(cu2cl_runtime PRIVATE "LINKER:-z,nodelete" "LINKER:-Bsymbolic-functions")
 cu2cl_export(cu2cl_runtime runtime)
@@ -19,6 +17,6 @@ install(DIRECTORY include/ TYPE INCLUDE)
 # The headers that cu2cl's own libraries, programs and tests share.
 add_library(cu2cl_runtime_internal INTERFACE)
 target_include_directories(cu2cl_runtime_internal INTERFACE internal)
-target_link_libraries(cu2cl_runtime_internal INTERFACE cu2cl_runtime)
+target_link_libraries(cu2cl_runtime_internal INTERFACE cu2cl_runtime cu2cl_format)
 
 add_subdirectory(libraries)

@@ -1,12 +1,12 @@
 #include "biases.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
 #include <cstdlib>
 #include <cstring>
 #include <map>
-#include <sstream>
+
+#include "base/text.hpp"
 
 namespace cu2cl::interop {
 namespace {
@@ -24,13 +24,10 @@ struct Written {
 
 Written numbers_in(const std::string& source) {
     Written written;
-    std::istringstream lines(source);
-    for (std::string line; std::getline(lines, line);) {
+    for (const std::string& line : split(source, '\n')) {
         const bool is_macro = line.starts_with("#define ") && line.find('.') == std::string::npos &&
                               !line.starts_with("#define CU2CL_") && !line.starts_with("#define warpSize");
-        std::ranges::replace_if(line, [](unsigned char c) { return std::isalnum(c) == 0 && c != '_'; }, ' ');
-        std::istringstream words(line);
-        for (std::string word; words >> word;) {
+        for (const std::string& word : words_in(line)) {
             const std::uint64_t value = std::strtoull(word.c_str(), nullptr, 0);
             if (value == 0 || value > largest_bias) continue;
             written.literals.insert(value);
@@ -111,7 +108,7 @@ Biases possible_biases(const runtime::RoutedKernel& kernel, const runtime::Geome
 }
 
 std::size_t size_of_type(const runtime::Manifest& manifest, const std::string& type) {
-    if (const auto found = manifest.types.find(type); found != manifest.types.end()) return found->second.size;
+    if (const format::TypeInfo* found = manifest.find_type(type)) return found->size;
     if (type == "ptr") return sizeof(std::uint64_t);
     std::size_t bits = 8;
     if (!type.empty()) std::from_chars(type.data() + 1, type.data() + type.size(), bits);

@@ -1,11 +1,11 @@
 #include "cuda_driver.hpp"
 
 #include <cu2cl/internal/messages.hpp>
-#include <cu2cl/internal/system.hpp>
 
 #include <array>
 #include <set>
 
+#include "base/system/libraries.hpp"
 #include "tally.hpp"
 
 namespace cu2cl::interop {
@@ -25,7 +25,7 @@ std::string without_gpu(const std::string& lack) {
 bool warn_without_driver() noexcept {
     try {
         std::string ignored;
-        if (runtime::system::load_library(driver_library, ignored) != nullptr) return false;
+        if (system::load_library(driver_library, ignored) != nullptr) return false;
         runtime::print_message_once("error: " + without_gpu("no NVIDIA driver"));
     } catch (...) {
         runtime::report_current_exception();
@@ -36,10 +36,10 @@ bool warn_without_driver() noexcept {
 
 Driver load_driver() {
     std::string cause;
-    void* library = runtime::system::load_library(driver_library, cause);
+    void* library = system::load_library(driver_library, cause);
     if (library == nullptr) throw SetupError(cu2clErrorInsufficientDriver, without_gpu("no NVIDIA driver"));
     const auto find = [&](const char* name) {
-        void* function = runtime::system::find_symbol(library, name);
+        void* function = system::find_symbol(library, name);
         if (function != nullptr) return function;
         throw SetupError(cu2clErrorInsufficientDriver,
                          without_gpu("a driver that is too old to have " + std::string(name)));

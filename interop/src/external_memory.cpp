@@ -1,12 +1,12 @@
 #include "external_memory.hpp"
 
 #include <CL/cl_ext.h>
-#include <cu2cl/internal/system.hpp>
 
 #include <algorithm>
 #include <array>
 #include <map>
 
+#include "base/system/descriptor.hpp"
 #include "tally.hpp"
 
 namespace cu2cl::interop {
@@ -80,9 +80,10 @@ bool ExternalMemory::import(const OpenClQueue& queue) {
             CUDA_SUCCESS) {
         return false;
     }
+    system::Descriptor exported(descriptor);
     context_ = queue.context();
     buffer_ = runtime::import_buffer(context_, queue.device(), descriptor, range_.size);
-    if (!buffer_) runtime::system::close_descriptor(descriptor);
+    if (buffer_) exported.release();
     return static_cast<bool>(buffer_);
 }
 

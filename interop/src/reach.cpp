@@ -17,6 +17,7 @@ namespace {
 
 using runtime::ArgumentInfo;
 using runtime::ArgumentKind;
+using runtime::pointer_of;
 using Use = runtime::Access;
 
 /// A pointer this close before an allocation may be meant for it, even from within another.
@@ -374,7 +375,7 @@ private:
         }
         const Biases biases = biases_for(pointer, std::move(counts));
         std::set<std::size_t> elements{1, 2, 4, 8, 16};
-        for (const auto& [name, type] : kernel_.form->manifest.types) elements.insert(type.size);
+        for (const format::TypeInfo& type : kernel_.form->manifest.types) elements.insert(type.size);
         for (const std::size_t element : elements) bridge_to_origins(pointer, home, biases, element, Use::none);
     }
 

@@ -45,14 +45,14 @@ bool cuda_would_refuse(const Request& request, const runtime::KernelInfo& kernel
            dynamic > static_cast<std::size_t>(request.cuda.dynamic_shared_limit(request.address));
 }
 
-bool is_capturing(cudaStream_t stream) {
+bool is_in_stream_capture(cudaStream_t stream) {
     CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
     return driver().cuStreamIsCapturing(stream, &status) == CUDA_SUCCESS && status != CU_STREAM_CAPTURE_STATUS_NONE;
 }
 
 /// Waits for the work that the launch has to follow.
 void wait_for_turn(const Request& request, const runtime::KernelInfo& kernel) {
-    if (is_capturing(request.stream)) {
+    if (is_in_stream_capture(request.stream)) {
         throw runtime::PortError(cu2clErrorNotSupported, "kernel " + kernel.name +
                                                              " cannot leave CUDA while its stream "
                                                              "is captured into a graph; route it to cuda");

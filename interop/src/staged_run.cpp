@@ -25,8 +25,7 @@ std::set<Leap>& leaps_of(const runtime::KernelInfo& kernel) {
 
 std::size_t atomic_bytes_of(const runtime::KernelInfo& kernel) {
     if (!kernel.uses_atomics) return 0;
-    const auto is_wide = [](const std::string& need) { return need == "int64_atomics" || need == "fp64"; };
-    return std::ranges::any_of(kernel.needs, is_wide) ? 8 : 4;
+    return kernel.needs.contains(runtime::Need::int64_atomics) || kernel.needs.contains(runtime::Need::fp64) ? 8 : 4;
 }
 
 bool has_neighbours(const std::vector<Span>& spans) {

@@ -1,12 +1,12 @@
 #include "staging.hpp"
 
-#include <cu2cl/internal/sizes.hpp>
-#include <cu2cl/internal/system.hpp>
-
 #include <algorithm>
 #include <list>
 #include <map>
 
+#include "base/errors.hpp"
+#include "base/sizes.hpp"
+#include "base/system/environment.hpp"
 #include "cuda_kernels.hpp"
 #include "external_memory.hpp"
 #include "tally.hpp"
@@ -23,8 +23,12 @@ constexpr std::uint64_t requests_until_stale = 4096;
 constexpr std::size_t least_bytes_on_gpu = std::size_t{256} << 10U;
 
 std::size_t budget_from_environment() {
-    const std::string text = runtime::system::environment("CU2CL_STAGING_BUDGET");
-    return text.empty() ? default_budget : runtime::parse_size(text, "CU2CL_STAGING_BUDGET");
+    const std::string text = system::environment("CU2CL_STAGING_BUDGET");
+    try {
+        return text.empty() ? default_budget : parse_size(text, "CU2CL_STAGING_BUDGET");
+    } catch (const UsageError& error) {
+        throw runtime::SetupError(cu2clErrorInvalidValue, error.what());
+    }
 }
 
 /// Whether the driver should allocate a block's memory. A device that shares the host's memory, but keeps a copy of a

@@ -2,7 +2,6 @@
 
 #include <cu2cl/internal/drivers.hpp>
 #include <cu2cl/internal/opencl.hpp>
-#include <cu2cl/internal/system.hpp>
 
 #include <CL/cl_icd.h>
 #include <sys/mman.h>
@@ -17,6 +16,8 @@
 #include <stdexcept>
 #include <thread>
 #include <tuple>
+
+#include "base/system/environment.hpp"
 
 namespace cu2cl::test {
 namespace {
@@ -109,8 +110,8 @@ void install_layer(cl_platform_id platform) {
 }
 
 void install_layer() {
-    install_layer(runtime::find_device(runtime::system::environment("CU2CL_DEVICE")).platform);
-    const std::string routes = runtime::system::environment("CU2CL_ROUTE");
+    install_layer(runtime::find_device(system::environment("CU2CL_DEVICE")).platform);
+    const std::string routes = system::environment("CU2CL_ROUTE");
     const std::string routed = "routed=";
     if (routes.starts_with(routed)) install_layer(runtime::find_device(routes.substr(routed.size())).platform);
 }

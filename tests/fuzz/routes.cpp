@@ -1,5 +1,5 @@
 // An input is the value of CU2CL_ROUTE, and of each other setting that names kernels, frames, shapes or types.
-#include "routes.hpp"
+#include "core/modules/routes.hpp"
 
 #include "capture/selection.hpp"
 #include "frames/formats.hpp"

@@ -1,4 +1,4 @@
-// A stand-in for the calls of CUDA's driver and runtime that the interop library and its tests make, on host memory.
+// A double of the calls of CUDA's driver and runtime that the interop library and its tests make, on host memory.
 // It keeps the traits that staging code can get wrong: the host cannot follow a device pointer, allocations are
 // packed, and work in a stream is not done until something waits for it.
 #include <cuda.h>

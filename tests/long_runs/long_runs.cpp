@@ -1,6 +1,5 @@
 // Runs that must not grow. They are a twentieth of their full length, unless LONG_RUNS=full is set.
 // append_routed runs on a second device.
-#include <cu2cl/internal/system.hpp>
 
 #include <malloc.h>
 
@@ -9,6 +8,7 @@
 #include <thread>
 
 #include "../harness/sanitized.hpp"
+#include "base/system/environment.hpp"
 #include "driver_layer.hpp"
 #include "support.hpp"
 
@@ -17,7 +17,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-bool is_full() { return runtime::system::environment("LONG_RUNS") == "full"; }
+bool is_full() { return system::environment("LONG_RUNS") == "full"; }
 int scaled(int full) { return is_full() ? full : full / 20; }
 
 struct Usage {

@@ -376,6 +376,16 @@ TEST_F(Memory, AFreedPointerFailsOnlyAKernelThatFollowsIt) {
     }
 }
 
+TEST_F(Memory, AResetForgetsAnInvalidAccessThatNobodyWaitedFor) {
+    if (device_kind() != "cpu" && device_kind() != "fpga-emu") GTEST_SKIP() << "there the driver sees the access";
+    int* kept = upload({1});
+    int* freed = upload({3});
+    EXPECT_OK(cu2clFree(freed));
+    launch(increment, 1, 1)(freed, kept);
+    EXPECT_OK(cu2clDeviceReset());
+    EXPECT_EQ(download(upload({7}), 1), Ints{7});
+}
+
 TEST_F(Memory, WrongPointersAreErrorsAndLoseNothing) {
     int* kept = upload({1, 2});
     int* freed = upload({3});

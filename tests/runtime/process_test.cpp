@@ -22,6 +22,7 @@ using testing::ExitedWithCode;
 
 void broken() {}
 void early(int* /*data*/) {}
+void late(int* /*data*/) {}
 const TestModule broken_kernel({{"broken", address(broken), {value("int", "n")}, "syntax error"}});
 
 void launch_broken() {
@@ -112,6 +113,29 @@ TEST_F(Process, RoutesPickEachKernelsDevice) {
         set("CU2CL_ROUTE", route);
         EXPECT_EXIT(compute(), ExitedWithCode(0), "append on cpu.*append_routed on fpga-emu.*append on cpu");
     }
+}
+
+/// Launches the kernel of a module that also has a form for a target that the runtime has never heard of.
+[[noreturn]] void launch_beside_new_target(bool leaves_it_out, const std::string& members) {
+    const Kernel kernel{"late", address(late), {pointer("int", "data")}, "data[i] = 1;"};
+    const Kernel other{"other", nullptr, {value("int", "n")}, ""};
+    FormText form = make_form({leaves_it_out ? other : kernel}, {}, "future");
+    form.manifest.insert(1, members);
+    const TestModule module({make_form({kernel}), form}, kernel);
+    launch(late, 1, 1)(upload({0}));
+    std::exit(cu2clDeviceSynchronize());
+}
+
+TEST_F(Process, AFormSaysWhereItRunsAndWhatItLeavesOut) {
+    set("CU2CL_LOG", "launches");
+    set("CU2CL_DEVICE", "fpga-emu");
+    const std::string left_out = R"("left_out": [{"name": "late", "reason": "it is too large"}],)";
+    EXPECT_EXIT(launch_beside_new_target(false, R"("runs_on": ["dsp", "fpga"],)"), ExitedWithCode(0),
+                "late on fpga-emu, future form");
+    EXPECT_EXIT(launch_beside_new_target(true, R"("runs_on": ["fpga"],)" + left_out), ExitedWithCode(0),
+                "portable form, grid 1 x 1 x 1, block 1 x 1 x 1; the future form leaves it out: it is too large\n");
+    EXPECT_EXIT(launch_beside_new_target(true, R"("runs_on": ["dsp"],)" + left_out), ExitedWithCode(0),
+                "portable form, grid 1 x 1 x 1, block 1 x 1 x 1\n");
 }
 
 TEST_F(Process, AWrongRouteEndsTheProgram) {

@@ -1,11 +1,12 @@
 #include "support.hpp"
 
 #include <cu2cl/internal/program.hpp>
-#include <cu2cl/internal/system.hpp>
 
 #include <algorithm>
 #include <cstdlib>
 #include <fstream>
+
+#include "base/system/environment.hpp"
 
 namespace cu2cl::test {
 
@@ -56,7 +57,7 @@ void ProcessTest::TearDown() {
 }
 
 void ProcessTest::set(const std::string& name, const std::string& text) {
-    saved_.emplace_back(name, runtime::system::environment(name.c_str()));
+    saved_.emplace_back(name, system::environment(name.c_str()));
     setenv(name.c_str(), text.c_str(), 1);
 }
 

@@ -1,10 +1,10 @@
 #include "test_module.hpp"
 
-#include <cu2cl/internal/manifest.hpp>
-
 #include <map>
 #include <stdexcept>
 #include <utility>
+
+#include "base/checksum.hpp"
 
 namespace cu2cl::test {
 namespace {
@@ -135,8 +135,8 @@ FormText make_form(const std::vector<Kernel>& kernels, const std::vector<Variabl
                                        R"(, "type": "u8", "pointer_offsets": )" + known.pointer_offsets + "}");
     }
     return {source, R"({"format": 1, "source": "test.cu", "target": ")" + target + R"(", "checksum": ")" +
-                        runtime::source_checksum(source) + R"(", "variables": [)" + variable_list +
-                        R"(], "kernels": [)" + kernel_list + "]}"};
+                        checksum(source) + R"(", "variables": [)" + variable_list + R"(], "kernels": [)" + kernel_list +
+                        "]}"};
 }
 
 TestModule::TestModule(const std::vector<Kernel>& kernels, const std::vector<Variable>& variables) {

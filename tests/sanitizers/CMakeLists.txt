@@ -6,13 +6,15 @@ if(CU2CL_SANITIZE OR NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU" OR NOT EXISTS "${a
     return()
 endif()
 
-set(core device enqueue heap host_functions kernel_log memory runtime streams transfer)
+set(core api/runtime core/device/queue core/launch/enqueue core/launch/pointers core/log/kernel_log
+    core/memory/address_space core/memory/heap core/memory/operation core/streams/backlog core/streams/stream
+    core/transfer/commands core/transfer/transfers)
 list(JOIN core "|" pattern)
-list(TRANSFORM core REPLACE ".+" "${PROJECT_SOURCE_DIR}/runtime/src/\\0.cpp")
+list(TRANSFORM core REPLACE ".+" "${PROJECT_SOURCE_DIR}/runtime/\\0.cpp")
 add_library(sanitized_runtime SHARED ${core} "$<FILTER:$<TARGET_OBJECTS:cu2cl_runtime>,EXCLUDE,/(${pattern}).cpp>")
 target_include_directories(sanitized_runtime PRIVATE "$<TARGET_PROPERTY:cu2cl_runtime,INCLUDE_DIRECTORIES>")
 target_compile_definitions(sanitized_runtime PRIVATE "$<TARGET_PROPERTY:cu2cl_runtime,COMPILE_DEFINITIONS>")
-target_link_libraries(sanitized_runtime PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
+target_link_libraries(sanitized_runtime PRIVATE cu2cl_format OpenCL::OpenCL ${CMAKE_DL_LIBS})
 target_compile_options(sanitized_runtime PRIVATE -fsanitize=address,undefined -fno-sanitize-recover=all)
 target_link_options(sanitized_runtime PRIVATE -fsanitize=address,undefined)
 get_target_property(soversion cu2cl_runtime SOVERSION)

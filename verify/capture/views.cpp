@@ -27,12 +27,12 @@ public:
             layout.fields.front().points_to = points_to;
             return layout;
         }
-        const auto found = manifest_.types.find(type);
-        if (found == manifest_.types.end()) return std::nullopt;
-        const runtime::TypeInfo& record = found->second;
+        const format::TypeInfo* found = manifest_.find_type(type);
+        if (found == nullptr) return std::nullopt;
+        const format::TypeInfo& record = *found;
         if (record.size == 0 || record.size > largest_element) return std::nullopt;
         Layout layout{type, record.size, {}};
-        for (const runtime::FieldInfo& member : record.fields) {
+        for (const format::FieldInfo& member : record.fields) {
             const std::optional<Layout> inner = flatten(member.type, member.points_to, depth + 1);
             if (!inner || !append(layout, member, *inner)) return std::nullopt;
         }
@@ -41,7 +41,7 @@ public:
     }
 
 private:
-    bool append(Layout& layout, const runtime::FieldInfo& member, const Layout& inner) {
+    bool append(Layout& layout, const format::FieldInfo& member, const Layout& inner) {
         if (member.offset > layout.size || member.count > (layout.size - member.offset) / inner.size) return false;
         const bool simple = inner.is_plain() && inner.fields.front().name.empty();
         for (std::size_t index = 0; index < (simple ? std::min<std::size_t>(member.count, 1) : member.count); ++index) {

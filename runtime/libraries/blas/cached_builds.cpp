@@ -11,15 +11,15 @@
 namespace cu2cl::blas {
 namespace {
 
-const cl_icd_dispatch* stand_in_functions();
+const cl_icd_dispatch* proxy_functions();
 
 /// Both the context and its queue.
-struct DeviceStandIn {
-    const cl_icd_dispatch* functions = stand_in_functions();
+struct DeviceProxy {
+    const cl_icd_dispatch* functions = proxy_functions();
     cu2clNativeQueue real{};
 };
 
-struct ProgramStandIn {
+struct ProgramProxy {
     const cl_icd_dispatch* functions;
     cu2clNativeQueue device;
     std::string source;
@@ -28,16 +28,16 @@ struct ProgramStandIn {
     unsigned references = 1;
 };
 
-const cu2clNativeQueue& device_of(const void* stand_in) { return static_cast<const DeviceStandIn*>(stand_in)->real; }
-ProgramStandIn& program_of(cl_program stand_in) { return *reinterpret_cast<ProgramStandIn*>(stand_in); }
+const cu2clNativeQueue& device_of(const void* proxy) { return static_cast<const DeviceProxy*>(proxy)->real; }
+ProgramProxy& program_of(cl_program proxy) { return *reinterpret_cast<ProgramProxy*>(proxy); }
 
-cl_context real(cl_context stand_in) { return device_of(stand_in).context; }
-cl_command_queue real(cl_command_queue stand_in) { return device_of(stand_in).queue; }
-cl_program real(cl_program stand_in) { return program_of(stand_in).real.get(); }
+cl_context real(cl_context proxy) { return device_of(proxy).context; }
+cl_command_queue real(cl_command_queue proxy) { return device_of(proxy).queue; }
+cl_program real(cl_program proxy) { return program_of(proxy).real.get(); }
 
 template <auto function, class Result, class Object, class... Rest>
 void forward(Result(CL_API_CALL*& entry)(Object, Rest...)) {
-    entry = [](Object stand_in, Rest... rest) { return function(real(stand_in), rest...); };
+    entry = [](Object proxy, Rest... rest) { return function(real(proxy), rest...); };
 }
 
 cl_int describe_queue(cl_command_queue queue, cl_command_queue_info key, size_t size, void* value, size_t* needed) {
@@ -53,16 +53,15 @@ cl_program create_program(cl_context context, cl_uint count, const char** texts,
         source += lengths != nullptr && lengths[i] != 0 ? std::string_view(texts[i], lengths[i]) : texts[i];
     }
     if (status != nullptr) *status = CL_SUCCESS;
-    return reinterpret_cast<cl_program>(
-        new ProgramStandIn{stand_in_functions(), device_of(context), std::move(source)});
+    return reinterpret_cast<cl_program>(new ProgramProxy{proxy_functions(), device_of(context), std::move(source)});
 } catch (const std::bad_alloc&) {
     if (status != nullptr) *status = CL_OUT_OF_HOST_MEMORY;
     return nullptr;
 }
 
-cl_int build_program(cl_program stand_in, cl_uint /*count*/, const cl_device_id* /*devices*/, const char* options,
+cl_int build_program(cl_program proxy, cl_uint /*count*/, const cl_device_id* /*devices*/, const char* options,
                      void(CL_CALLBACK* /*notify*/)(cl_program, void*), void* /*data*/) {
-    ProgramStandIn& program = program_of(stand_in);
+    ProgramProxy& program = program_of(proxy);
     cl_program built = nullptr;
     const cu2clError_t status = cu2clBuildNativeProgram(&built, &program.device, program.source.c_str(), options);
     program.real = runtime::Handle(built);
@@ -71,13 +70,13 @@ cl_int build_program(cl_program stand_in, cl_uint /*count*/, const cl_device_id*
     return status == cu2clErrorMemoryAllocation ? CL_OUT_OF_HOST_MEMORY : CL_INVALID_BINARY;
 }
 
-cl_int retain_program(cl_program stand_in) {
-    ++program_of(stand_in).references;
+cl_int retain_program(cl_program proxy) {
+    ++program_of(proxy).references;
     return CL_SUCCESS;
 }
 
-cl_int release_program(cl_program stand_in) {
-    if (--program_of(stand_in).references == 0) delete &program_of(stand_in);
+cl_int release_program(cl_program proxy) {
+    if (--program_of(proxy).references == 0) delete &program_of(proxy);
     return CL_SUCCESS;
 }
 
@@ -106,7 +105,7 @@ cl_icd_dispatch make_functions() {
     return table;
 }
 
-const cl_icd_dispatch* stand_in_functions() {
+const cl_icd_dispatch* proxy_functions() {
     static const cl_icd_dispatch table = make_functions();
     return &table;
 }
@@ -115,10 +114,10 @@ const cl_icd_dispatch* stand_in_functions() {
 
 cl_command_queue queue_with_cached_builds(const cu2clNativeQueue& device) {
     // CLBlast finds its programs by the context's address, so that must last.
-    static auto& stand_ins = *new std::map<cl_context, DeviceStandIn>;
-    DeviceStandIn& stand_in = stand_ins[device.context];
-    stand_in.real = device;
-    return reinterpret_cast<cl_command_queue>(&stand_in);
+    static auto& proxies = *new std::map<cl_context, DeviceProxy>;
+    DeviceProxy& proxy = proxies[device.context];
+    proxy.real = device;
+    return reinterpret_cast<cl_command_queue>(&proxy);
 }
 
 }  // namespace cu2cl::blas

@@ -1,6 +1,6 @@
 // Makes CLBlast build its programs through the runtime's cache, for which it has no hook of its own.
 // OpenCL's loader passes each call to the table of functions that its object starts with (cl_khr_icd). So CLBlast is
-// given a stand-in for the queue, which leads it to stand-ins for the context and the programs. All else is real.
+// given a proxy for the queue, which leads it to proxies for the context and the programs. All else is real.
 #pragma once
 
 #include <cu2cl/native.h>

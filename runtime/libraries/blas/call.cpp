@@ -58,7 +58,7 @@ void Call::submit(const Work& work) const {
         Engine engine(stream, of);
         work(engine);
     };
-    if (!runtime::capture_library_call(handle.stream, in_stream)) in_stream(handle.stream);
+    if (!runtime::postpone_library_call(handle.stream, in_stream)) in_stream(handle.stream);
 }
 
 void Call::submit_for_results(const Work& work) const {

@@ -48,7 +48,7 @@ struct Call {
     using Work = std::function<void(Engine&)>;
 
     Scalar scalar(Pointer where) const;
-    /// Now, or else in each launch of the graph that captures the stream.
+    /// Now, or else in each launch of the graph that a stream capture makes.
     void submit(const Work& work) const;
     /// For work that writes scalars, which a graph can do only on the device.
     void submit_for_results(const Work& work) const;

@@ -154,8 +154,7 @@ void Engine::reduce(Reduction kind, const Matrix& x, const Matrix& y, const Matr
               [&](const cu2clNativeQueue& device, const std::vector<Placed>& operands) {
                   // A GPU's neighbouring work-items should read neighbouring elements, and each of a CPU's a run of its
                   // own.
-                  const bool interleaves =
-                      (device_info<cl_device_type>(device.device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0;
+                  const bool interleaves = runtime::traits_of(device.device).runs_items_in_step;
                   int from = -1;
                   int to = 0;
                   for (int count = x.rows, items = first_items;;

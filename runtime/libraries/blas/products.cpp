@@ -76,13 +76,13 @@ void tune(cl_device_id device, Precision precision) {
     static auto& tuned = *new std::set<std::pair<cl_device_id, Precision>>;
     if (tuned.empty()) runtime::before_devices_close([] { clblast::ClearCache(); });
     if (tuned.contains({device, precision})) return;
-    const bool is_gpu = (runtime::device_info<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0;
+    const runtime::DriverTraits& traits = runtime::traits_of(device);
     const bool is_real = precision == Precision::kSingle || precision == Precision::kDouble;
-    if (!is_gpu) {
+    if (!traits.runs_items_in_step) {
         for (const auto& [kernel, parameters] : for_processors) {
             check(clblast::OverrideParameters(device, kernel, precision, parameters));
         }
-    } else if (is_real && runtime::has_extension(device, "cl_nv_device_attribute_query")) {
+    } else if (is_real && traits.has_cuda_attributes) {
         check(clblast::OverrideParameters(device, "Xgemm", precision, gemm_for_nvidia(precision)));
         check(clblast::OverrideParameters(device, "GemmRoutine", precision, {{"XGEMM_MIN_INDIRECT_SIZE", 1152}}));
     }

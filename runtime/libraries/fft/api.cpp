@@ -129,7 +129,7 @@ cu2clfftResult size_for(cu2clfftHandle handle, const Request& request, size_t* w
 
 cu2clfftResult execute(cu2clfftHandle handle, cu2clfftType type, const void* input, void* output, int direction) {
     return guarded([&] {
-        // A graph that captures the call keeps the plan alive.
+        // A graph that holds the call keeps the plan alive.
         const auto entry = Plans::instance().find(handle);
         const auto call = (std::scoped_lock(entry->mutex), entry->plan.prepare(type, input, output, direction));
         const auto work = [=](cu2clStream_t stream) {
@@ -137,7 +137,7 @@ cu2clfftResult execute(cu2clfftHandle handle, cu2clfftType type, const void* inp
             entry->plan.execute(call, stream);
         };
         cu2clStream_t stream = (std::scoped_lock(entry->mutex), entry->plan.stream());
-        if (!runtime::capture_library_call(stream, work)) work(stream);
+        if (!runtime::postpone_library_call(stream, work)) work(stream);
     });
 }
 

@@ -132,7 +132,7 @@ cu2clrandStatus_t generate(Generator* handle, Request<Real> request) {
             check_api(cu2clMemcpy(out, staged.get(), bytes, cu2clMemcpyDeviceToHost));
         } else {
             const auto work = [generator, request](cu2clStream_t stream) { enqueue(generator, request, stream); };
-            if (!runtime::capture_library_call(generator.stream, work)) work(generator.stream);
+            if (!runtime::postpone_library_call(generator.stream, work)) work(generator.stream);
         }
         generator.position += in_pairs ? request.count / 2 : request.count;
     });

@@ -2,8 +2,6 @@
 // optimisation: an entry that is damaged, another user's or impossible to write counts as absent.
 #pragma once
 
-#include <cu2cl/native.h>
-
 #include <optional>
 #include <string>
 #include <string_view>
@@ -13,11 +11,5 @@ namespace cu2cl::runtime {
 /// `key` may be of any length, and must hold everything that the bytes depend on.
 std::optional<std::string> cache_load(std::string_view key);
 void cache_store(std::string_view key, std::string_view bytes);
-
-/// A checksum, in hexadecimal.
-std::string digest(std::string_view bytes);
-
-/// Identifies a device and the version of its compiler, for a key.
-std::string device_fingerprint(cl_device_id device);
 
 }  // namespace cu2cl::runtime

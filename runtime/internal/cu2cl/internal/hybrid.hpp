@@ -3,6 +3,7 @@
 
 #include <cu2cl/native.h>
 #include <cu2cl/internal/launch_hook.hpp>
+#include <cu2cl/internal/lock.hpp>
 
 #include <cstdint>
 #include <functional>
@@ -14,9 +15,6 @@
 #include <vector>
 
 namespace cu2cl::runtime {
-
-/// Guards all of the runtime's state. Hold it around calls on a queue from side_queue().
-std::recursive_mutex& runtime_mutex();
 
 /// Calls `release` when the program ends, while the drivers still work.
 void before_devices_close(std::function<void()> release);

@@ -1,18 +1,20 @@
-// What the libraries on top of the runtime share: work in stream order that may throw, and that graphs can capture.
+// What the libraries on top of the runtime share: work in stream order that may throw, and that may become part of a
+// graph.
 #pragma once
 
 #include <cu2cl/native.h>
 #include <cu2cl/internal/opencl.hpp>
+#include <cu2cl/internal/traits.hpp>
 
 #include <functional>
 #include <span>
 
 namespace cu2cl::runtime {
 
-/// If `stream` is being captured, makes `work` a node of its graph and returns true. Each launch of the graph then
+/// If `stream` is in a stream capture, makes `work` a node of its graph and returns true. Each launch of the graph then
 /// calls it, outside the runtime's lock, with the stream to work in. It fails by throwing an Error. Behind a host
 /// function that has not returned, it is kept for one such call in the same way.
-bool capture_library_call(cu2clStream_t stream, std::function<void(cu2clStream_t)> work);
+bool postpone_library_call(cu2clStream_t stream, std::function<void(cu2clStream_t)> work);
 
 /// Throws the Error that made a call of the C API fail.
 void check_api(cu2clError_t status);
@@ -35,9 +37,12 @@ void set_arguments(cl_kernel kernel, const Values&... values) {
     (check(clSetKernelArg(kernel, index++, sizeof(Values), &values), "clSetKernelArg"), ...);
 }
 
+/// Of a device that the runtime has opened.
+const DriverTraits& traits_of(cl_device_id device);
+
 bool in_one_allocation(const void* first, const void* second);
 
-/// A stream for a library's preparations, which the program's streams neither hold nor capture.
+/// A stream for a library's preparations, which the program's streams neither hold nor draw into a stream capture.
 class SideStream {
 public:
     SideStream();

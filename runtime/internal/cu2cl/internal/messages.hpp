@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace cu2cl::runtime {
 
@@ -15,9 +14,5 @@ bool logging(Topic topic);
 void print_message(std::string_view text);
 /// For what may happen in every frame: prints each text only the first time.
 void print_message_once(const std::string& text);
-
-/// The comma-separated items of an environment variable, trimmed, without empty ones.
-std::vector<std::string> split_list(std::string_view list);
-std::string_view trim(std::string_view text);
 
 }  // namespace cu2cl::runtime

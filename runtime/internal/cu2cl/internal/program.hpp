@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cu2cl/internal/error.hpp>
-#include <cu2cl/internal/manifest.hpp>
 
 #include <array>
 #include <cstddef>
@@ -13,7 +12,19 @@
 #include <string_view>
 #include <vector>
 
+#include "format/manifest.hpp"
+
 namespace cu2cl::runtime {
+
+using format::Access;
+using format::ArgumentInfo;
+using format::ArgumentKind;
+using format::InitialValue;
+using format::KernelInfo;
+using format::Manifest;
+using format::Need;
+using format::ParameterInfo;
+using format::VariableInfo;
 
 class Device;
 

@@ -1,0 +1,99 @@
+// The API for kernels: launches, attributes and occupancy.
+#include <cu2cl/runtime.h>
+
+#include <algorithm>
+
+#include "api/runtime.hpp"
+#include "core/device/properties.hpp"
+#include "core/launch/checks.hpp"
+
+using namespace cu2cl::runtime;
+
+cu2clError_t cu2clLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared_bytes,
+                               cu2clStream_t stream) {
+    return api_call([&](Runtime& state) {
+        const Geometry geometry{{grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, shared_bytes};
+        try {
+            state.launcher.launch(kernel, geometry, arguments, stream);
+        } catch (const PortError&) {
+            // Even for lack of memory, which CUDA would have reported from the allocation.
+            note_unseen_failure();
+            throw;
+        }
+    });
+}
+
+cu2clError_t cu2clFuncGetAttributes(cu2clFuncAttributes* attributes, const void* kernel) {
+    return api_call([&](Runtime& state) {
+        cu2clFuncAttributes& result = output(attributes);
+        const RegisteredKernel& registered = state.registry.ready_kernel(kernel);
+        const cu2clDeviceProp& device = properties_of(*registered.built->device);
+        result = {};
+        result.sharedSizeBytes = registered.built->info->static_shared_bytes;
+        result.maxThreadsPerBlock = static_cast<int>(block_limit(registered));
+        // OpenCL does not tell. Programs divide by it, and this many never limit a block.
+        result.numRegs = device.regsPerMultiprocessor / device.maxThreadsPerMultiProcessor;
+        result.ptxVersion = result.binaryVersion = registered.built->form->manifest.architecture;
+        result.maxDynamicSharedSizeBytes = static_cast<int>(dynamic_shared_limit(registered));
+        result.preferredShmemCarveout = registered.shared_carveout;
+    });
+}
+
+cu2clError_t cu2clFuncSetAttribute(const void* kernel, cu2clFuncAttribute attribute, int value) {
+    return api_call([&](Runtime& state) {
+        RegisteredKernel& registered = state.registry.ready_kernel(kernel);
+        if (attribute == cu2clFuncAttributePreferredSharedMemoryCarveout) {
+            require(value >= cu2clSharedmemCarveoutDefault && value <= cu2clSharedmemCarveoutMaxShared,
+                    "the carve-out is not a percentage");
+            registered.shared_carveout = value;
+            return;
+        }
+        require(attribute == cu2clFuncAttributeMaxDynamicSharedMemorySize && value >= 0,
+                "the attribute is unknown, or its value is negative");
+        const BuiltKernel& built = *registered.built;
+        const std::size_t needed = built.info->static_shared_bytes + static_cast<std::size_t>(value);
+        if (needed > built.device->limits.local_bytes) {
+            refuse(*built.info, *built.device, cu2clErrorInvalidValue,
+                   std::to_string(needed) + " bytes of local memory", std::to_string(built.device->limits.local_bytes));
+        }
+        registered.dynamic_shared_limit = value;
+    });
+}
+
+cu2clError_t cu2clFuncSetCacheConfig(const void* kernel, cu2clFuncCache config) {
+    return api_call([&](Runtime& state) {
+        require(config <= cu2clFuncCachePreferEqual, "the cache configuration is unknown");
+        state.registry.ready_kernel(kernel);
+    });
+}
+
+cu2clError_t cu2clFuncSetSharedMemConfig(const void* kernel, cu2clSharedMemConfig config) {
+    return api_call([&](Runtime& state) {
+        require(config <= cu2clSharedMemBankSizeEightByte, "the bank size is unknown");
+        state.registry.ready_kernel(kernel);
+    });
+}
+
+cu2clError_t cu2clOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* kernel, int block_size,
+                                                            size_t shared_bytes) {
+    return cu2clOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, kernel, block_size, shared_bytes,
+                                                                   cu2clOccupancyDefault);
+}
+
+cu2clError_t cu2clOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, const void* kernel, int block_size,
+                                                                     size_t shared_bytes, unsigned int flags) {
+    return api_call([&](Runtime& state) {
+        int& result = output(blocks);
+        require(block_size > 0 && flags <= cu2clOccupancyDisableCachingOverride, "the block size or flags are invalid");
+        const RegisteredKernel& registered = state.registry.ready_kernel(kernel);
+        const cu2clDeviceProp& device = properties_of(*registered.built->device);
+        result = 0;
+        const auto threads = static_cast<std::size_t>(block_size);
+        if (threads > block_limit(registered) || shared_bytes > dynamic_shared_limit(registered)) return;
+        const auto whole_warps = static_cast<int>(round_up(threads, static_cast<std::size_t>(device.warpSize)));
+        result = std::clamp(device.maxThreadsPerMultiProcessor / whole_warps, 1, device.maxBlocksPerMultiProcessor);
+        if (const std::size_t shared = registered.built->info->static_shared_bytes + shared_bytes; shared != 0) {
+            result = std::min(result, static_cast<int>(device.sharedMemPerMultiprocessor / shared));
+        }
+    });
+}

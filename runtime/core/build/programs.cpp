@@ -1,0 +1,120 @@
+#include "core/build/programs.hpp"
+
+#include <cu2cl/internal/cache.hpp>
+#include <cu2cl/internal/messages.hpp>
+
+#include <chrono>
+
+#include "base/system/environment.hpp"
+#include "base/text.hpp"
+#include "core/build/offline.hpp"
+#include "core/drivers/pocl_cache.hpp"
+
+namespace cu2cl::runtime {
+namespace {
+
+using std::to_string;
+
+Handle<cl_program> load_binary(Device& device, const std::string& binary, const std::string& options) {
+    if (!device.traits.loads_binaries) return {};
+    const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
+    const std::size_t size = binary.size();
+    Handle program(clCreateProgramWithBinary(device.context(), 1, &device.found.id, &size, &bytes, nullptr, nullptr));
+    if (!program ||
+        clBuildProgram(program.get(), 1, &device.found.id, options.c_str(), nullptr, nullptr) != CL_SUCCESS) {
+        return {};
+    }
+    return program;
+}
+
+Handle<cl_program> compile(Device& device, const std::string& source, const std::string& options,
+                           const std::string& name) {
+    const char* text = source.c_str();
+    cl_int status = CL_SUCCESS;
+    Handle program(clCreateProgramWithSource(device.context(), 1, &text, nullptr, &status));
+    check(status, "clCreateProgramWithSource");
+    status = clBuildProgram(program.get(), 1, &device.found.id, options.c_str(), nullptr, nullptr);
+    if (status == CL_SUCCESS) return program;
+    const std::string log = query_text([&](std::size_t size, char* out, std::size_t* needed) {
+        return clGetProgramBuildInfo(program.get(), device.found.id, CL_PROGRAM_BUILD_LOG, size, out, needed);
+    });
+    // Without a log, a shortage is not the source's fault, and a later launch may try again.
+    if (is_shortage(status) && trim(log).empty()) throw_opencl_error(status, "clBuildProgram");
+    throw PortError(cu2clErrorInvalidKernelImage, device.label() + " cannot build " + name + " (" +
+                                                      opencl_error_name(status) + "):\n" + std::string(trim(log)));
+}
+
+std::string binary_of(cl_program program) {
+    std::size_t size = 0;
+    if (clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, nullptr) != CL_SUCCESS) return {};
+    std::string binary(size, '\0');
+    char* bytes = binary.data();
+    return clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof bytes, &bytes, nullptr) == CL_SUCCESS ? binary : "";
+}
+
+bool worth_caching(const Device& device, cl_program program) {
+    const std::size_t most_kernels = device.traits.most_cached_kernels;
+    if (most_kernels == 0 || most_kernels == DriverTraits::unlimited) return most_kernels != 0;
+    std::size_t kernels = 0;
+    clGetProgramInfo(program, CL_PROGRAM_NUM_KERNELS, sizeof kernels, &kernels, nullptr);
+    return kernels <= most_kernels;
+}
+
+/// Identifies a device and its compiler, for a key of the cache.
+std::string fingerprint(const Device& device) {
+    std::string text;
+    for (const cl_device_info key : {CL_DEVICE_NAME, CL_DEVICE_VERSION, CL_DRIVER_VERSION}) {
+        text += device_text(device.found.id, key) + '\n';
+    }
+    for (const char* setting : device.traits.compiler_settings) {
+        if (setting != nullptr) text += system::environment(setting);
+    }
+    return text + '\n';
+}
+
+}  // namespace
+
+Handle<cl_program> build_program(Device& device, const std::string& source, const std::string& options,
+                                 const ProgramName& name, const std::function<bool(cl_program)>& accept,
+                                 const std::string& conditions) {
+    const std::string key = fingerprint(device) + options + '\0' + conditions + '\0' + source;
+    PoclCacheGuard pocl_cache(device.traits, key);
+    const OfflineFiles offline(device, name.stem, source, options);
+    if (const auto binary = offline.find_binary()) {
+        Handle<cl_program> program = load_binary(device, binary->bytes, options);
+        if (!program) {
+            throw PortError(cu2clErrorInvalidKernelImage, device.label() + " does not accept " + binary->path.string());
+        }
+        if (logging(Topic::builds)) print_message("loaded " + name.label + " from " + binary->path.string());
+        pocl_cache.built();
+        return program;
+    }
+    if (is_exporting()) offline.write({});  // first, for a device that then cannot build it
+    const auto start = std::chrono::steady_clock::now();
+    Handle<cl_program> program;
+    if (const std::optional<std::string> binary = cache_load(key)) program = load_binary(device, *binary, options);
+    const bool cached = static_cast<bool>(program);
+    if (!cached) {
+        program = compile(device, source, options, name.label);
+        if ((!accept || accept(program.get())) && worth_caching(device, program.get())) {
+            if (const std::string binary = binary_of(program.get()); !binary.empty()) cache_store(key, binary);
+        }
+    }
+    pocl_cache.built();
+    if (is_exporting()) offline.write(binary_of(program.get()));
+    if (logging(Topic::builds)) {
+        const auto elapsed = std::chrono::steady_clock::now() - start;
+        print_message((cached ? "loaded from the cache " : "built ") + name.label + " for " + device.label() + " in " +
+                      to_string(elapsed / std::chrono::milliseconds(1)) + " ms");
+    }
+    return program;
+}
+
+Handle<cl_kernel> create_kernel(cl_program program, const std::string& name) {
+    cl_int status = CL_SUCCESS;
+    Handle kernel(clCreateKernel(program, name.c_str(), &status));
+    check(status, ("creating the kernel " + name).c_str());
+    return kernel;
+}
+
+}  // namespace cu2cl::runtime

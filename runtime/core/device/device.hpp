@@ -1,0 +1,69 @@
+// An open device. All of it is guarded by runtime_mutex().
+#pragma once
+
+#include <cu2cl/internal/drivers.hpp>
+#include <cu2cl/internal/traits.hpp>
+
+#include <array>
+#include <atomic>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "core/device/queue.hpp"
+
+namespace cu2cl::runtime {
+
+struct DeviceLimits {
+    std::size_t group_size = 0;
+    std::array<std::size_t, 3> group_extent{};
+    std::size_t local_bytes = 0;
+    std::size_t global_bytes = 0;
+    std::size_t buffer_bytes = 0;
+    std::size_t argument_bytes = 0;
+    unsigned address_bits = 0;
+    bool fp64 = false;
+    bool int64_atomics = false;
+};
+
+class Device {
+public:
+    Device(FoundDevice found_device, std::atomic<cu2clError_t>& shared_error);
+
+    cl_context context() const { return context_.get(); }
+    /// As messages name it.
+    std::string label() const { return found.kind + " (" + found.name + ")"; }
+    /// Whether kernels can work directly on the host's memory.
+    bool shares_host_memory();
+    /// Whether its kernels are machine code in this process.
+    bool runs_in_this_process() { return traits.runs_host_code && shares_host_memory(); }
+    /// Call before a launch; see faults/kernel_faults.hpp.
+    void catch_kernel_faults();
+
+    /// An idle queue for a stream, which gives it back by clearing Queue::taken.
+    Queue& take_queue(bool blocking);
+    /// For work outside the program's streams.
+    Queue& side_queue() { return *queues_.front(); }
+    const std::vector<std::unique_ptr<Queue>>& queues() const { return queues_; }
+    cu2clNativeQueue describe(Queue& queue) const { return {found.platform, found.id, context(), queue.native()}; }
+
+    /// Releases every handle, at exit.
+    void close();
+
+    const FoundDevice found;
+    const DriverTraits traits;
+    const DeviceLimits limits;
+    /// See Devices::sticky_error.
+    std::atomic<cu2clError_t>& sticky_error;
+    /// The pointer table's kernel, once it is built.
+    Handle<cl_kernel> locate_kernel;
+    /// Kept by properties_of().
+    mutable std::optional<cu2clDeviceProp> properties;
+
+private:
+    Handle<cl_context> context_;
+    std::vector<std::unique_ptr<Queue>> queues_;
+    std::optional<bool> shares_host_memory_;
+};
+
+}  // namespace cu2cl::runtime

@@ -1,0 +1,113 @@
+// The table of drivers.
+#include <cu2cl/internal/opencl.hpp>
+#include <cu2cl/internal/traits.hpp>
+
+#include <cstdlib>
+#include <string>
+
+#include "core/drivers/pocl_cache.hpp"
+
+namespace cu2cl::runtime {
+namespace {
+
+struct Identity : FoundDevice {
+    std::string vendor;
+    long major_version;
+    bool is_gpu;
+    bool is_nvidia;
+
+    bool is_pocl() const { return platform_name == pocl_platform; }
+    bool is_pocl_cpu() const { return is_pocl() && kind == "cpu"; }
+};
+
+struct Row {
+    bool (*applies)(const Identity&);
+    void (*set)(DriverTraits&);
+};
+
+/// Every row that applies is taken, and a later one overrides an earlier.
+constexpr Row table[] = {
+    {[](const Identity& d) { return d.is_gpu; }, [](DriverTraits& t) { t.runs_items_in_step = true; }},
+    {[](const Identity& d) { return d.kind == "cpu"; },
+     [](DriverTraits& t) { t.runs_host_code = t.has_unlimited_arguments = true; }},
+    {[](const Identity& d) { return d.vendor.starts_with("Intel"); },
+     [](DriverTraits& t) { t.compiler_settings = {"CL_CONFIG_CPU_TARGET_ARCH", "CL_CONFIG_USE_VECTORIZER"}; }},
+    {[](const Identity& d) { return d.is_pocl(); },
+     [](DriverTraits& t) {
+         t.starts_at_once = t.has_file_cache = true;
+         // To make a binary, it generates code for every kernel, used or not. Its own cache serves large modules.
+         t.most_cached_kernels = 8;
+     }},
+    {[](const Identity& d) { return d.is_pocl_cpu(); },
+     [](DriverTraits& t) {
+         t.device_class = "pocl-cpu";
+         t.optimiser_breaks_general_barriers = t.misjudges_loops = true;
+     }},
+    {[](const Identity& d) { return d.is_pocl_cpu() && d.major_version >= 4; },
+     [](DriverTraits& t) { t.breaks_general_barriers = "PoCL 4 and later"; }},
+    {[](const Identity& d) { return d.is_pocl_cpu() && d.major_version >= 7; },
+     [](DriverTraits& t) {
+         t.warning = "PoCL 7 miscompiles some kernels in every form; compare the results, or use PoCL 3";
+     }},
+    {[](const Identity& d) { return d.remote; },
+     [](DriverTraits& t) {
+         // The kernels of another vendor's binary do nothing, without an error.
+         t.loads_binaries = t.has_file_cache = false;
+         t.most_cached_kernels = 0;
+         t.ignores_host_pitches = true;
+     }},
+    {[](const Identity& d) { return d.is_nvidia; },
+     [](DriverTraits& t) {
+         t.device_class = "nvidia";
+         t.has_cuda_attributes = t.fast_math_flushes = true;
+         t.starts_at_once = t.fault_invalidates_queue = t.pins_by_mapping = true;
+         // It answers 256 threads for every kernel, and a quarter of the memory.
+         t.understates_group_size = t.understates_buffer_size = true;
+         t.overstates_local_use = t.has_large_local_arrays = true;
+         t.register_limit_option = " -cl-nv-maxrregcount=";
+     }},
+    {[](const Identity& d) { return d.kind == "oclgrind"; },
+     [](DriverTraits& t) {
+         t.simulated = t.checks_accesses = t.has_thread_local_state = t.has_unlimited_arguments = true;
+         // It builds in milliseconds, and its reports quote the source only if it has it.
+         t.most_cached_kernels = 0;
+         // It misreads the narrow switches and vector comparisons that its optimiser makes.
+         t.optimiser_is_unsound = true;
+     }},
+    {[](const Identity& d) { return d.kind == "dsp"; },
+     [](DriverTraits& t) {
+         t.device_class = "dsp";
+         t.simulated = t.reports_through_callback = true;
+     }},
+    {[](const Identity& d) { return d.name.find("C66") != std::string::npos; },
+     [](DriverTraits& t) { t.device_class = "c66x"; }},
+    {[](const Identity& d) { return d.kind == "fpga-emu" || d.platform_name.find("FPGA") != std::string::npos; },
+     [](DriverTraits& t) {
+         t.device_class = "fpga";
+         t.needs_own_form = true;
+         t.vendor_binary_suffix = ".aocx";
+     }},
+    {[](const Identity& d) { return d.kind == "fpga-emu"; },
+     [](DriverTraits& t) {
+         t.starts_at_once = t.runs_host_code = t.division_traps = t.has_unlisted_int64_atomics = true;
+         // For a kernel with large private arrays.
+         t.understates_group_size = true;
+         t.optimiser_breaks_general_barriers = true;
+     }},
+};
+
+}  // namespace
+
+DriverTraits find_traits(const FoundDevice& device) {
+    const Identity identity{device, device_text(device.id, CL_DEVICE_VENDOR),
+                            std::strtol(device_text(device.id, CL_DRIVER_VERSION).c_str(), nullptr, 10),
+                            (device_info<cl_device_type>(device.id, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0,
+                            has_extension(device.id, "cl_nv_compiler_options")};
+    DriverTraits traits;
+    for (const Row& row : table) {
+        if (row.applies(identity)) row.set(traits);
+    }
+    return traits;
+}
+
+}  // namespace cu2cl::runtime

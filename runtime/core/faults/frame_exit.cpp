@@ -1,0 +1,194 @@
+#include "core/faults/frame_exit.hpp"
+
+#include <Zydis/Zydis.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <map>
+#include <set>
+
+#include "base/system/libraries.hpp"
+
+namespace cu2cl::runtime {
+namespace {
+
+constexpr std::size_t rsp = 4;
+constexpr std::size_t rbp = 5;
+constexpr std::size_t word = sizeof(std::uintptr_t);
+
+#if defined(__x86_64__)
+constexpr std::array context_slots{REG_RAX, REG_RCX, REG_RDX, REG_RBX, REG_RSP, REG_RBP, REG_RSI, REG_RDI,
+                                   REG_R8,  REG_R9,  REG_R10, REG_R11, REG_R12, REG_R13, REG_R14, REG_R15};
+#endif
+
+// Loaded on demand, so that a machine that runs kernels only on other devices need not have the library.
+decltype(&ZydisDecoderDecodeFull) decode = nullptr;
+ZydisDecoder decoder;
+
+bool load_decoder() {
+    const std::string name = "libZydis.so." + std::to_string(ZYDIS_VERSION_MAJOR(ZYDIS_VERSION)) + "." +
+                             std::to_string(ZYDIS_VERSION_MINOR(ZYDIS_VERSION));
+    std::string error;
+    void* library = system::load_library(name, error);
+    if (library == nullptr) return false;
+    decode = reinterpret_cast<decltype(decode)>(system::find_symbol(library, "ZydisDecoderDecodeFull"));
+    const auto start = reinterpret_cast<decltype(&ZydisDecoderInit)>(system::find_symbol(library, "ZydisDecoderInit"));
+    return ZYAN_SUCCESS(start(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64));
+}
+
+/// Through the system, which fails where a load would fault.
+std::optional<std::uintptr_t> word_at(std::uintptr_t address) {
+    std::uintptr_t value = 0;
+    const iovec to{&value, word};
+    const iovec from{reinterpret_cast<void*>(address), word};
+    if (process_vm_readv(getpid(), &to, 1, &from, 1, 0) == static_cast<ssize_t>(word)) return value;
+    if (errno == EFAULT) return std::nullopt;
+    // A sandbox forbids the call.
+    return *reinterpret_cast<const std::uintptr_t*>(address);
+}
+
+bool is_register(const ZydisDecodedOperand& operand, ZydisRegister name) {
+    return operand.type == ZYDIS_OPERAND_TYPE_REGISTER && operand.reg.value == name;
+}
+
+/// Follows every branch, and of all that the instructions do, only what they do to the stack.
+class ExitSearch {
+public:
+    explicit ExitSearch(const Frame& frame) : first_stack_(frame.registers[rsp]) { add({frame, frame.registers[rbp]}); }
+
+    std::optional<Frame> run() {
+        while (!open_.empty()) {
+            // The end of a function is usually its last code.
+            Path path = open_.extract(std::prev(open_.end())).mapped();
+            if (follow(path)) return caller_of_leaf(path.frame);
+        }
+        return tail_call_ ? caller_of_leaf(*tail_call_) : std::nullopt;
+    }
+
+private:
+    struct Path {
+        Frame frame;
+        /// What rbp is on this path. The frame has what the caller will get.
+        std::uintptr_t base;
+    };
+
+    void add(const Path& path) {
+        if (seen_.insert(path.frame.instruction).second) open_.emplace(path.frame.instruction, path);
+    }
+
+    /// Up to the next branch. True at a `ret`.
+    bool follow(Path& path) {
+        std::uintptr_t& at = path.frame.instruction;
+        ZydisDecodedInstruction instruction;
+        std::array<ZydisDecodedOperand, ZYDIS_MAX_OPERAND_COUNT> operands{};
+        while (ZYAN_SUCCESS(decode(&decoder, reinterpret_cast<const void*>(at), ZYDIS_MAX_INSTRUCTION_LENGTH,
+                                   &instruction, operands.data()))) {
+            at += instruction.length;
+            const ZydisInstructionCategory category = instruction.meta.category;
+            if (category == ZYDIS_CATEGORY_RET) return true;
+            if (instruction.mnemonic == ZYDIS_MNEMONIC_UD2 || category == ZYDIS_CATEGORY_INTERRUPT) break;
+            if (category == ZYDIS_CATEGORY_COND_BR) add(path);
+            if (category == ZYDIS_CATEGORY_COND_BR || category == ZYDIS_CATEGORY_UNCOND_BR) {
+                jump(path, operands[0]);
+                break;
+            }
+            if (!apply(path, instruction.mnemonic, operands[0], operands[1])) break;
+        }
+        return false;
+    }
+
+    void jump(Path path, const ZydisDecodedOperand& target) {
+        std::uintptr_t& at = path.frame.instruction;
+        if (target.type == ZYDIS_OPERAND_TYPE_IMMEDIATE) {
+            at += target.imm.value.u;
+            add(path);
+        } else if (target.type == ZYDIS_OPERAND_TYPE_MEMORY && target.mem.base == ZYDIS_REGISTER_RIP) {
+            // A tail call of another library, which would return as this function does.
+            if (path.frame.registers[rsp] >= first_stack_) tail_call_ = path.frame;
+        }
+    }
+
+    bool pop(Path& path, std::size_t number) const {
+        std::uintptr_t& stack = path.frame.registers[rsp];
+        stack += word;
+        // What only this path has pushed is still in its register.
+        if (stack <= first_stack_) return true;
+        const std::optional<std::uintptr_t> value = word_at(stack - word);
+        path.frame.registers.at(number) = value.value_or(0);
+        return value.has_value();
+    }
+
+    bool apply(Path& path, ZydisMnemonic mnemonic, const ZydisDecodedOperand& to,
+               const ZydisDecodedOperand& from) const {
+        std::uintptr_t& stack = path.frame.registers[rsp];
+        if (mnemonic == ZYDIS_MNEMONIC_PUSH) stack -= word;
+        if (mnemonic == ZYDIS_MNEMONIC_POP) {
+            return to.type == ZYDIS_OPERAND_TYPE_REGISTER && to.size == 64 &&
+                   pop(path, to.reg.value - ZYDIS_REGISTER_RAX);
+        }
+        if (mnemonic == ZYDIS_MNEMONIC_LEAVE) {
+            stack = path.base;
+            return pop(path, rbp);
+        }
+        const bool moves = mnemonic == ZYDIS_MNEMONIC_MOV;
+        if (moves && is_register(to, ZYDIS_REGISTER_RBP) && is_register(from, ZYDIS_REGISTER_RSP)) path.base = stack;
+        if (!is_register(to, ZYDIS_REGISTER_RSP)) return true;
+        // After any other change, the function restores the stack from rbp.
+        const bool by_constant = from.type == ZYDIS_OPERAND_TYPE_IMMEDIATE;
+        if (mnemonic == ZYDIS_MNEMONIC_ADD && by_constant) stack += from.imm.value.u;
+        if (mnemonic == ZYDIS_MNEMONIC_SUB && by_constant) stack -= from.imm.value.u;
+        if (moves && is_register(from, ZYDIS_REGISTER_RBP)) stack = path.base;
+        if (mnemonic == ZYDIS_MNEMONIC_LEA) {
+            stack = (from.mem.base == ZYDIS_REGISTER_RBP ? path.base : stack) + from.mem.disp.value;
+        }
+        return true;
+    }
+
+    std::uintptr_t first_stack_;
+    std::map<std::uintptr_t, Path> open_;
+    std::set<std::uintptr_t> seen_;
+    std::optional<Frame> tail_call_;
+};
+
+}  // namespace
+
+bool can_leave_frames() {
+    static const bool loaded = load_decoder();
+    return loaded;
+}
+
+bool is_readable(std::uintptr_t address) { return word_at(address).has_value(); }
+
+std::optional<Frame> interrupted_frame([[maybe_unused]] const ucontext_t& context) {
+#if defined(__x86_64__)
+    Frame frame{static_cast<std::uintptr_t>(context.uc_mcontext.gregs[REG_RIP])};
+    for (std::size_t i = 0; i < context_slots.size(); ++i) {
+        frame.registers[i] = static_cast<std::uintptr_t>(context.uc_mcontext.gregs[context_slots[i]]);
+    }
+    return frame;
+#else
+    return std::nullopt;
+#endif
+}
+
+std::optional<Frame> caller_of(const Frame& frame) { return ExitSearch(frame).run(); }
+
+std::optional<Frame> caller_of_leaf(Frame frame) {
+    const std::optional<std::uintptr_t> caller = word_at(frame.registers[rsp]);
+    if (!caller) return std::nullopt;
+    frame.instruction = *caller;
+    frame.registers[rsp] += word;
+    return frame;
+}
+
+void resume_in([[maybe_unused]] const Frame& frame, [[maybe_unused]] ucontext_t& context) {
+#if defined(__x86_64__)
+    context.uc_mcontext.gregs[REG_RIP] = static_cast<greg_t>(frame.instruction);
+    for (std::size_t i = 0; i < context_slots.size(); ++i) {
+        context.uc_mcontext.gregs[context_slots[i]] = static_cast<greg_t>(frame.registers[i]);
+    }
+#endif
+}
+
+}  // namespace cu2cl::runtime

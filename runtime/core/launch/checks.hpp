@@ -1,0 +1,36 @@
+// Why a launch may be refused: by CUDA on any GPU, or by the limits of its device.
+#pragma once
+
+#include <array>
+#include <string>
+
+#include "core/launch/pointers.hpp"
+#include "core/modules/registry.hpp"
+
+namespace cu2cl::runtime {
+
+using Sizes = std::array<std::size_t, 3>;
+
+template <class T>
+std::string extent_text(const std::array<T, 3>& extent) {
+    return std::to_string(extent[0]) + " x " + std::to_string(extent[1]) + " x " + std::to_string(extent[2]);
+}
+
+inline std::size_t thread_count(const Geometry& geometry) {
+    return std::size_t{geometry.block[0]} * geometry.block[1] * geometry.block[2];
+}
+
+/// The most dynamic shared memory, and the most threads in a block, that a launch may ask for.
+std::size_t dynamic_shared_limit(const RegisteredKernel& kernel);
+unsigned block_limit(const RegisteredKernel& kernel);
+
+/// Throws what CUDA returns for a launch that it refuses, and warns.
+void check_launch(const RegisteredKernel& kernel, const Geometry& geometry, void* const* parameters);
+
+/// `group` and `range` are in work-items.
+void check_device_limits(const BuiltKernel& kernel, const Geometry& geometry, const Sizes& group, const Sizes& range);
+
+/// Throws if the kernel subtracts pointers, and one is further outside its allocation than the device can count.
+void check_pointer_width(const LaunchPointers& pointers, const Device& device);
+
+}  // namespace cu2cl::runtime

@@ -1,0 +1,53 @@
+#include "core/launch/form_fit.hpp"
+
+#include <cu2cl/internal/messages.hpp>
+
+#include <limits>
+
+namespace cu2cl::runtime {
+namespace {
+
+std::string shape_problem(const KernelInfo& kernel, const Geometry& geometry) {
+    for (unsigned axis = 0; axis < 3; ++axis) {
+        const std::uint64_t threads = std::uint64_t{geometry.grid[axis]} * geometry.block[axis];
+        const auto along = [&](const std::string& what) { return what + " along " + "xyz"[axis]; };
+        if (kernel.max_block[axis] != 0 && geometry.block[axis] > kernel.max_block[axis]) {
+            return along("its blocks have more than " + std::to_string(kernel.max_block[axis]) + " threads") +
+                   " (--fpga " + kernel.name + "=XxYxZ states another size)";
+        }
+        if (kernel.loop_axes == 0) continue;
+        if (axis >= kernel.loop_axes && threads > 1) return along("it has no loop");
+        if (threads > std::numeric_limits<std::uint32_t>::max()) return along("it has over 2^32 threads");
+    }
+    return {};
+}
+
+/// What the kernel's form assumes and this launch breaks, as the end of a sentence; empty if the form fits.
+std::string broken_assumption(const KernelInfo& kernel, const Geometry& geometry, const LaunchPointers& pointers) {
+    std::string problem = shape_problem(kernel, geometry);
+    if (!problem.empty() || !kernel.distinct_buffers) return problem;
+    const std::optional<Overlap> overlap = pointers.find_overlap();
+    if (!overlap) return {};
+    return overlap->written->name + " and " + overlap->other->name + " point into one allocation (--fpga " +
+           kernel.name + "=aliased allows that)";
+}
+
+}  // namespace
+
+BuiltKernel& form_that_fits(BuiltKernel& kernel, const Geometry& geometry, const LaunchPointers& pointers) {
+    const KernelInfo& info = *kernel.info;
+    const std::string problem = broken_assumption(info, geometry, pointers);
+    if (problem.empty()) return kernel;
+    const std::string cause =
+        kernel_label(info) + " cannot run in its " + kernel.form->manifest.target + " form, because " + problem;
+    const Form& portable = kernel.program->forms().front();
+    if (&portable == kernel.form || portable.manifest.find_kernel(info.name) == nullptr) {
+        throw PortError(cu2clErrorInvalidConfiguration, cause);
+    }
+    if (kernel.device->traits.needs_own_form || kernel.form->edited) {
+        print_message_once("note: " + cause + "; such launches use the portable form");
+    }
+    return build_kernel(*kernel.program, portable, *kernel.device, info.name);
+}
+
+}  // namespace cu2cl::runtime

@@ -1,0 +1,20 @@
+#include "core/memory/allocation.hpp"
+
+#include "core/memory/clusters.hpp"
+#include "core/memory/spacing.hpp"
+
+namespace cu2cl::runtime {
+
+Allocation::Allocation(Address start, std::size_t bytes, MemoryKind memory_kind)
+    : address(start), size(bytes), kind(memory_kind), lead(start % buffer_alignment), reach(least_reach(bytes)) {
+    if (host_visible()) reach = kind == MemoryKind::registered ? registered_reach : allocation_alignment;
+}
+
+void Allocation::borrow(Device& device, cl_mem buffer) {
+    Replica& replica = replicas.emplace_front();
+    replica.device = &device;
+    replica.buffer = buffer;
+    replica.current = true;
+}
+
+}  // namespace cu2cl::runtime

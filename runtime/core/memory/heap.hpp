@@ -1,0 +1,41 @@
+// The memory that the program allocates.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+#include "core/memory/address_space.hpp"
+#include "core/memory/spacing.hpp"
+
+namespace cu2cl::runtime {
+
+class Heap {
+public:
+    /// Buffers are created on first use, since only then is it known which devices need one. `device` sets the limits.
+    Allocation& allocate_device(const Device& device, std::size_t size);
+    Allocation& allocate_host(Device& device, std::size_t size, MemoryKind kind);
+    Allocation& register_host(void* pointer, std::size_t size);
+    /// The address is invalid at once; the memory goes after its last use.
+    void free(Allocation& allocation);
+    /// For destructors: reports a failure in place of throwing it. Does nothing if the memory is gone, as after a
+    /// reset.
+    void discard(Address address) noexcept;
+    /// Frees at once all that `stays` does not hold for.
+    void clear(const std::function<bool(const Allocation&)>& stays);
+
+    std::size_t device_bytes() const { return device_bytes_; }
+
+    AddressSpace space;
+
+private:
+    Allocation& add(std::shared_ptr<Allocation> allocation);
+    void forget(const Allocation& allocation);
+
+    Zone device_zone_ = device_zone;
+    Zone host_zone_ = host_zone;
+    std::size_t device_bytes_ = 0;
+    /// Of memory that was freed while in use, since the last wait for it.
+    std::size_t lingering_bytes_ = 0;
+};
+
+}  // namespace cu2cl::runtime

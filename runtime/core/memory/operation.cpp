@@ -1,0 +1,215 @@
+#include "core/memory/operation.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <tuple>
+
+#include "base/system/pages.hpp"
+#include "core/memory/clusters.hpp"
+#include "core/memory/spacing.hpp"
+
+namespace cu2cl::runtime {
+namespace {
+
+/// Bounds the host memory that a transfer needs.
+constexpr std::size_t transfer_chunk = std::size_t{4} << 20U;
+
+/// Reads the allocation's bytes from a replica, and calls `take(offset, size, bytes)` for each piece.
+template <class Take>
+void read_in_chunks(Queue& queue, const Allocation& allocation, const Replica& replica, Take take) {
+    const auto chunk = std::make_unique_for_overwrite<std::byte[]>(std::min(transfer_chunk, allocation.size));
+    for (std::size_t offset = 0; offset < allocation.size; offset += transfer_chunk) {
+        const std::size_t size = std::min(transfer_chunk, allocation.size - offset);
+        queue.read(replica.buffer, allocation.lead + offset, size, chunk.get());
+        take(offset, size, chunk.get());
+    }
+}
+
+std::size_t buffer_size(const Allocation& allocation, const Device& device) {
+    // Programs get away with reading into the padding of CUDA's allocations, unless a device is there to report that.
+    // Atomics on bytes work on whole words.
+    const bool exact = device.traits.checks_accesses || allocation.kind == MemoryKind::registered;
+    return round_up(allocation.lead + std::max<std::size_t>(allocation.size, 1), exact ? 4 : allocation_alignment);
+}
+
+/// In this process, a buffer that the driver allocates is among the program's own data, which a kernel's stray access
+/// would damage unseen.
+Handle<cl_mem> create_device_buffer(const Allocation& allocation, Device& device, std::size_t size) {
+    using Pages = std::shared_ptr<void>;
+    auto pages = std::make_unique<Pages>();
+    if (is_device_address(allocation.address) && device.runs_in_this_process()) {
+        *pages = system::pages_at(backing_of(allocation.address - allocation.lead), size);
+    }
+    if (!*pages) return create_buffer(device.context(), CL_MEM_READ_WRITE, size);
+    Handle<cl_mem> buffer = create_buffer(device.context(), CL_MEM_USE_HOST_PTR, size, pages->get());
+    // Pending commands, and the program's own OpenCL code, may hold the buffer longer than the allocation does.
+    const auto release = [](cl_mem /*buffer*/, void* held) { delete static_cast<Pages*>(held); };
+    check(clSetMemObjectDestructorCallback(buffer.get(), release, pages.get()), "clSetMemObjectDestructorCallback");
+    std::ignore = pages.release();
+    return buffer;
+}
+
+Replica& replica_on(Allocation& allocation, Device& device) {
+    std::list<Replica>& replicas = allocation.replicas;
+    for (auto replica = replicas.begin(); replica != replicas.end(); ++replica) {
+        if (replica->device != &device) continue;
+        replicas.splice(replicas.begin(), replicas, replica);
+        return *replica;
+    }
+    const std::size_t size = buffer_size(allocation, device);
+    if (size > device.limits.buffer_bytes) {
+        throw PortError(cu2clErrorMemoryAllocation, "an allocation needs " + std::to_string(size) + " bytes, and " +
+                                                        device.label() + " allows " +
+                                                        std::to_string(device.limits.buffer_bytes) + " in one buffer");
+    }
+    Replica replica;
+    replica.device = &device;
+    replica.mirror = allocation.host_visible() && !device.shares_host_memory();
+    if (allocation.host_visible() && !replica.mirror) {
+        replica.owned = create_buffer(device.context(), CL_MEM_USE_HOST_PTR, size,
+                                      pointer_to(allocation.address - allocation.lead));
+    } else if (allocation.cluster) {
+        replica.owned = allocation.cluster->part_for(allocation, device, size);
+    }
+    if (!replica.owned) replica.owned = create_device_buffer(allocation, device, size);
+    replica.buffer = replica.owned.get();
+    return replicas.emplace_front(std::move(replica));
+}
+
+void follow_conflicts(Queue& queue, Replica& replica, bool writing) {
+    for (const Replica::Use& use : replica.uses) queue.follow({use.queue, writing ? use.any : use.write});
+}
+
+void record_use(Replica& replica, Point point, bool written) {
+    std::erase_if(replica.uses, [&](const Replica::Use& use) {
+        // A write has followed every other use, and so stands for them.
+        return use.queue != point.queue && (written || Point{use.queue, use.any}.known_reached());
+    });
+    auto use = std::find_if(replica.uses.begin(), replica.uses.end(),
+                            [&](const Replica::Use& known) { return known.queue == point.queue; });
+    if (use == replica.uses.end()) use = replica.uses.insert(use, {point.queue, 0, 0});
+    use->any = point.ticket;
+    if (written) use->write = point.ticket;
+}
+
+/// Sends the mirror what the host has changed. The host writes without telling, so this compares every byte.
+void refresh_mirror(Queue& queue, const Allocation& allocation, Replica& mirror) {
+    const std::byte* const host = pointer_to(allocation.address);
+    const bool first = mirror.twin.empty();
+    Bytes twin = std::move(mirror.twin);  // If a write fails, the next use starts afresh.
+    twin.resize(allocation.size);
+    for (std::size_t offset = 0; offset < allocation.size; offset += transfer_chunk) {
+        const std::size_t size = std::min(transfer_chunk, allocation.size - offset);
+        if (!first && std::memcmp(host + offset, &twin[offset], size) == 0) continue;
+        std::memcpy(&twin[offset], host + offset, size);
+        queue.write(mirror.buffer, allocation.lead + offset, size, &twin[offset]);
+    }
+    mirror.twin = std::move(twin);
+}
+
+/// Writes to the host only the bytes that the device changed: other threads and streams may own the rest.
+void merge_mirror(Queue& queue, const Allocation& allocation, Replica& mirror) {
+    constexpr std::size_t line = 256;
+    std::byte* const host = pointer_to(allocation.address);
+    Bytes twin = std::move(mirror.twin);
+    read_in_chunks(queue, allocation, mirror, [&](std::size_t offset, std::size_t size, const std::byte* fresh) {
+        for (std::size_t start = 0; start < size; start += line) {
+            const std::size_t end = std::min(start + line, size);
+            if (std::memcmp(fresh + start, &twin[offset + start], end - start) == 0) continue;
+            for (std::size_t i = start; i < end; ++i) {
+                // A store to a scratch byte, in place of a branch that random data would mispredict.
+                std::byte& known = twin[offset + i];
+                *(fresh[i] != known ? &host[offset + i] : &known) = fresh[i];
+                known = fresh[i];
+            }
+        }
+    });
+    mirror.twin = std::move(twin);
+}
+
+}  // namespace
+
+void Operation::fetch(Allocation& allocation, Replica& replica) {
+    follow_conflicts(queue_, replica, true);
+    const auto source = std::find_if(allocation.replicas.begin(), allocation.replicas.end(),
+                                     [](const Replica& other) { return other.current; });
+    if (source == allocation.replicas.end()) {
+        // CUDA promises nothing, but its fresh memory is zero in practice, and programs have come to rely on that.
+        const cl_uint zero = 0;
+        check(clEnqueueFillBuffer(queue_.native(), replica.buffer, &zero, sizeof zero, 0,
+                                  buffer_size(allocation, queue_.device()), 0, nullptr, nullptr),
+              "clEnqueueFillBuffer");
+        record_use(replica, queue_.submit(), true);
+    } else {
+        for (const Replica::Use& use : source->uses) Point{use.queue, use.write}.wait_locked();
+        read_in_chunks(source->device->side_queue(), allocation, *source,
+                       [&](std::size_t offset, std::size_t size, const std::byte* bytes) {
+                           queue_.write(replica.buffer, allocation.lead + offset, size, bytes);
+                           // A blocking write may still be pending, also after a later piece has failed.
+                           record_use(replica, queue_.submit(), true);
+                       });
+    }
+    replica.current = true;
+}
+
+Replica& Operation::use(Allocation& allocation, Access access, bool replaces_all) {
+    if (!allocation.cluster) return use_alone(allocation, access, replaces_all);
+    const auto covers = [&](const Used& used) {
+        return used.allocation == &allocation && (used.written || !writes(access));
+    };
+    if (const auto used = std::ranges::find_if(used_, covers); used != used_.end()) return *used->replica;
+    // A pointer that is taken for one member's may lead into any.
+    for (Allocation* member : allocation.cluster->members()) {
+        if (member != &allocation && !queue_.device().shares_host_memory()) use_alone(*member, access, false);
+    }
+    return use_alone(allocation, access, replaces_all);
+}
+
+Replica& Operation::use_alone(Allocation& allocation, Access access, bool replaces_all) {
+    Replica& replica = replica_on(allocation, queue_.device());
+    if (replica.mirror) {
+        // Earlier work of the stream may still be writing the host's memory.
+        queue_.end().wait_locked();
+        refresh_mirror(queue_, allocation, replica);
+    } else if (!allocation.host_visible() && !replica.current && !replaces_all) {
+        fetch(allocation, replica);
+    }
+    follow_conflicts(queue_, replica, writes(access));
+    used_.push_back({&allocation, &replica, writes(access)});
+    return replica;
+}
+
+Point Operation::commit() {
+    const Point point = queue_.submit();
+    for (const Used& used : used_) {
+        record_use(*used.replica, point, used.written);
+        if (!used.written) continue;
+        for (Replica& replica : used.allocation->replicas) replica.current = &replica == used.replica;
+    }
+    std::vector<const Replica*> merged;
+    for (const Used& used : used_) {
+        if (!used.replica->mirror) continue;
+        point.wait_locked();
+        if (!used.written || std::find(merged.begin(), merged.end(), used.replica) != merged.end()) continue;
+        merge_mirror(queue_, *used.allocation, *used.replica);
+        merged.push_back(used.replica);
+    }
+    return point;
+}
+
+void write_allocation(Queue& queue, Allocation& allocation, const Bytes& bytes) {
+    if (bytes.empty()) return;
+    Operation operation(queue);
+    queue.write(operation.use(allocation, Access::write, true).buffer, allocation.lead, bytes.size(), bytes.data());
+    operation.commit().wait_locked();
+}
+
+void read_allocation(Queue& queue, Allocation& allocation, Bytes& bytes) {
+    bytes.resize(allocation.size);
+    if (bytes.empty()) return;
+    Operation operation(queue);
+    queue.read(operation.use(allocation, Access::read).buffer, allocation.lead, bytes.size(), bytes.data());
+    operation.commit().wait_locked();
+}
+
+}  // namespace cu2cl::runtime

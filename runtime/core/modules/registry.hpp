@@ -1,0 +1,103 @@
+// The modules of the program, and its kernels and variables by their host addresses.
+#pragma once
+
+#include <cu2cl/internal/hybrid.hpp>
+#include <cu2cl/module.hpp>
+
+#include <list>
+#include <map>
+#include <memory>
+#include <optional>
+#include <unordered_map>
+
+#include "core/device/devices.hpp"
+#include "core/memory/heap.hpp"
+#include "core/modules/kernels.hpp"
+#include "core/modules/lambdas.hpp"
+#include "core/modules/routes.hpp"
+
+namespace cu2cl::runtime {
+
+struct Variable {
+    VariableInfo info;
+    /// Null if the module does not bind it.
+    const void* host = nullptr;
+    /// What the manifest says, or else what the host object held at registration. The rest is zero.
+    Bytes initial;
+    bool has_manifests_value = false;
+    /// What each of `info.initial->pointers` points to.
+    std::vector<std::weak_ptr<Variable>> targets{};
+    /// Null until first used.
+    Allocation* allocation = nullptr;
+};
+
+struct ModuleRecord {
+    const Module* owner = nullptr;
+    /// Null if the module is unusable, as `failure` then explains.
+    std::shared_ptr<Program> program;
+    std::string failure;
+    std::map<std::string, const void*, std::less<>> bindings;
+    /// A variable that several modules bind to one host object is shared.
+    std::map<std::string, std::shared_ptr<Variable>, std::less<>> variables;
+};
+
+struct RegisteredKernel {
+    ModuleRecord* module = nullptr;
+    std::string name;
+    /// Settled at the first use.
+    std::optional<RoutedKernel> routed{};
+    BuiltKernel* built = nullptr;
+    /// In the order of the routed form's manifest; null for those that the kernel does not use.
+    std::vector<Allocation*> variables{};
+    /// From cu2clFuncSetAttribute.
+    std::optional<std::size_t> dynamic_shared_limit{};
+    int shared_carveout = cu2clSharedmemCarveoutDefault;
+};
+
+class Registry {
+public:
+    Registry(Devices& devices, Heap& heap) : devices_(devices), heap_(heap) {}
+
+    void add(const Module* owner, const EmbeddedModule& embedded, std::initializer_list<Binding> bindings);
+    void remove(const Module* owner);
+
+    /// The kernel with its route settled, or null.
+    RegisteredKernel* find_kernel(const void* address, bool hybrid);
+    /// For a full port: the kernel, prepared for the device of its route.
+    RegisteredKernel& ready_kernel(const void* address);
+    /// Builds the kernel, and gives its variables their memory.
+    void prepare(RegisteredKernel& kernel, Device& device);
+    /// Throws if `address` is not that of a device variable.
+    Allocation& variable_at(const void* address);
+    std::vector<const KernelInfo*> kernels() const;
+    /// The highest that a module's kernels were compiled for.
+    int architecture() const;
+    const Routes& routes(bool hybrid);
+
+    /// Makes the host objects of __managed__ variables allocations. It cannot wait for their first use, since a kernel
+    /// may be given a pointer to one.
+    void share_managed_variables();
+    /// Forgets the memory of variables and the attributes of kernels.
+    void reset();
+    void release_builds();
+
+    LambdaNotes lambdas;
+
+private:
+    void add_variable(ModuleRecord& module, const VariableInfo& info);
+    void bind(ModuleRecord& module);
+    void route(RegisteredKernel& kernel, bool hybrid);
+    Allocation& allocate(Variable& variable);
+    /// Gives the pointers among the bytes that a variable starts with their addresses on the device.
+    void link(const Variable& variable, std::byte* bytes);
+    Address to_device_address(Address pointer);
+
+    Devices& devices_;
+    Heap& heap_;
+    std::list<ModuleRecord> modules_;
+    std::unordered_map<const void*, RegisteredKernel> kernels_;
+    std::map<Address, std::shared_ptr<Variable>> variables_;
+    std::optional<Routes> routes_;
+};
+
+}  // namespace cu2cl::runtime

@@ -1,0 +1,153 @@
+#include "core/textures/textures.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <limits>
+
+#include "core/support/calls.hpp"
+
+namespace cu2cl::runtime {
+namespace {
+
+using Object = cu2clTextureObject_t;
+
+constexpr std::size_t longest_row = std::numeric_limits<int>::max();
+
+Object view_of(Address start, const cu2clChannelFormatDesc& format, cu2clExtent extent, std::size_t row_bytes) {
+    const auto axis = [](std::size_t size) {
+        return static_cast<unsigned>(std::clamp<std::size_t>(size, 1, longest_row));
+    };
+    Object object = nullptr;
+    object.texels = reinterpret_cast<unsigned char*>(start);
+    object.extent[0] = extent.width != 0 ? axis(extent.width) : 0;
+    object.extent[1] = axis(extent.height);
+    object.extent[2] = axis(extent.depth);
+    object.row_bytes = static_cast<unsigned>(row_bytes);
+    object.kind = static_cast<unsigned char>(format.f);
+    object.channel_bytes = static_cast<unsigned char>(format.x / 8);
+    object.channels = static_cast<unsigned char>(texel_bytes(format) / object.channel_bytes);
+    return object;
+}
+
+/// The border is a texel of the texture's own format, widened as kernels widen the others.
+unsigned border_channel(const Object& object, float color) {
+    if (!object.normalizes) {
+        const bool is_half = object.kind == cu2clChannelFormatKindFloat && object.channel_bytes == 2;
+        return std::bit_cast<unsigned>(color) & (is_half ? 0xffffe000U : ~0U);
+    }
+    if (std::isnan(color)) return 0;
+    const float levels = object.channel_bytes == 1 ? 256 : 65536;
+    if (object.kind == cu2clChannelFormatKindUnsigned) {
+        return static_cast<unsigned>(std::clamp(color * levels, 0.0F, levels - 1));
+    }
+    return static_cast<unsigned>(std::lround(std::clamp(color, -1.0F, 1.0F) * (levels / 2 - 1)));
+}
+
+Object with_sampling(Object object, const cu2clTextureDesc& sampling, bool is_linear_memory) {
+    if (sampling.sRGB != 0) throw PortError(cu2clErrorNotSupported, "sRGB textures are not supported");
+    const bool is_float = object.kind == cu2clChannelFormatKindFloat;
+    const bool asks_normalized = sampling.readMode == cu2clReadModeNormalizedFloat;
+    object.normalizes = asks_normalized && !is_float && object.channel_bytes < 4;
+    object.filters = sampling.filterMode == cu2clFilterModeLinear && !is_linear_memory;
+    if (object.filters && !is_float && !object.normalizes) {
+        throw Error(cu2clErrorInvalidFilterSetting, "only a texture that is read as floats can be filtered");
+    }
+    if (asks_normalized && object.channel_bytes == 4) {
+        throw Error(cu2clErrorInvalidNormSetting, "only channels of 8 or 16 bits can be read as normalised floats");
+    }
+    object.scales_coordinates = sampling.normalizedCoords != 0 && !is_linear_memory;
+    for (int axis = 0; axis < 3; ++axis) {
+        const cu2clTextureAddressMode mode = sampling.addressMode[axis];
+        require(static_cast<unsigned>(mode) <= cu2clAddressModeBorder, "an address mode is unknown");
+        const bool applies = object.scales_coordinates || mode == cu2clAddressModeBorder;
+        object.address_mode[axis] = static_cast<unsigned char>(applies ? mode : cu2clAddressModeClamp);
+    }
+    for (int i = 0; i < object.channels; ++i) object.border[i] = border_channel(object, sampling.borderColor[i]);
+    return object;
+}
+
+cu2clTextureDesc sampling_of(const cu2clTextureReference& reference) {
+    cu2clTextureDesc sampling{};
+    std::ranges::copy(reference.addressMode, sampling.addressMode);
+    sampling.filterMode = reference.filterMode;
+    sampling.readMode = reference.readMode;
+    sampling.normalizedCoords = reference.normalized;
+    return sampling;
+}
+
+bool same_settings(const cu2clTextureDesc& a, const cu2clTextureDesc& b) {
+    return std::ranges::equal(a.addressMode, b.addressMode) && a.filterMode == b.filterMode &&
+           a.normalizedCoords == b.normalizedCoords;
+}
+
+}  // namespace
+
+std::size_t Textures::bytes_from(const void* pointer) const {
+    const Allocation* allocation = space_.containing(address_of(pointer));
+    require(allocation != nullptr, "the texture's memory is not in a live allocation");
+    return allocation->end() - address_of(pointer);
+}
+
+Object Textures::texels_of(const cu2clResourceDesc& resource) {
+    if (resource.resType == cu2clResourceTypeArray) {
+        const Array& array = arrays.at(resource.res.array.array);
+        return view_of(array.address, array.format, array.extent, array.row_bytes());
+    }
+    if (resource.resType == cu2clResourceTypeLinear) {
+        const auto& [start, format, size] = resource.res.linear;
+        // CUDA lets the size pass the end of the allocation, and cudaBindTexture's default does.
+        return view_of(address_of(start), format, {std::min(size, bytes_from(start)) / texel_bytes(format), 1, 1}, 0);
+    }
+    require(resource.resType == cu2clResourceTypePitch2D, "the type of the resource is unknown");
+    const auto& [start, format, width, height, pitch] = resource.res.pitch2D;
+    require(width != 0 && height != 0 && std::max(pitch, height) <= longest_row &&
+                width <= pitch / texel_bytes(format) &&
+                (height - 1) * pitch + width * texel_bytes(format) <= bytes_from(start),
+            "the texture is empty, wider than its pitch, or larger than its allocation");
+    return view_of(address_of(start), format, {width, height, 1}, pitch);
+}
+
+Object Textures::create(const TextureDescription& description) {
+    const auto& [resource, sampling] = description;
+    Object object = with_sampling(texels_of(resource), sampling, resource.resType == cu2clResourceTypeLinear);
+    object.serial = ++last_serial_;
+    objects_[object.serial] = description;
+    return object;
+}
+
+const TextureDescription& Textures::description_of(const Object& object) const {
+    const auto found = objects_.find(object.serial);
+    require(found != objects_.end(), "the object was never created, or is destroyed");
+    return found->second;
+}
+
+void Textures::bind(const cu2clTextureReference* reference, const cu2clResourceDesc& resource) {
+    const TextureBinding binding{texels_of(resource), resource.resType == cu2clResourceTypeLinear};
+    with_sampling(binding.memory, sampling_of(*reference), binding.is_linear_memory);
+    bindings_.insert_or_assign(reference, binding);
+}
+
+void Textures::clear() {
+    arrays.clear();
+    objects_.clear();
+    bindings_.clear();
+}
+
+void Textures::send_references(cu2clStream_t stream) {
+    // A copy may let other threads in, so none is made during the search.
+    std::vector<std::pair<Address, Object>> changed;
+    for (auto& [reference, binding] : bindings_) {
+        const cu2clTextureDesc sampling = sampling_of(*reference);
+        if (binding.sent && same_settings(*binding.sent, sampling)) continue;
+        changed.emplace_back(registry_.variable_at(reference).address + offsetof(cu2clTextureReference, bound),
+                             with_sampling(binding.memory, sampling, binding.is_linear_memory));
+        binding.sent = sampling;
+    }
+    for (const auto& [address, object] : changed) {
+        transfers_.copy({address}, {address_of(&object)}, {sizeof object, 1, 1}, cu2clMemcpyHostToDevice, stream,
+                        Timing::asynchronous);
+    }
+}
+
+}  // namespace cu2cl::runtime
