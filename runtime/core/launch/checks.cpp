@@ -107,7 +107,8 @@ void check_pointer_width(const LaunchPointers& pointers, const Device& device) {
         if (argument.kind != ArgumentKind::buffer || owner == nullptr) continue;
         const Address span = std::max(pointer, owner->end()) - std::min(pointer, owner->address);
         if (span <= std::numeric_limits<std::int32_t>::max()) continue;
-        throw PortError(cu2clErrorNotSupported, kernel_label(kernel) + " was not launched: it subtracts pointers, " +
+        throw PortError(cu2clErrorNotSupported, kernel_label(kernel) +
+                                                    " was not launched: it subtracts or orders pointers, " +
                                                     argument.name + " is 2 GiB or more from the data it is for, and " +
                                                     device.label() + " has pointers of 32 bits");
     }

@@ -30,7 +30,8 @@ void check_launch(const RegisteredKernel& kernel, const Geometry& geometry, void
 /// `group` and `range` are in work-items.
 void check_device_limits(const BuiltKernel& kernel, const Geometry& geometry, const Sizes& group, const Sizes& range);
 
-/// Throws if the kernel subtracts pointers, and one is further outside its allocation than the device can count.
+/// Throws if the kernel subtracts or orders pointers, and one is further outside its allocation than the device can
+/// count.
 void check_pointer_width(const LaunchPointers& pointers, const Device& device);
 
 }  // namespace cu2cl::runtime
