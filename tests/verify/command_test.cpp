@@ -140,16 +140,16 @@ TEST_F(CompareCommand, StreamsLargeFilesAndShowsProgressOnATerminal) {
     constexpr std::streamoff size = 1 << 30;
     write_sparse("a.raw", size, 1);
     write_sparse("b.raw", size, 2);
-    const Descriptor terminal(posix_openpt(O_RDWR | O_NOCTTY | O_NONBLOCK));
-    ASSERT_TRUE(terminal.get() >= 0 && grantpt(terminal.get()) == 0 && unlockpt(terminal.get()) == 0);
+    const system::Descriptor terminal(posix_openpt(O_RDWR | O_NOCTTY | O_NONBLOCK));
+    ASSERT_TRUE(terminal && grantpt(terminal.number()) == 0 && unlockpt(terminal.number()) == 0);
     const Outcome outcome =
-        run({CU2CL_PROGRAM, "compare", "a.raw", "b.raw", "--dtype", "float32"}, {}, ptsname(terminal.get()));
+        run({CU2CL_PROGRAM, "compare", "a.raw", "b.raw", "--dtype", "float32"}, {}, ptsname(terminal.number()));
     EXPECT_THAT(outcome.out, HasSubstr("[268435455]: reference 1, port 2"));
     if (!cu2cl::test::sanitized()) {
         EXPECT_LT(outcome.peak_resident_kib, 64 << 10);
     }
     std::array<char, 256> shown{};
-    EXPECT_GT(read(terminal.get(), shown.data(), shown.size() - 1), 0);
+    EXPECT_GT(read(terminal.number(), shown.data(), shown.size() - 1), 0);
     EXPECT_THAT(shown.data(), HasSubstr("\rComparing"));
 }
 
