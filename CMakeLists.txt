@@ -10,6 +10,7 @@ project(cu2cl VERSION 0.1.0 DESCRIPTION "Moves CUDA programs to OpenCL, one kern
 
 option(CU2CL_BUILD_TRANSLATOR "Build the translator, which needs Clang 22" ON)
 option(CU2CL_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(CU2CL_OPTIMISE_TRANSLATOR "Optimise the translator, which takes minutes longer to build" ON)
 option(CU2CL_WERROR "Treat compiler warnings as errors" ${PROJECT_IS_TOP_LEVEL})
 set(CU2CL_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
 

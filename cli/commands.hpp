@@ -19,6 +19,8 @@ inline constexpr int exit_usage = 2;
 /// With `log`, what the translator prints goes to that file. Throws if this build has none.
 Outcome run_translator(const TranslationRequest& request, const std::filesystem::path& log = {});
 
+/// As the translator has them, with the portable one first.
+std::vector<std::string> known_targets();
 int translate_command(const TranslationRequest& request);
 
 struct RunOptions {

@@ -144,7 +144,8 @@ int dispatch(int argc, char** argv) {
     app.add_option("--depfile", translation.depfile, "List the files that were read, for Make or Ninja");
     app.add_flag("--no-cmake", translation.without_cmake, "Write no CMakeLists.txt");
     app.add_flag("-q,--quiet", translation.quiet, "Print only warnings and errors");
-    app.add_flag("--dump-ir", translation.dump_ir, "Print the kernels after each pass");
+    app.add_flag("--dump-ir{all}", translation.dump_ir,
+                 "Print the kernels after each pass; --dump-ir=PASS, around one");
     app.footer("Example:\n  cu2cl blur.cu -o port && cmake -S port -B port/build && cmake --build port/build");
     app.callback([&] {
         if (app.get_subcommands().empty()) status = translate_command(translation);

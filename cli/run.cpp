@@ -37,7 +37,7 @@ int run_command(RunOptions options) {
     check_build_folder(build);
     request.quiet = true;
     request.is_built_next = true;
-    if (request.targets.empty()) request.ask_for_every_form();
+    request.wants_usual_forms = request.targets.empty();
     if (const int status = translate_command(request); status != exit_success) return status;
 
     const std::filesystem::path log = scratch.path() / "build.log";

@@ -2,6 +2,8 @@
 #include <fmt/format.h>
 
 #include <cstring>
+#include <fstream>
+#include <iterator>
 
 #include "commands.hpp"
 #include "process.hpp"
@@ -25,6 +27,16 @@ Outcome run_translator(const TranslationRequest& request, const std::filesystem:
         for (const std::string& value : values_of(member)) command.push_back(fmt::format("{}={}", key, value));
     });
     return run_program(command, log);
+}
+
+std::vector<std::string> known_targets() {
+    const TemporaryFolder scratch;
+    TranslationRequest request;
+    request.product = "targets";
+    if (run_translator(request, scratch.path() / "names").exit_status != 0)
+        throw std::runtime_error("the translator does not start");
+    std::ifstream names(scratch.path() / "names");
+    return {std::istream_iterator<std::string>(names), {}};
 }
 
 int translate_command(const TranslationRequest& request) {

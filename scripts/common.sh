@@ -20,7 +20,7 @@ wrong_use() {
 configure() {
     local generator=()
     [[ -f $build_dir/CMakeCache.txt ]] || generator=(-G Ninja)
-    cmake -S "$root" -B "$build_dir" "${generator[@]}" --log-level=NOTICE "$@"
+    cmake -S "$root" -B "$build_dir" "${generator[@]}" --log-level=NOTICE -DCU2CL_OPTIMISE_TRANSLATOR=OFF "$@"
 }
 
 build() { cmake --build "$build_dir" -j "$jobs" --target "$@"; }

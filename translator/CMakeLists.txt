@@ -4,7 +4,11 @@ add_library(cu2cl_translator_base STATIC
     support/text.cpp)
 target_include_directories(cu2cl_translator_base PUBLIC .)
 target_link_libraries(cu2cl_translator_base PUBLIC fmt::fmt PRIVATE nlohmann_json::nlohmann_json)
-target_compile_options(cu2cl_translator_base PRIVATE -O0)
+# Optimising the translator takes longer than it saves in a run of the tests.
+if(NOT CU2CL_OPTIMISE_TRANSLATOR)
+    set(fast_to_build -O0)
+endif()
+target_compile_options(cu2cl_translator_base PRIVATE ${fast_to_build})
 
 if(NOT CU2CL_BUILD_TRANSLATOR)
     return()
@@ -34,41 +38,47 @@ function(cu2cl_embed_text out namespace name)
     set(${out} "${source}" PARENT_SCOPE)
 endfunction()
 
-file(GLOB support_files CONFIGURE_DEPENDS builtins/*.cl)
+file(GLOB support_files CONFIGURE_DEPENDS ir/builtins/*.cl)
 cu2cl_embed_text(support_source cu2cl::builtins support_source ${support_files})
-cu2cl_embed_text(prelude_source cu2cl::frontend prelude_source "${CMAKE_CURRENT_SOURCE_DIR}/frontend/prelude.cuh")
+cu2cl_embed_text(prelude_source cu2cl::frontend prelude_source "${CMAKE_CURRENT_SOURCE_DIR}/frontend/parse/prelude.cuh")
 
 # The runtime's public headers are the table of host calls: what they declare is covered.
 set(api_headers runtime.h runtime_types.h runtime.hpp graphs.h textures.h fft.h blas.h blas_routines.h rand.h
     vector_types.h complex.h host_math.h math_constants.h port.hpp)
 list(TRANSFORM api_headers PREPEND "${PROJECT_SOURCE_DIR}/runtime/include/cu2cl/")
 file(GLOB api_headers CONFIGURE_DEPENDS ${api_headers})
-cu2cl_embed_text(api_source cu2cl::emit runtime_headers ${api_headers})
+cu2cl_embed_text(api_source cu2cl::host runtime_headers ${api_headers})
 
-file(GLOB core_sources CONFIGURE_DEPENDS builtins/*.cpp emit/*.cpp ir/*.cpp passes/*.cpp targets/*.cpp)
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS
+    analysis/*.cpp host/*.cpp ir/*.cpp passes/*.cpp pipeline/*.cpp writers/*.cpp)
 add_library(cu2cl_translator_core STATIC ${core_sources} support/diagnostic.cpp "${support_source}" "${api_source}")
 target_include_directories(cu2cl_translator_core PUBLIC .)
 target_link_libraries(cu2cl_translator_core PUBLIC cu2cl_translator_base PRIVATE nlohmann_json::nlohmann_json)
 
-# Reading Clang's headers is nearly all of the time that these files take, so those that match are compiled as one.
+# Reading Clang's headers is nearly all of the time that these files take, so those of a folder are compiled as one.
 # CMake's own unity builds name files by absolute paths, which ccache cannot share between checkouts.
-function(cu2cl_joined_source out name pattern)
-    file(GLOB parts CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" ${pattern})
+function(cu2cl_joined_source out folder)
+    file(GLOB parts CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" frontend/${folder}/*.cpp)
+    list(REMOVE_ITEM parts ${hot_sources})
     list(TRANSFORM parts REPLACE ".+" "#include \"\\0\"  // NOLINT(bugprone-suspicious-include)\n")
     list(JOIN parts "" text)
-    set(${out} "${CMAKE_CURRENT_BINARY_DIR}/${name}.joined.cpp" PARENT_SCOPE)
-    file(CONFIGURE OUTPUT ${name}.joined.cpp CONTENT "${text}")
+    set(${out} ${${out}} "${CMAKE_CURRENT_BINARY_DIR}/${folder}.joined.cpp" PARENT_SCOPE)
+    file(CONFIGURE OUTPUT ${folder}.joined.cpp CONTENT "${text}")
 endfunction()
 
-cu2cl_joined_source(import_source import frontend/import*.cpp)
-file(GLOB frontend_sources CONFIGURE_DEPENDS frontend/*.cpp)
-list(FILTER frontend_sources EXCLUDE REGEX "/import[^/]*$")
-add_library(cu2cl_frontend STATIC ${frontend_sources} "${import_source}" "${prelude_source}")
+# These run for each header, macro or token, so they are optimised in every build.
+set(hot_sources frontend/source/dialect.cpp frontend/source/source_index.cpp frontend/parse/preprocessor_watch.cpp
+    frontend/parse/size_watch.cpp)
+set(frontend_sources frontend/host_sites.cpp ${hot_sources})
+foreach(folder host import parse source)
+    cu2cl_joined_source(frontend_sources ${folder})
+endforeach()
+add_library(cu2cl_frontend STATIC ${frontend_sources} "${prelude_source}")
 target_include_directories(cu2cl_frontend SYSTEM PRIVATE "${CU2CL_CLANG_INCLUDE_DIR}")
 target_compile_definitions(cu2cl_frontend PRIVATE CU2CL_CLANG_RESOURCE_DIR="${CU2CL_LLVM_ROOT}/lib/clang/22")
 execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -print-file-name=include
     OUTPUT_VARIABLE host_headers OUTPUT_STRIP_TRAILING_WHITESPACE)
-set_property(SOURCE frontend/dialect.cpp PROPERTY COMPILE_DEFINITIONS CU2CL_HOST_COMPILER_HEADERS="${host_headers}")
+set_property(SOURCE frontend/source/dialect.cpp PROPERTY COMPILE_DEFINITIONS CU2CL_HOST_COMPILER_HEADERS="${host_headers}")
 target_link_libraries(cu2cl_frontend PUBLIC cu2cl_translator_core PRIVATE "${CU2CL_CLANG_LIBRARY}" "${CU2CL_LLVM_LIBRARY}")
 
 file(GLOB driver_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" driver/*.cpp)
@@ -80,13 +90,12 @@ cu2cl_install(cu2cl-translate)
 
 # The translator finds its stand-ins for NVIDIA's headers under its own prefix.
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/cu2cl")
-file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/headers" "${PROJECT_BINARY_DIR}/share/cu2cl/headers" SYMBOLIC)
-install(DIRECTORY headers DESTINATION share/cu2cl PATTERN README.md EXCLUDE)
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/cuda_headers" "${PROJECT_BINARY_DIR}/share/cu2cl/headers" SYMBOLIC)
+install(DIRECTORY "${PROJECT_SOURCE_DIR}/cuda_headers/" DESTINATION share/cu2cl/headers PATTERN README.md EXCLUDE)
 
-# Nearly all of a translation's time is spent inside Clang's library, so optimising this code only slows the build.
-target_compile_options(cu2cl_translator_core PRIVATE -O0)
-target_compile_options(cu2cl_frontend PRIVATE -O0)
-target_compile_options(cu2cl-translate PRIVATE -O0)
-# But these run for each header, macro or token.
-set_property(SOURCE frontend/dialect.cpp frontend/preprocessor_watch.cpp frontend/size_watch.cpp
-    frontend/source_index.cpp support/text.cpp PROPERTY COMPILE_OPTIONS -O1)
+foreach(target cu2cl_translator_core cu2cl_frontend cu2cl-translate)
+    target_compile_options(${target} PRIVATE ${fast_to_build})
+endforeach()
+if(fast_to_build)
+    set_property(SOURCE ${hot_sources} support/text.cpp PROPERTY COMPILE_OPTIONS -O1)
+endif()

@@ -11,7 +11,8 @@
 namespace cu2cl {
 
 struct TranslationRequest {
-    /// `port`; `survey`; `object` or `device-link`, for cu2cl-nvcc; `toolkit`, for cu2cl's own build.
+    /// `port`; `survey`; `object` or `device-link`, for cu2cl-nvcc; `toolkit`, for cu2cl's own build; `targets`, which
+    /// prints their names.
     std::string product = "port";
     std::vector<std::string> inputs;
     /// compile_commands.json, or its folder. `inputs` then chooses among its files.
@@ -33,8 +34,8 @@ struct TranslationRequest {
     std::vector<std::string> targets;
     /// KERNEL=CHOICE
     std::vector<std::string> fpga_choices;
-    /// Whether the user named the targets, and so wants to hear what they cannot do well.
-    bool warns_of_targets = true;
+    /// For a program whose device is known only when it runs. Its user has not asked what each form cannot do well.
+    bool wants_usual_forms = false;
     std::string depfile;
     /// 0 for as many as there are processors.
     unsigned jobs = 0;
@@ -43,21 +44,12 @@ struct TranslationRequest {
     /// Whether the caller compiles the host code next, which spares the translator its own check of it.
     bool is_built_next = false;
     bool quiet = false;
-    bool dump_ir = false;
+    /// Empty, `all`, PASS or FORM/PASS.
+    std::string dump_ir;
     /// Print docs/coverage.md, and do nothing else.
     bool print_coverage = false;
 
     unsigned job_count() const { return jobs != 0 ? jobs : std::max(std::thread::hardware_concurrency(), 1U); }
-
-    static std::vector<std::string> known_targets() {
-        return {"portable", "nvidia", "cpu", "intel-fpga", "ti-c66x", "hexagon"};
-    }
-
-    /// For a program whose device is known only when it runs.
-    void ask_for_every_form() {
-        targets = {"nvidia", "cpu", "intel-fpga", "hexagon"};
-        warns_of_targets = false;
-    }
 
     /// Calls `visit(key, member)` for each member.
     template <class Self, class Visit>
@@ -77,7 +69,7 @@ struct TranslationRequest {
         visit("only", self.only);
         visit("target", self.targets);
         visit("fpga", self.fpga_choices);
-        visit("warn-of-targets", self.warns_of_targets);
+        visit("usual-forms", self.wants_usual_forms);
         visit("depfile", self.depfile);
         visit("force", self.force);
         visit("without-cmake", self.without_cmake);

@@ -54,7 +54,7 @@ void Session::translate(TranslationRequest request, const std::string& entries) 
     request.database = scratch("compile_commands.json");
     driver::write_files({{request.database, entries}});
     request.only = options.only;
-    request.ask_for_every_form();
+    request.wants_usual_forms = true;
     if (const int status = translate_command(request); status != exit_success) throw Failure{status};
 }
 

@@ -229,7 +229,7 @@ std::string as_page(const Survey& survey) {
 
 int cu2cl::cli::survey_command(SurveyOptions options) {
     std::vector<std::string>& targets = options.translation.targets;
-    const std::vector<std::string> known = TranslationRequest::known_targets();
+    const std::vector<std::string> known = known_targets();
     for (const std::string& name : targets) {
         if (std::ranges::count(known, name) > 0) continue;
         throw driver::UsageError(fmt::format("there is no target '{}'; the targets are: {}", name, join(known, ", ")));

@@ -55,7 +55,7 @@ std::string clang_errors(const Unit& unit, const fs::path& folder) {
 }
 
 /// For a line of a compiler's that starts `FOLDER/place:line:`.
-Location origin_of(const std::string& message, const fs::path& folder, const emit::ConvertedFiles& files) {
+Location origin_of(const std::string& message, const fs::path& folder, const host::ConvertedFiles& files) {
     const std::string prefix = folder.string() + "/";
     if (!message.starts_with(prefix)) return {};
     const std::size_t colon = message.find(':', prefix.size());
@@ -68,7 +68,7 @@ Location origin_of(const std::string& message, const fs::path& folder, const emi
 }
 
 Diagnostic first_error(const std::string& output, const Unit& unit, const fs::path& folder,
-                       const emit::ConvertedFiles& files) {
+                       const host::ConvertedFiles& files) {
     const std::string stand_ins = find_stand_in_folder();
     const std::string_view mark = "error: ";
     Location where;
@@ -90,7 +90,7 @@ Diagnostic first_error(const std::string& output, const Unit& unit, const fs::pa
 }  // namespace
 
 Diagnostics check_host_code(const Sources& sources, const std::vector<const Unit*>& units,
-                            const emit::ConvertedFiles& files, bool is_hybrid, unsigned jobs) {
+                            const host::ConvertedFiles& files, bool is_hybrid, unsigned jobs) {
     const ScratchFolder folder;
     std::map<fs::path, std::string> texts;
     for (const auto& [place, file] : files) texts[folder.path / place] = file.text;

@@ -2,12 +2,12 @@
 #pragma once
 
 #include "driver/units.hpp"
-#include "emit/host.hpp"
+#include "host/host.hpp"
 
 namespace cu2cl::driver {
 
 /// The first error of each of `units`. `is_hybrid` says that their CUDA files stay CUDA.
 Diagnostics check_host_code(const Sources& sources, const std::vector<const Unit*>& units,
-                            const emit::ConvertedFiles& files, bool is_hybrid, unsigned jobs);
+                            const host::ConvertedFiles& files, bool is_hybrid, unsigned jobs);
 
 }  // namespace cu2cl::driver

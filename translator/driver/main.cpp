@@ -1,15 +1,15 @@
 // cu2cl-translate: see request.hpp.
 #include <fmt/core.h>
 
-#include "builtins/table.hpp"
 #include "driver/depfile.hpp"
 #include "driver/files.hpp"
 #include "driver/stand_ins.hpp"
 #include "driver/target_options.hpp"
 #include "driver/toolkit.hpp"
 #include "driver/translate.hpp"
-#include "emit/host_api.hpp"
 #include "frontend/frontend.hpp"
+#include "host/host_api.hpp"
+#include "ir/builtins/table.hpp"
 
 namespace cu2cl {
 namespace {
@@ -39,7 +39,7 @@ std::string coverage_page() {
            "listed is refused, with its line. [Translation](translation.md) has the language constructs and the "
            "limits.\n\n"
            "## Device functions\n" +
-           builtins::coverage_section() + "\n## Host functions\n" + emit::host_coverage_section() +
+           builtins::coverage_section() + "\n## Host functions\n" + host::host_coverage_section() +
            "\n## Header libraries\n\n[Libraries](libraries.md) has their limits. The `__h` functions and the "
            "operators "
            "serve both 16-bit formats.\n" +
@@ -51,9 +51,13 @@ bool make_product(const TranslationRequest& request) {
         driver::write_toolkit_headers(request.output);
         return true;
     }
+    if (request.product == "targets") {
+        for (const pipeline::Form& form : pipeline::all_forms()) fmt::print("{}\n", form.name());
+        return true;
+    }
     // Before the slow part.
     if (!request.depfile.empty()) driver::check_is_depfile(request.depfile);
-    driver::requested_targets(request);
+    driver::requested_forms(request);
     driver::requested_fpga_choices(request);
     const driver::Sources sources = driver::sources_of(request);
     if (request.product == "survey") return driver::write_survey(request, sources);

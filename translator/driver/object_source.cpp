@@ -30,7 +30,7 @@ std::string record_source(const json& record) {
 }
 
 /// Defines cu2cl_embedded_MODULE, from the files in the output folder, since they may have been edited.
-std::string embedding(const emit::HostUnit& unit, const fs::path& folder) {
+std::string embedding(const host::HostUnit& unit, const fs::path& folder) {
     std::vector<std::string> files = unit.target_files;
     files.insert(files.begin(), unit.opencl_file);
     std::string forms;
@@ -73,9 +73,9 @@ std::string relocatable_module(const std::string& module, bool is_deferred) {
 }
 
 std::string registration(const Port& port, std::size_t index) {
-    const emit::HostUnit& unit = port.host.units[index];
+    const host::HostUnit& unit = port.host.units[index];
     std::string bindings;
-    const auto bind = [&](const std::string& name, const emit::HostUnit& owner, const std::string& owners_name) {
+    const auto bind = [&](const std::string& name, const host::HostUnit& owner, const std::string& owners_name) {
         bindings +=
             fmt::format("    {{{}, cu2cl_address_{}({})}},\n", literal(name), owner.module_name, literal(owners_name));
     };
@@ -154,7 +154,7 @@ bool write_device_link_source(const TranslationRequest& request, const Sources& 
     if (!write_output(request, sources, port.files, port.inputs())) return false;
 
     std::string source = "#include <cu2cl/module.hpp>\n";
-    for (const emit::HostUnit& unit : port.host.units)
+    for (const host::HostUnit& unit : port.host.units)
         source += fmt::format("const void* cu2cl_address_{}(const char*);\n", unit.module_name);
     json linked = json::array();
     for (const std::size_t i : deferred) {

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "emit/manifest.hpp"
 #include "support/text.hpp"
+#include "writers/manifest.hpp"
 
 namespace cu2cl::driver {
 namespace fs = std::filesystem;
@@ -70,7 +70,7 @@ private:
     /// A .cl file and its manifest must go on fitting each other.
     void plan_kernels(Entry source, const Entry& manifest) {
         const std::string old_manifest = manifest.present.value_or("");
-        const std::string recorded = emit::recorded_checksum(old_manifest).value_or("");
+        const std::string recorded = writers::recorded_checksum(old_manifest).value_or("");
         if (source.generated.empty()) source.generated = recorded;
         // The ledger of a port from version 0.1 lists neither file, so an edit of its manifest cannot be told.
         const bool is_unlisted = manifest.generated.empty() && !recorded.empty();
@@ -89,7 +89,7 @@ private:
         } else if (source.has_same_source()) {
             keep(source);
             if (!is_unlisted) plan(manifest);
-        } else if (emit::same_interface(old_manifest, manifest.text)) {
+        } else if (writers::same_interface(old_manifest, manifest.text)) {
             notes_.push_back(
                 fmt::format("warning: kept your edits of '{}', but its CUDA source has changed since; "
                             "carry the change over, or overwrite the edits with --force",

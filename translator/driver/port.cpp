@@ -12,12 +12,11 @@
 #include "driver/installation.hpp"
 #include "driver/stand_ins.hpp"
 #include "driver/target_options.hpp"
-#include "emit/macro_guards.hpp"
-#include "emit/manifest.hpp"
-#include "emit/opencl.hpp"
-#include "passes/passes.hpp"
+#include "host/macro_guards.hpp"
+#include "pipeline/runner.hpp"
 #include "support/system.hpp"
 #include "support/text.hpp"
+#include "writers/manifest.hpp"
 
 namespace cu2cl::driver {
 namespace fs = std::filesystem;
@@ -35,7 +34,7 @@ frontend::ParseOptions installed_headers() {
 }
 
 /// The lines that stand for a unit's -include flags.
-std::string forced_includes(const Unit& unit, const emit::HostPort& host) {
+std::string forced_includes(const Unit& unit, const host::HostPort& host) {
     std::string lines;
     for (const std::string& name : unit.options.forced_includes) {
         if (std::ranges::count(unit.options.forced_by_build, name) > 0) continue;
@@ -155,7 +154,7 @@ void Port::link(bool has_all_files) {
 void Port::lend_symbols() {
     std::set<std::string> lent;
     for (const BorrowedSymbol& symbol : device_link.borrowed) {
-        emit::HostUnit& lender = host.units[symbol.lender];
+        host::HostUnit& lender = host.units[symbol.lender];
         const auto& symbols = lender.module->symbols;
         const std::string function = fmt::format("cu2cl_{}_{}_{}()", lender.module_name, symbol.original->name,
                                                  std::ranges::find(symbols, symbol.original) - symbols.begin());
@@ -177,7 +176,7 @@ void Port::lower(std::size_t index) {
     ir::Module& module = *parsed[index].module;
     const auto choices = requested_fpga_choices(request_);
     const auto choice_for = [&](const ir::Kernel& kernel) {
-        targets::FpgaChoice chosen;
+        passes::FpgaChoice chosen;
         for (const auto& [wanted, choice] : choices) {
             if (wanted != "all" && !names_kernel(wanted, kernel.cuda_name, kernel.name)) continue;
             names.matched.insert(wanted);
@@ -186,31 +185,27 @@ void Port::lower(std::size_t index) {
         return chosen;
     };
     module.allows_fast_math = unit.options.allows_fast_math;
-    std::vector<targets::Form> forms;
+    module.fuses_multiply_add = unit.options.fuses_multiply_add;
+    std::vector<pipeline::LoweredForm> forms;
     try {
-        passes::lower_to_opencl(module, request_.dump_ir, [&] {
-            for (const targets::Target* target : requested_targets(request_))
-                forms.emplace_back(module, *target, choice_for);
-        });
+        forms = pipeline::lower(module, requested_forms(request_), {request_.dump_ir, choice_for});
     } catch (const Refusal& refusal) {
         refusals.push_back(refusal.diagnostic);
         return;
     }
 
-    const auto add_form = [&](const std::string& file, std::string_view target) {
-        std::string& source = files[file] = emit::opencl_source(module);
-        if (!unit.options.fuses_multiply_add)
-            source.insert(source.find('\n') + 1, "#pragma OPENCL FP_CONTRACT OFF  // nvcc -fmad=false\n");
-        files[file + ".json"] = emit::manifest(module, source, target);
-    };
-    add_form(unit.opencl_file, "portable");
-    for (targets::Form& form : forms) {
-        const std::string file = fs::path(unit.opencl_file).replace_extension(fmt::format("{}.cl", form.target().name));
-        form.visit([&] { add_form(file, form.target().name); });
-        host.units[index].target_files.push_back(file);
-        for (const Diagnostic& warning : form.warnings()) {
-            if (request_.warns_of_targets) warnings += warning.render("warning");
+    for (const pipeline::LoweredForm& lowered : forms) {
+        const pipeline::Form& form = *lowered.form;
+        std::string file = unit.opencl_file;
+        if (&lowered != &forms.front()) {
+            file = fs::path(file).replace_extension(form.name() + form.writer->extension());
+            host.units[index].target_files.push_back(file);
         }
+        const std::string& source = files[file] = lowered.source();
+        files[file + ".json"] = writers::manifest(*lowered.module, source, form.target, lowered.report.left_out);
+        if (request_.wants_usual_forms) continue;
+        for (const passes::LeftOut& one : lowered.report.left_out) warnings += warning_for(one, form).render("warning");
+        for (const Diagnostic& warning : lowered.report.warnings) warnings += warning.render("warning");
     }
 }
 
@@ -239,22 +234,22 @@ void Port::prepare_host_units() {
     assign_places();
     for (std::size_t i = 0; i < parsed.size(); ++i) {
         const Unit& unit = sources.units[i];
-        emit::HostUnit& ported = host.units[i];
+        host::HostUnit& ported = host.units[i];
         ported.prologue = forced_includes(unit, host);
         ported.nvcc_macros = nvcc_macros(unit.options);
         std::erase_if(ported.nvcc_macros, [&](const auto& macro) { return !is_named_in(parsed[i].host, macro.first); });
         if (request_.product != "port") continue;
-        ported.guards = emit::macro_guards(parsed[i].host.macro_uses, {predefined_macros(unit), unit.options.macros});
+        ported.guards = host::macro_guards(parsed[i].host.macro_uses, {predefined_macros(unit), unit.options.macros});
         ported.compile_flags = unit.compile_flags(host.is_hybrid);
-        for (std::string& flag : emit::flags_against_build_type(ported.guards, unit.options.host_flags))
+        for (std::string& flag : host::flags_against_build_type(ported.guards, unit.options.host_flags))
             ported.compile_flags.push_back(std::move(flag));
         if (unit.options.is_for_cmake && !host.is_hybrid) files[unit.place.string() + ".flags"] = flags_file(unit);
     }
 }
 
-emit::ConvertedFiles Port::converted(Diagnostics& found) const {
+host::ConvertedFiles Port::converted(Diagnostics& found) const {
     const system::Watchdog watchdog(sources.units[0].path, "the host code was converted");
-    return emit::convert_host_code(host, found);
+    return host::convert_host_code(host, found);
 }
 
 void Port::convert_host_code() {
@@ -262,7 +257,7 @@ void Port::convert_host_code() {
     for (auto& [place, file] : converted(refusals)) files.emplace(place, std::move(file.text));
 }
 
-Diagnostics Port::check(const emit::ConvertedFiles& host_files) const {
+Diagnostics Port::check(const host::ConvertedFiles& host_files) const {
     std::vector<const Unit*> units;
     units.reserve(sources.units.size());
     for (const Unit& unit : sources.units) units.push_back(&unit);
@@ -276,13 +271,13 @@ void Port::finish() {
     const bool needs_check = !request_.is_built_next && !sources.units[0].options.is_for_cmake;
     // The passes seldom change what the host code binds, so it is checked while they run.
     Diagnostics early_refusals = refusals;
-    const emit::ConvertedFiles early = needs_check ? converted(early_refusals) : emit::ConvertedFiles();
+    const host::ConvertedFiles early = needs_check ? converted(early_refusals) : host::ConvertedFiles();
     std::future<Diagnostics> early_check;
     if (needs_check && early_refusals.empty())
         early_check = std::async(std::launch::async, [&] { return check(early); });
 
     for (std::size_t i = 0; i < parsed.size(); ++i) lower(i);
-    const emit::ConvertedFiles final = converted(refusals);
+    const host::ConvertedFiles final = converted(refusals);
     for (const auto& [place, file] : final) files.emplace(place, file.text);
     if (!needs_check || !refusals.empty()) return;
     const auto text_of = [](const auto& entry) -> const std::string& { return entry.second.text; };

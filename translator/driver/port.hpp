@@ -5,7 +5,7 @@
 
 #include "driver/device_link.hpp"
 #include "driver/units.hpp"
-#include "emit/host.hpp"
+#include "host/host.hpp"
 
 namespace cu2cl::driver {
 
@@ -44,7 +44,7 @@ public:
     const Sources sources;
     std::deque<frontend::ParsedFile> parsed;
     DeviceLink device_link;
-    emit::HostPort host;
+    host::HostPort host;
     Files files;
     KernelNames names;
     std::string compiler_errors;
@@ -56,8 +56,8 @@ private:
     void parse(bool exports, unsigned jobs);
     void assign_places();
     void prepare_host_units();
-    emit::ConvertedFiles converted(Diagnostics& found) const;
-    Diagnostics check(const emit::ConvertedFiles& host_files) const;
+    host::ConvertedFiles converted(Diagnostics& found) const;
+    Diagnostics check(const host::ConvertedFiles& host_files) const;
     void lend_symbols();
 
     const TranslationRequest& request_;

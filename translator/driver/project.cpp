@@ -62,9 +62,10 @@ bool must_join(const Batch& a, const Batch& b) {
 class Project {
 public:
     Project(const TranslationRequest& request, const Sources& sources) : request_(request), sources_(sources) {
-        const std::string common = join({own_build_stamp(), find_cuda_root(), sources.root, join(request.only, ","),
-                                         join(request.targets, ","), join(request.fpga_choices, " ")},
-                                        "\n");
+        const std::string common = join(
+            {own_build_stamp(), find_cuda_root(), sources.root, join(request.only, ","), join(request.targets, ","),
+             request.wants_usual_forms ? "usual" : "", join(request.fpga_choices, " ")},
+            "\n");
         for (const Unit& unit : sources.units) {
             if (!unit.is_cuda()) continue;
             const std::string key =
@@ -176,7 +177,7 @@ private:
         fresh.inputs = port.inputs();
         fresh.files = {port.files.begin(), port.files.end()};
         for (std::size_t i = 0; i < port.host.units.size(); ++i) {
-            const emit::HostUnit& unit = port.host.units[i];
+            const host::HostUnit& unit = port.host.units[i];
             std::vector<std::string>& forms = fresh.opencl_files[unit.module_name] = unit.target_files;
             forms.insert(forms.begin(), unit.opencl_file);
             fresh.kernel_count += unit.module->kernels.size();

@@ -7,8 +7,8 @@
 #include "driver/files.hpp"
 #include "driver/host_check.hpp"
 #include "driver/installation.hpp"
-#include "emit/cmake.hpp"
-#include "emit/macro_guards.hpp"
+#include "host/cmake.hpp"
+#include "host/macro_guards.hpp"
 #include "libraries.hpp"
 #include "support/text.hpp"
 
@@ -48,10 +48,10 @@ std::string source_properties(const Unit& unit, const Sources& sources, const Pr
                               const Files& files) {
     const bool is_hybrid = modules.is_hybrid;
     std::string flags;
-    const auto add = [&](const std::string& flag) { flags += " " + emit::cmake_argument(flag); };
+    const auto add = [&](const std::string& flag) { flags += " " + host::cmake_argument(flag); };
     const auto add_path = [&](const std::string& flag, const std::string& path) {
         if (!is_in_tree(path, sources)) return add(flag + real(path).string());
-        const std::string place = emit::cmake_path(mirrored_place(real(path), sources.root));
+        const std::string place = host::cmake_path(mirrored_place(real(path), sources.root));
         flags += fmt::format(" \"{}${{PROJECT_SOURCE_DIR}}/{}", flag,
                              place.starts_with('"') ? place.substr(1) : place + '"');
     };
@@ -60,7 +60,7 @@ std::string source_properties(const Unit& unit, const Sources& sources, const Pr
     for (const std::string& folder : unit.options.system_include_folders)
         add((is_for_nvcc ? "-isystem=" : "-isystem") + real(folder).string());
     std::ranges::for_each(unit.compile_flags(is_hybrid), add);
-    std::ranges::for_each(emit::flags_against_build_type(files.at(unit.place), unit.options.host_flags), add);
+    std::ranges::for_each(host::flags_against_build_type(files.at(unit.place), unit.options.host_flags), add);
     if (!unit.is_cuda()) {
         if (!is_hybrid && modules.with_converted_headers.contains(unit.place)) {
             // The file's own definition would come after this header, which is too late.
@@ -78,7 +78,7 @@ std::string source_properties(const Unit& unit, const Sources& sources, const Pr
         add("-Wno-narrowing");
     }
     if (flags.empty()) return {};
-    return fmt::format("set_property(SOURCE {} PROPERTY COMPILE_OPTIONS{})\n", emit::cmake_path(unit.place), flags);
+    return fmt::format("set_property(SOURCE {} PROPERTY COMPILE_OPTIONS{})\n", host::cmake_path(unit.place), flags);
 }
 
 std::string linked_libraries(const Sources& sources, bool is_hybrid, const Files& files) {
@@ -98,7 +98,7 @@ std::string linked_libraries(const Sources& sources, bool is_hybrid, const Files
     std::set<std::string> flags;
     for (const Unit& unit : sources.units) {
         for (const std::string& flag : unit.options.code_flags()) {
-            if (emit::is_also_for_linker(flag)) flags.insert(" " + emit::cmake_argument(flag));
+            if (host::is_also_for_linker(flag)) flags.insert(" " + host::cmake_argument(flag));
         }
     }
     std::string out =
@@ -112,13 +112,13 @@ void check_plain_files(const Sources& sources, std::vector<Unit> units, const Fi
                        const std::set<fs::path>& with_converted_headers) {
     const auto stays_cuda = [](const Unit& unit) { return unit.is_cuda() && unit.place.extension() == ".cu"; };
     if (units.empty() || std::ranges::any_of(sources.units, stays_cuda)) return;
-    emit::ConvertedFiles copies;
+    host::ConvertedFiles copies;
     for (const auto& [place, text] : files) {
         const fs::path original = sources.root / place;
         copies[place] =
             read_file(original) == text
-                ? emit::unconverted(std::make_shared<SourceFile>(SourceFile{fs::proximate(original), original, text}))
-                : emit::ConvertedFile{text, {}};
+                ? host::unconverted(std::make_shared<SourceFile>(SourceFile{fs::proximate(original), original, text}))
+                : host::ConvertedFile{text, {}};
     }
     std::vector<const Unit*> checked;
     for (Unit& unit : units) {
@@ -174,18 +174,18 @@ std::string project_cmake(const Sources& sources, const ProjectModules& modules,
                                         "include_directories(SYSTEM ${{CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES}})\n",
                                         standard)
                           : "",
-        emit::cmake_argument(own_prefix()), linked_libraries(sources, modules.is_hybrid, files), properties);
+        host::cmake_argument(own_prefix()), linked_libraries(sources, modules.is_hybrid, files), properties);
 
     const auto add_target = [&](const std::string& head, const std::string& target,
                                 const std::vector<const Unit*>& units) {
         out += head;
-        for (const Unit* unit : units) out += "\n    " + emit::cmake_path(unit->place);
+        for (const Unit* unit : units) out += "\n    " + host::cmake_path(unit->place);
         out += ")\n";
         for (const Unit* unit : units) {
             if (!unit->is_cuda()) continue;
             out += fmt::format("cu2cl_embed({} MODULE {} SOURCES", target, unit->module_name);
             for (const std::string& file : modules.opencl_files.at(unit->module_name))
-                out += " " + emit::cmake_path(file);
+                out += " " + host::cmake_path(file);
             out += ")\n";
         }
     };

@@ -1,4 +1,4 @@
-// The files of translator/headers/ are parsed as the project's own. This decides which of them a port keeps.
+// The files of cuda_headers/ are parsed as the project's own. This decides which of them a port keeps.
 #pragma once
 
 #include <filesystem>

@@ -3,16 +3,16 @@
 
 #include <algorithm>
 
-#include "builtins/table.hpp"
+#include "analysis/needs.hpp"
 #include "driver/files.hpp"
 #include "driver/stand_ins.hpp"
 #include "driver/target_options.hpp"
 #include "driver/translate.hpp"
-#include "emit/opencl.hpp"
 #include "frontend/opencl_check.hpp"
+#include "ir/builtins/table.hpp"
 #include "ir/copier.hpp"
 #include "ir/walk.hpp"
-#include "passes/passes.hpp"
+#include "pipeline/runner.hpp"
 #include "support/system.hpp"
 #include "survey_result.hpp"
 
@@ -23,7 +23,6 @@ using survey::Finding;
 using survey::Findings;
 using survey::KernelResult;
 using survey::Verdict;
-using Targets = std::vector<const targets::Target*>;
 
 void add(Findings& findings, const Diagnostic& diagnostic) {
     const Finding finding{diagnostic.where.file ? diagnostic.where.file->name : "", diagnostic.where.line(),
@@ -52,54 +51,43 @@ const ir::Expr* first_warp_operation(const ir::Kernel& kernel) {
 }
 
 void add_lookup_cost(const ir::Kernel& kernel, Findings& costs) {
-    const auto is_lookup = [](const ir::Expr& expr) {
-        return expr.builtin && expr.builtin->name == "cu2cl_pointer_at";
-    };
+    const auto is_lookup = [](const ir::Expr& expr) { return is(expr, builtins::Id::PointerAt); };
     add_cost(kernel, first_expression(kernel, is_lookup),
              "a pointer that is loaded from memory is looked up in a table",
              "store indices, or pass the pointer as an argument", costs);
 }
 
-void check_form(const ir::Module& module, const Location& where, Verdict& verdict) {
-    const std::string error = frontend::first_opencl_error(emit::opencl_source(module));
+void check_source(const std::string& source, const Location& where, Verdict& verdict) {
+    const std::string error = frontend::first_opencl_error(source);
     if (!error.empty())
         add(verdict.blockers, {where, "its OpenCL C does not compile: " + error, "this is a fault in cu2cl"});
 }
 
-void judge_form(ir::Module& module, targets::Form& form, const Location& where, Verdict& verdict) {
-    form.visit([&] {
-        const bool is_left_out = module.kernels.empty();
-        for (const Diagnostic& warning : form.warnings()) add(is_left_out ? verdict.blockers : verdict.costs, warning);
-        if (is_left_out) return;
-        const ir::Kernel& kernel = module.kernels[0];
-        if (form.target().has_warps) {
-            // Only NVIDIA's compiler reads this form's PTX.
-            add_lookup_cost(kernel, verdict.costs);
-            return;
-        }
-        check_form(module, where, verdict);
-        if (form.target().is_fpga && kernel.form.loop_axes == 0) {
-            // The design's own comment has the reason.
-            const std::string& comment = kernel.body->trivia.leading.back();
-            const std::size_t comma = comment.find(',');
-            add(verdict.costs, {where, "it stays an NDRange" + comment.substr(comma, comment.size() - comma - 1), ""});
-        }
-        if (form.target().name == "ti-c66x" && std::ranges::count(emit::needs_of(module, kernel), "fp64") > 0)
-            add(verdict.costs, {where, "it computes in double, which TI's runtime offers only on request",
-                                "set TI_OCL_ENABLE_FP64=1"});
-    });
+void judge_form(const pipeline::LoweredForm& lowered, const Location& where, Verdict& verdict) {
+    const pipeline::Form& form = *lowered.form;
+    for (const passes::LeftOut& one : lowered.report.left_out)
+        add(one.runs_as_portable ? verdict.costs : verdict.blockers, warning_for(one, form));
+    for (const Diagnostic& warning : lowered.report.warnings) add(verdict.costs, warning);
+    if (lowered.module->kernels.empty()) return;
+    const ir::Kernel& kernel = lowered.module->kernels[0];
+    // Only NVIDIA's compiler reads this form's PTX.
+    if (form.has_warps) return add_lookup_cost(kernel, verdict.costs);
+    check_source(lowered.source(), where, verdict);
+    if (!kernel.form.why_ndrange.empty())
+        add(verdict.costs, {where, "it stays an NDRange, " + kernel.form.why_ndrange, ""});
+    if (!form.cost_of_doubles.cause.empty() && analysis::needs_of(kernel).doubles)
+        add(verdict.costs, {where, form.cost_of_doubles.cause, form.cost_of_doubles.way_out});
 }
 
-void block_everywhere(KernelResult& result, const Targets& targets, const Diagnostic& cause) {
-    add(result.targets["portable"].blockers, cause);
-    for (const targets::Target* target : targets) add(result.targets[std::string(target->name)].blockers, cause);
+void block_everywhere(KernelResult& result, const Forms& targets, const Diagnostic& cause) {
+    for (const pipeline::Form* target : targets) add(result.targets[target->name()].blockers, cause);
 }
 
 KernelResult named(const std::string& name, const std::string& cuda_name, const Location& where) {
     return {name, cuda_name, where.file ? where.file->name : "", where.line(), 0, {}};
 }
 
-KernelResult judge_kernel(const ir::Module& whole, const ir::Kernel& original, const Targets& targets) {
+KernelResult judge_kernel(const ir::Module& whole, const ir::Kernel& original, const Forms& targets) {
     const Location where = original.body->where;
     const system::Watchdog watchdog(where.file ? where.file->name : "cu2cl", "'" + original.name + "' was judged");
     KernelResult result = named(original.name, original.cuda_name, where);
@@ -107,32 +95,27 @@ KernelResult judge_kernel(const ir::Module& whole, const ir::Kernel& original, c
         ir::for_each_stmt(function->body, [&](const ir::Stmt& /*stmt*/) { ++result.statements; });
 
     const ir::Expr* assembly = first_expression(
-        original, [](const ir::Expr& expr) { return expr.builtin && expr.builtin->name == builtins::inline_ptx; });
+        original, [](const ir::Expr& expr) { return expr.builtin && expr.builtin->id == builtins::Id::InlinePtx; });
     ir::Module module;
     module.kernels.push_back(ir::Copier(whole, module).copy(original));
     try {
-        std::vector<targets::Form> forms;
-        passes::lower_to_opencl(module, false, [&] {
-            for (const targets::Target* target : targets)
-                forms.emplace_back(module, *target, [](const ir::Kernel& /*kernel*/) { return targets::FpgaChoice{}; });
-        });
+        const std::vector<pipeline::LoweredForm> forms = pipeline::lower(module, targets, {});
         Verdict common;
-        const ir::Kernel& lowered = module.kernels.at(0);
+        const ir::Kernel& lowered = forms.front().module->kernels.at(0);
         add_cost(lowered, first_warp_operation(lowered),
                  "a device without warps does this with barriers and local memory", "", common.costs);
         add_lookup_cost(lowered, common.costs);
-        check_form(module, where, common);
+        check_source(forms.front().source(), where, common);
         const Findings portable_errors = common.blockers;
         if (lowered.needs_nvidia) {
             add(common.blockers, {assembly ? assembly->where : where,
                                   "this inline PTX has no counterpart in portable OpenCL C", "write it in CUDA C++"});
         }
         result.targets["portable"] = common;
-        for (targets::Form& form : forms) {
-            Verdict& verdict = result.targets[std::string(form.target().name)];
-            if (!form.target().has_warps) verdict = common;
-            if (form.target().has_warps) verdict.blockers = portable_errors;
-            if (verdict.blockers.empty()) judge_form(module, form, where, verdict);
+        for (const pipeline::LoweredForm& own : std::span(forms).subspan(1)) {
+            Verdict& verdict = result.targets[own.form->name()];
+            verdict = own.form->has_warps ? Verdict{portable_errors, {}} : common;
+            if (verdict.blockers.empty()) judge_form(own, where, verdict);
         }
     } catch (const Refusal& refusal) {
         block_everywhere(result, targets, refusal.diagnostic);
@@ -143,7 +126,7 @@ KernelResult judge_kernel(const ir::Module& whole, const ir::Kernel& original, c
     return result;
 }
 
-survey::FileResult judge_file(const frontend::ParsedFile& parsed, const Targets& targets) {
+survey::FileResult judge_file(const frontend::ParsedFile& parsed, const Forms& targets) {
     survey::FileResult result;
     std::set<std::string> of_kernels;
     const auto keep = [&](KernelResult kernel) {
@@ -177,14 +160,14 @@ void check_whole_module(Port& port, std::size_t unit, survey::FileResult& result
     for (const Diagnostic& refusal : port.refusals) add(result.host, refusal);
     if (!port.refusals.empty()) return;
     Verdict whole;
-    check_form(*port.parsed[unit].module, {port.parsed[unit].source, 0}, whole);
+    check_source(port.files.at(port.sources.units[unit].opencl_file), {port.parsed[unit].source, 0}, whole);
     result.host = whole.blockers;
 }
 
 }  // namespace
 
 bool write_survey(const TranslationRequest& request, const Sources& sources) {
-    const Targets targets = requested_targets(request);
+    const Forms targets = requested_forms(request);
     Port port(request, sources, 1);
     std::vector<survey::FileResult> results(sources.units.size());
     if (port.compiler_errors.empty()) {

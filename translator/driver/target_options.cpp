@@ -6,12 +6,13 @@
 #include <charconv>
 
 #include "driver/files.hpp"
+#include "pipeline/runner.hpp"
 #include "support/text.hpp"
 
 namespace cu2cl::driver {
 namespace {
 
-using targets::FpgaChoice;
+using passes::FpgaChoice;
 
 /// Zeros unless `word` is a block that CUDA allows, such as 256 or 16x16.
 std::array<unsigned, 3> read_block(const std::string& word) {
@@ -44,22 +45,37 @@ FpgaChoice read_choice(const std::vector<std::string>& words) {
     return choice;
 }
 
+void check_dumped_pass(const std::string& wanted, const Forms& forms) {
+    const std::size_t slash = wanted.find('/');
+    Forms named = forms;
+    if (slash != std::string::npos)
+        std::erase_if(named, [&](const pipeline::Form* form) { return form->name() != wanted.substr(0, slash); });
+    if (named.empty() && !wanted.starts_with("shared/"))
+        throw UsageError(fmt::format("--dump-ir={} needs --target {}", wanted, wanted.substr(0, slash)));
+    const std::vector<std::string> known = pipeline::pass_names(named);
+    if (std::ranges::count(known, wanted.substr(slash + 1)) > 0) return;
+    throw UsageError(fmt::format("these targets have no pass '{}'; their passes are: {}", wanted, join(known, ", ")));
+}
+
 }  // namespace
 
-std::vector<const targets::Target*> requested_targets(const TranslationRequest& request) {
-    std::vector<std::string> known = {"portable"};
-    std::vector<const targets::Target*> requested;
-    for (const targets::Target& target : targets::all_targets()) {
-        known.emplace_back(target.name);
-        if (std::ranges::count(request.targets, target.name) > 0) requested.push_back(&target);
+Forms requested_forms(const TranslationRequest& request) {
+    std::vector<std::string> known;
+    Forms requested;
+    for (const pipeline::Form& form : pipeline::all_forms()) {
+        const bool is_wanted = known.empty() || (request.wants_usual_forms && form.is_usual) ||
+                               std::ranges::count(request.targets, form.name()) > 0;
+        if (is_wanted) requested.push_back(&form);
+        known.push_back(form.name());
     }
     for (const std::string& name : request.targets) {
         if (std::ranges::count(known, name) > 0) continue;
         throw UsageError(fmt::format("there is no target '{}'; the targets are: {}", name, join(known, ", ")));
     }
-    if (!request.fpga_choices.empty() && std::ranges::none_of(requested, &targets::Target::is_fpga)) {
+    if (!request.fpga_choices.empty() && std::ranges::none_of(requested, &pipeline::Form::takes_fpga_choices)) {
         throw UsageError("--fpga needs --target intel-fpga");
     }
+    if (!request.dump_ir.empty() && request.dump_ir != "all") check_dumped_pass(request.dump_ir, requested);
     return requested;
 }
 

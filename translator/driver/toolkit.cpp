@@ -5,7 +5,7 @@
 #include <set>
 
 #include "driver/files.hpp"
-#include "emit/host_api.hpp"
+#include "host/host_api.hpp"
 #include "support/text.hpp"
 
 namespace cu2cl::driver {
@@ -61,7 +61,7 @@ std::string renaming_macros(const fs::path& own_headers) {
                                                replace_all(word, "CU2CL", "CUDA"), replace_all(word, "CU2CL", "CU"),
                                                replace_all(word, "cu2clblas", "cublas") + "_v2"};
         for (const std::string& name : candidates) {
-            if (name != word && emit::ported_name(name) == word) lines += fmt::format("#define {} {}\n", name, word);
+            if (name != word && host::ported_name(name) == word) lines += fmt::format("#define {} {}\n", name, word);
         }
     }
     return lines + "#define CUstream_st cu2cl_stream\n#define CUevent_st cu2cl_event\n";
@@ -82,11 +82,11 @@ std::string common_header(const fs::path& folder) {
 void write_toolkit_headers(const fs::path& folder) {
     const std::string common = "cu2cl_cuda_names.h";
     std::map<fs::path, std::string> files{{folder / common, common_header(folder)}};
-    const std::string runtime = emit::ported_header("");
+    const std::string runtime = host::ported_header("");
     for (const Group& group : groups) {
         for (const std::string& name : split(group.headers)) {
             std::string text = fmt::format("#pragma once\n#include \"{}\"\n", common);
-            const std::string own = name == "math_constants.h" ? "<cu2cl/math_constants.h>" : emit::ported_header(name);
+            const std::string own = name == "math_constants.h" ? "<cu2cl/math_constants.h>" : host::ported_header(name);
             if (own == runtime && &group != groups) continue;
             if (own != runtime) text += fmt::format("#include {}\n", own);
             if (name == "cuda.h") text += "#define CUDA_VERSION 13000\n";

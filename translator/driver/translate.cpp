@@ -7,15 +7,15 @@
 #include "driver/depfile.hpp"
 #include "driver/installation.hpp"
 #include "driver/output_folder.hpp"
-#include "emit/cmake.hpp"
+#include "host/cmake.hpp"
 #include "support/system.hpp"
 
 namespace cu2cl::driver {
 namespace fs = std::filesystem;
 namespace {
 
-emit::BuildSettings build_settings(const Unit& unit) {
-    emit::BuildSettings settings{own_prefix(), unit.standard_number(), {}, {}};
+host::BuildSettings build_settings(const Unit& unit) {
+    host::BuildSettings settings{own_prefix(), unit.standard_number(), {}, {}};
     for (const std::string& macro : unit.options.macros) {
         const std::string text = macro.substr(2);
         if (macro.starts_with("-D")) {
@@ -31,7 +31,7 @@ emit::BuildSettings build_settings(const Unit& unit) {
 
 /// The build's commands will have this path in them.
 void check_cmake_can_build_in(const std::string& folder) {
-    emit::cmake_argument(folder);
+    host::cmake_argument(folder);
     const bool is_for_ninja = system::environment("CMAKE_GENERATOR").starts_with("Ninja");
     std::size_t at = folder.find_first_of(";|\\\"");
     const bool suits_ninja = at == std::string::npos;
@@ -78,11 +78,11 @@ bool write_port(const TranslationRequest& request, const Sources& sources) {
     if (port.has_failed()) return refuse(port.errors());
 
     if (!request.without_cmake)
-        port.files["CMakeLists.txt"] = emit::cmake_project(port.host, build_settings(sources.units[0]));
+        port.files["CMakeLists.txt"] = host::cmake_project(port.host, build_settings(sources.units[0]));
     if (!write_output(request, sources, port.files, port.inputs())) return false;
 
     std::size_t kernels = 0;
-    for (const emit::HostUnit& unit : port.host.units) kernels += unit.module->kernels.size();
+    for (const host::HostUnit& unit : port.host.units) kernels += unit.module->kernels.size();
     if (!request.quiet) fmt::print("Ported {} kernel{} into {}\n", kernels, kernels == 1 ? "" : "s", request.output);
     return true;
 }

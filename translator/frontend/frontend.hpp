@@ -22,7 +22,7 @@ struct CompilerMacros {
 struct ParseOptions {
     /// The folder that holds CUDA's include/.
     std::string cuda_root;
-    /// Headers that take the place of NVIDIA's, free of links; see translator/headers/README.md. May be empty.
+    /// Headers that take the place of NVIDIA's, free of links; see cuda_headers/README.md. May be empty.
     std::string stand_in_folder;
     /// -I, -D, -std and the like.
     std::vector<std::string> flags;

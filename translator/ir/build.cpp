@@ -6,7 +6,7 @@
 #include <cmath>
 #include <limits>
 
-#include "builtins/table.hpp"
+#include "ir/builtins/table.hpp"
 #include "ir/query.hpp"
 
 namespace cu2cl::ir {
@@ -128,11 +128,14 @@ Expr floating(double value, Scalar scalar) {
     if (!std::isnan(value) && std::signbit(value)) return unary(Op::Negate, floating(-value, scalar));
     if (!std::isfinite(value)) {
         Expr named = literal(scalar_type(Scalar::Float), std::isnan(value) ? "NAN" : "INFINITY");
+        named.real = value;
         return is_float ? named : cast(type, std::move(named));
     }
     std::string text = is_float ? fmt::format("{}", static_cast<float>(value)) : fmt::format("{}", value);
     if (text.find_first_of(".e") == std::string::npos) text += ".0";
-    return literal(type, is_float ? text + "f" : text);
+    Expr number = literal(type, is_float ? text + "f" : text);
+    number.real = value;
+    return number;
 }
 
 Expr string(std::string bytes) {
@@ -267,6 +270,13 @@ Expr lane(Expr vector, int position) {
 Expr call(Function* callee, std::vector<Expr> arguments) {
     Expr expr = make(Kind::Call, callee->result, std::move(arguments));
     expr.callee = callee;
+    return expr;
+}
+
+Expr call_builtin(builtins::Id id, TypeRef result, std::vector<Expr> arguments) {
+    Expr expr = make(Kind::Builtin, std::move(result), std::move(arguments));
+    expr.builtin = builtins::find(id, builtins::subject_of(expr));
+    if (!expr.builtin) throw InternalError(fmt::format("no built-in number {}", static_cast<int>(id)));
     return expr;
 }
 

@@ -46,7 +46,8 @@ Expr index(Expr pointer, Expr position);
 Expr member(Expr record, Field* field);
 Expr lane(Expr vector, int position);
 Expr call(Function* callee, std::vector<Expr> arguments);
-/// A call of the table's row of that name.
+Expr call_builtin(builtins::Id id, TypeRef result, std::vector<Expr> arguments);
+/// For the front end, which has CUDA's names.
 Expr call_builtin(std::string_view name, TypeRef result, std::vector<Expr> arguments);
 
 Stmt make(Stmt::Kind kind, std::optional<Expr> value = {}, Block body = {});

@@ -64,7 +64,64 @@ Kernel Copier::copy(const Kernel& kernel) {
     Kernel result = kernel;
     result.body = copy(kernel.body);
     for (Variable& parameter : result.parameters) parameter.type = copy(parameter.type);
+    for (PointerArgument& pointer : result.pointers) {
+        pointer.type = copy(pointer.type);
+        if (pointer.field) pointer.field = fields_.at(pointer.field);
+    }
+    for (auto& [variable, access] : result.variable_access) variable = copy(variable);
     return result;
+}
+
+std::unique_ptr<Module> Copier::clone(const Module& module) {
+    auto result = std::make_unique<Module>();
+    result->source_name = module.source_name;
+    result->banner = module.banner;
+    result->allows_fast_math = module.allows_fast_math;
+    result->fuses_multiply_add = module.fuses_multiply_add;
+    result->architecture = module.architecture;
+    Copier copier(module, *result);
+    copier.copy_definitions(module);
+    for (const Variable* symbol : module.symbols) copier.copy(symbol);
+    for (const Variable* symbol : module.symbols) {
+        std::optional<InitialValue>& value = copier.copy(symbol)->initial_value = symbol->initial_value;
+        if (!value) continue;
+        for (InitialValue::Pointer& pointer : value->pointers) pointer.target = copier.copy(pointer.target);
+    }
+    for (const Kernel& kernel : module.kernels) result->kernels.push_back(copier.copy(kernel));
+    return result;
+}
+
+/// First each gets its place, since they name each other.
+void Copier::copy_definitions(const Module& from) {
+    for (const Record& record : from.records) pair_fields(record, *add_copy(record));
+    for (const Alias& alias : from.aliases) aliases_[&alias] = &to_.aliases.emplace_back(alias);
+    for (const Constant& constant : from.constants) constants_[&constant] = &to_.constants.emplace_back(constant);
+    for (Record& record : to_.records) {
+        for (auto& field : record.fields) field->type = copy(field->type);
+    }
+    for (Alias& alias : to_.aliases) alias.type = copy(alias.type);
+    for (Constant& constant : to_.constants) for_each_expr(constant.value, [&](Expr& expr) { redirect(expr); });
+}
+
+Record* Copier::add_copy(const Record& record) {
+    Record& result = to_.records.emplace_back(Record{record.name,
+                                                     record.where,
+                                                     record.trivia,
+                                                     record.is_union,
+                                                     record.is_packed,
+                                                     record.is_overaligned,
+                                                     record.is_parameter,
+                                                     record.may_alias,
+                                                     record.size,
+                                                     record.alignment,
+                                                     {}});
+    for (const auto& field : record.fields) result.fields.push_back(std::make_unique<Field>(*field));
+    return &result;
+}
+
+void Copier::pair_fields(const Record& original, Record& copy) {
+    records_[&original] = &copy;
+    for (std::size_t i = 0; i < original.fields.size(); ++i) fields_[original.fields[i].get()] = copy.fields[i].get();
 }
 
 void Copier::redirect(Expr& expr) {
@@ -80,15 +137,16 @@ void Copier::redirect(Expr& expr) {
 
 TypeRef Copier::copy(const TypeRef& type) {
     if (!type || (!type->element && !type->record && !type->alias)) return type;
-    return modified(type, [&](Type& result) {
-        result.element = copy(result.element);
-        if (result.record) result.record = copy(result.record);
-        if (result.alias) result.alias = copy(result.alias);
-        if (!result.bound) return;
-        Expr bound = *result.bound;
-        for_each_expr(bound, [&](Expr& expr) { redirect(expr); });
-        result.bound = std::make_shared<const Expr>(std::move(bound));
-    });
+    if (const auto known = types_.find(type); known != types_.end()) return known->second;
+    return types_[type] = modified(type, [&](Type& result) {
+               result.element = copy(result.element);
+               if (result.record) result.record = copy(result.record);
+               if (result.alias) result.alias = copy(result.alias);
+               if (!result.bound) return;
+               Expr bound = *result.bound;
+               for_each_expr(bound, [&](Expr& expr) { redirect(expr); });
+               result.bound = std::make_shared<const Expr>(std::move(bound));
+           });
 }
 
 Record* Copier::copy(const Record* record) {
@@ -102,22 +160,8 @@ Record* Copier::copy(const Record* record) {
         if (!result || same_place(record->where, candidate.where)) result = &candidate;
     }
     const bool is_new = !result;
-    if (is_new) {
-        result = &to_.records.emplace_back(Record{record->name,
-                                                  record->where,
-                                                  record->trivia,
-                                                  record->is_union,
-                                                  record->is_packed,
-                                                  record->is_overaligned,
-                                                  record->is_parameter,
-                                                  record->may_alias,
-                                                  record->size,
-                                                  record->alignment,
-                                                  {}});
-        for (const auto& field : record->fields) result->fields.push_back(std::make_unique<Field>(*field));
-    }
-    records_[record] = result;
-    for (std::size_t i = 0; i < record->fields.size(); ++i) fields_[record->fields[i].get()] = result->fields[i].get();
+    if (is_new) result = add_copy(*record);
+    pair_fields(*record, *result);
     for (std::size_t i = 0; is_new && i < record->fields.size(); ++i)
         result->fields[i]->type = copy(record->fields[i]->type);
     return result;

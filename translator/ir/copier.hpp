@@ -1,4 +1,5 @@
-// Copies functions from one module into another, with all that they use. For modules that no pass has run on.
+// Copies functions from one module into another, with all that they use. For modules whose variables have not been
+// passed down.
 #pragma once
 
 #include <functional>
@@ -19,6 +20,9 @@ public:
     Function* copy(const Function* function);
     Kernel copy(const Kernel& kernel);
 
+    /// A module of its own, with all that the kernels reach, and with nothing merged or put in another order.
+    static std::unique_ptr<Module> clone(const Module& module);
+
     /// The __device__ and __constant__ variables that came along, each after its original.
     const std::vector<std::pair<const Variable*, Variable*>>& symbols() const { return symbols_; }
 
@@ -29,9 +33,13 @@ private:
     Constant* copy(const Constant* constant);
     Variable* copy(const Variable* variable);
     void redirect(Expr& expr);
+    Record* add_copy(const Record& record);
+    void pair_fields(const Record& original, Record& copy);
+    void copy_definitions(const Module& from);
 
     Module& to_;
     Substitute substitute_;
+    std::map<TypeRef, TypeRef> types_;
     std::map<const Function*, Function*> functions_;
     std::map<const Record*, Record*> records_;
     std::map<const Field*, Field*> fields_;

@@ -6,6 +6,7 @@
 #include <deque>
 #include <optional>
 
+#include "ir/builtins/ids.hpp"
 #include "ir/types.hpp"
 
 namespace cu2cl::builtins {
@@ -55,7 +56,7 @@ enum class Query { LocalId, GroupId, LocalSize, GroupCount, GlobalId, GlobalSize
 
 struct Expr {
     enum class Kind {
-        Literal,      ///< `text`; `integer` holds an integer's value. Of pointer type, it is null.
+        Literal,      ///< `text`, whose value is `integer` or `real`. Of pointer type, it is null.
         String,       ///< `text` holds the bytes. An lvalue in constant memory.
         Constant,     ///< `constant`
         Variable,     ///< `variable`
@@ -87,6 +88,7 @@ struct Expr {
     Query query = Query::LocalId;
     std::string text;
     std::int64_t integer = 0;
+    double real = 0;
     /// A Cast that C makes by itself, or a WorkItem that need not be cast from size_t: the printer leaves it out.
     /// Also a comma that the user did not write.
     bool implicit = false;
@@ -165,13 +167,37 @@ struct Variable {
     bool is_managed = false;
     /// It holds one value on the way through an expression, and is declared without one.
     bool is_temporary = false;
-    /// A macro that stands before a parameter's name.
-    std::string qualifier;
+    /// The source has no such variable. Unlike a temporary, it may be an object that lives on.
+    bool is_made_up = false;
+    /// Proved the same in all threads that run. Masks hide that from a later analysis.
+    bool is_uniform = false;
+    /// Whether a kernel's parameter is the only way to its memory: in any launch, or in those with distinct buffers.
+    enum class Exclusive { No, IfDistinct, Always } exclusive = Exclusive::No;
+    /// A kernel's parameter that points to the start of a buffer.
+    bool is_aligned_buffer = false;
 };
 
 struct Declarator {
     Variable* variable = nullptr;
     std::optional<Expr> initializer;
+};
+
+/// What a compiler is told about a loop.
+struct LoopHints {
+    static constexpr std::int64_t fully = 0;
+
+    /// How many rounds to unroll.
+    std::optional<std::int64_t> unroll;
+    /// No round touches memory that another writes.
+    bool is_independent = false;
+    /// Worth vectorising, if the block's size allows.
+    bool vectorises = false;
+};
+
+/// Every `step`th thread along x, from `first`.
+struct ThreadStride {
+    std::int64_t first = 0;
+    std::int64_t step = 1;
 };
 
 struct Stmt {
@@ -181,6 +207,9 @@ struct Stmt {
         Expression,
         Declaration,
         Block,
+        /// Statements that each thread of a block runs in turn, before they get their loops. Only the threads of
+        /// `stride` that are below `value`, if there is one, need to.
+        Region,
         If,
         For,
         While,
@@ -207,8 +236,13 @@ struct Stmt {
     std::vector<Stmt> init;
     std::vector<Stmt> body;
     std::vector<Stmt> otherwise;
-    /// A label's name, or a loop's pragma.
-    std::string text;
+    /// Of a Label or a Goto.
+    std::string label;
+    LoopHints hints;
+    ThreadStride stride;
+    /// A Block that converge_barriers made of an if without an else. It begins by declaring the branch's mask, and a
+    /// thread whose mask is false from the start changes nothing outside it.
+    bool is_masked_branch = false;
     /// Whether the user put braces round the body, and else whether it began on the line of its head.
     bool braced = true;
     bool same_line = false;
@@ -222,6 +256,16 @@ struct Stmt {
 
 using Block = std::vector<Stmt>;
 
+/// The work-groups that a __kernel is built for.
+enum class Grouping {
+    Any,
+    /// Of at most Function::largest_group.
+    Bounded,
+    OneGroupABlock,
+    OneItemABlock,
+    SingleWorkItem,
+};
+
 struct Function {
     std::string name;
     Location where;
@@ -231,10 +275,15 @@ struct Function {
     Block body;
     /// Whether it is printed as __kernel.
     bool is_kernel = false;
-    /// Printed on a line before it.
-    std::string attribute;
-    /// Of an #if around it.
-    std::string condition;
+    Grouping grouping = Grouping::Any;
+    std::array<unsigned, 3> largest_group{};
+    /// Nonzero for a __kernel that is built only if the runtime asks for this number, or for all.
+    unsigned variant = 0;
+    bool is_static = false;
+    /// The instruction that does the same on NVIDIA's GPUs.
+    builtins::Id native = builtins::Id::Other;
+    /// As Variable::is_uniform, of what it returns for uniform arguments.
+    bool has_uniform_result = false;
 };
 
 struct Access {
@@ -307,8 +356,6 @@ struct Kernel {
     struct Form {
         /// Whether the kernel must not be called from a wrapper.
         bool is_own_entry = false;
-        /// Struct parameters go through buffers until the arguments fit in this; zero for no limit.
-        std::uint64_t argument_bytes = 0;
         /// Nonzero for a single work-item, which loops over this many axes of the launch.
         unsigned loop_axes = 0;
         std::vector<std::pair<Variable*, Argument>> launch_sizes;
@@ -319,13 +366,18 @@ struct Kernel {
         bool loops_over_block = false;
         /// Its CU2CL_KERNEL, from 1, if the runtime may build it for particular launches.
         unsigned number = 0;
+        /// Why an FPGA gets it as an NDRange, as the end of a sentence.
+        std::string why_ndrange;
+
+        bool is_looped() const { return loops_over_block || loop_axes != 0; }
     } form;
 };
 
-/// Support code that a pass generates, because it depends on the program.
+/// Support code. A pass generates the snippets that depend on the program.
 struct Snippet {
     std::string name;
     std::string text;
+    builtins::CodeTraits traits{};
 };
 
 /// The deques own entities at stable addresses. Only what the kernels reach is printed.
@@ -337,11 +389,11 @@ struct Module {
     /// Every symbol that the file defines, used or not: the host may still copy to it.
     std::vector<Variable*> symbols;
     std::vector<Snippet> snippets;
-    /// A row for each asm statement that only NVIDIA's compiler can take, and whether there is a form for that.
+    /// A row for each asm statement that only NVIDIA's compiler can take.
     std::vector<std::shared_ptr<const builtins::Builtin>> assembly;
-    bool has_nvidia_form = false;
-    /// nvcc's --use_fast_math.
+    /// nvcc's --use_fast_math and -fmad.
     bool allows_fast_math = false;
+    bool fuses_multiply_add = true;
     /// `__CUDA_ARCH__` / 10.
     unsigned architecture = 0;
     std::deque<Function> functions;

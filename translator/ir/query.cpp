@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "builtins/table.hpp"
+#include "ir/builtins/table.hpp"
 #include "ir/walk.hpp"
 
 namespace cu2cl::ir {

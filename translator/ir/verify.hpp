@@ -1,11 +1,17 @@
-// Checks what the printer takes for granted, so that a faulty pass gives an internal error and not a wrong kernel.
+// Checks what passes and writers take for granted, so that a faulty pass gives an internal error and not a wrong
+// kernel.
 #pragma once
 
+#include <string_view>
+
 #include "ir/ir.hpp"
+#include "ir/stage.hpp"
 
 namespace cu2cl::ir {
 
-/// Throws InternalError. Once `has_spaces`, every pointer has an address space, and both sides of a copy agree on it.
-void verify(const Module& module, const char* after_pass, bool has_spaces);
+/// Throws InternalError. That barriers converge takes an analysis: see analysis/convergence.hpp.
+void verify(const Module& module, Stage stage);
+
+[[noreturn]] void report_fault(std::string_view fault, const Function& function, const Location& where);
 
 }  // namespace cu2cl::ir

@@ -1,0 +1,48 @@
+// Functions and variables that another file defines.
+#include <fmt/core.h>
+
+#include "frontend/import/importer.hpp"
+#include "frontend/source/cuda_declarations.hpp"
+
+namespace cu2cl::frontend {
+
+std::string Importer::linkage_key(const clang::FunctionDecl& declaration) {
+    return host_name_of(declaration) + " " + declaration.getType().getCanonicalType().getAsString();
+}
+
+ir::Function* Importer::foreign_function(const clang::FunctionDecl& declaration, clang::SourceLocation use) {
+    const std::string name = cuda_name_of(declaration);
+    if (!index_.is_programs_own(declaration.getLocation())) refuse_missing(declaration, use);
+    if (!declaration.isExternallyVisible() || declaration.isInlined() || declaration.isVariadic()) {
+        refuse(use, fmt::format("'{}' has no definition", name));
+    }
+    if (const auto known = functions_.find({declaration.getCanonicalDecl(), false}); known != functions_.end())
+        return known->second;
+
+    const Location call_site = locate(use);
+    require_no_function_pointers(declaration.getReturnType(), use);
+    const Entered inside(*this);
+    const auto* constructor = dyn_cast<clang::CXXConstructorDecl>(&declaration);
+    const clang::QualType result =
+        constructor ? constructor->getFunctionObjectParameterType() : declaration.getReturnType();
+    ir::Function* declared = module_.add_function(name_of(declaration), ir::unqualified(type(result, use)));
+    scope_.function = declared;
+    add_parameters(declaration, false);
+    last_user_location_ = call_site;
+    linkage.needed_functions[declared] = {linkage_key(declaration), name, call_site};
+    return functions_[{declaration.getCanonicalDecl(), false}] = declared;
+}
+
+ir::Variable* Importer::foreign_symbol(const clang::VarDecl& declaration, clang::SourceLocation use) {
+    const clang::VarDecl& latest = *declaration.getMostRecentDecl();
+    const std::string name = host_name_of(latest);
+    if (latest.getType()->isIncompleteType())
+        refuse(use, fmt::format("'{}' is defined in another file, and has no size here", name), "declare its size");
+    const Location where = locate(use);
+    ir::Variable* declared = symbol(latest);
+    linkage.needed_variables.try_emplace(declared, Linkage::Need{name, name, where});
+    last_user_location_ = where;
+    return declared;
+}
+
+}  // namespace cu2cl::frontend

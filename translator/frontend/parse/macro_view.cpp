@@ -1,0 +1,123 @@
+#include "frontend/parse/macro_view.hpp"
+
+#include <clang/Lex/PPCallbacks.h>
+#include <clang/Lex/Preprocessor.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "support/text.hpp"
+
+namespace cu2cl::frontend {
+namespace {
+
+const std::string alias_prefix = "CU2CL_SHOWN_";
+
+bool has_any(const std::string& name, std::initializer_list<const char*> parts) {
+    return std::ranges::any_of(parts, [&](const char* part) { return name.find(part) != std::string::npos; });
+}
+
+/// Macros of the libraries, such as DBL_MAX and INT64_C, expand to these in the program's files, and need Clang's.
+bool serves_libraries(const std::string& name) {
+    return has_any(name, {"_FMT", "_C_SUFFIX__", "_WIDTH__", "_MAX__", "_TYPE__", "__CLANG_ATOMIC", "__FPCLASS",
+                          "_SCOPE_", "__FLT_", "__DBL_", "__LDBL_"});
+}
+
+class MacroView : public clang::PPCallbacks {
+public:
+    MacroView(clang::Preprocessor& preprocessor, const SourceIndex& index, const ParseOptions& options)
+        : preprocessor_(preprocessor), index_(index), macros_(options.macros) {
+        // A preamble is about to replace this text.
+        const std::string& text = preprocessor.getPredefines();
+        for (const std::string& line : split(text.substr(0, text.find("<command line>")), '\n')) {
+            if (line.starts_with("#define ")) clangs_.insert(line.substr(8, line.find(' ', 8) - 8));
+        }
+        for (std::size_t i = 0; i + 1 < options.flags.size(); ++i) {
+            if (options.flags[i] == "-isystem") library_folders_.push_back(options.flags[i + 1]);
+        }
+        for (const std::string& flag : options.flags) {
+            if (flag.starts_with("-D") || flag.starts_with("-U")) commanded_.insert(flag.substr(2, flag.find('=') - 2));
+        }
+    }
+
+    void LexedFileChanged(clang::FileID file, LexedFileChangeReason /*reason*/,
+                          clang::SrcMgr::CharacteristicKind /*kind*/, clang::FileID /*previous*/,
+                          clang::SourceLocation /*where*/) override {
+        const clang::SourceLocation start = index_.manager().getLocForStartOfFile(file);
+        // The main file is entered before the flags and the prelude are read.
+        if (!has_begun_ && !preprocessor_.isMacroDefined("CU2CL_CUDA_VERSION")) return;
+        if (!has_begun_ && !preprocessor_.isMacroDefined(alias_prefix + "__CUDACC__")) return;
+        if (is_programs(start) == shows_nvccs_) return;
+        if (!std::exchange(has_begun_, true)) begin();
+        shows_nvccs_ = !shows_nvccs_;
+        for (auto& [name, other] : swapped_) other = redefine(name, other);
+    }
+
+private:
+    /// A library that -isystem names is read as it would be with -I.
+    bool is_programs(clang::SourceLocation start) const {
+        const Owner owner = index_.owner(start);
+        if (owner != Owner::System) return owner == Owner::User;
+        const std::string path = index_.manager().getFilename(start).str();
+        return std::ranges::any_of(library_folders_, [&](const std::string& f) { return path.starts_with(f); }) &&
+               !has_any(path, {"usr/include/", "/include/c++/", "/lib/gcc/"});
+    }
+
+    void begin() {
+        const auto shown = [&](const std::string& name) {
+            return preprocessor_.getMacroInfo(preprocessor_.getIdentifierInfo(alias_prefix + name));
+        };
+        std::set<std::string> names = clangs_;
+        for (const auto& [name, value] : macros_.values) names.insert(name);
+        for (const std::string& name : names) {
+            if (commanded_.contains(name) || name.find('(') != std::string::npos || name == "__CUDA_ARCH__") continue;
+            if (macros_.for_all_files.contains(name)) {
+                redefine(preprocessor_.getIdentifierInfo(name), shown(name));
+            } else if (!clangs_.contains(name) || !serves_libraries(name)) {
+                swapped_.emplace_back(preprocessor_.getIdentifierInfo(name), shown(name));
+            }
+        }
+    }
+
+    /// Returns the definition that it had. Null is none.
+    clang::MacroInfo* redefine(clang::IdentifierInfo* name, clang::MacroInfo* macro) {
+        clang::MacroInfo* current = preprocessor_.getMacroInfo(name);
+        if (macro) {
+            preprocessor_.appendDefMacroDirective(name, macro);
+        } else if (current) {
+            auto* directive = preprocessor_.getPreprocessorAllocator().Allocate<clang::UndefMacroDirective>();
+            preprocessor_.appendMacroDirective(name, std::construct_at(directive, current->getDefinitionLoc()));
+        }
+        return current;
+    }
+
+    clang::Preprocessor& preprocessor_;
+    const SourceIndex& index_;
+    const CompilerMacros& macros_;
+    std::set<std::string> clangs_;
+    /// Those that -D and -U name.
+    std::set<std::string> commanded_;
+    std::vector<std::string> library_folders_;
+    /// Each with its definition in the other view.
+    std::vector<std::pair<clang::IdentifierInfo*, clang::MacroInfo*>> swapped_;
+    bool has_begun_ = false;
+    bool shows_nvccs_ = false;
+};
+
+}  // namespace
+
+std::vector<std::string> macro_view_flags(const CompilerMacros& macros) {
+    std::vector<std::string> flags;
+    for (const auto& [name, value] : macros.values) {
+        if (name.find('(') == std::string::npos) flags.push_back(join({"-D", alias_prefix, name, "=", value}, ""));
+    }
+    return flags;
+}
+
+bool is_macro_view_flag(const std::string& definition) { return definition.starts_with(alias_prefix); }
+
+void keep_macro_view(clang::Preprocessor& preprocessor, const SourceIndex& index, const ParseOptions& options) {
+    preprocessor.addPPCallbacks(std::make_unique<MacroView>(preprocessor, index, options));
+}
+
+}  // namespace cu2cl::frontend

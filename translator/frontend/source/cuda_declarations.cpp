@@ -1,0 +1,58 @@
+#include "frontend/source/cuda_declarations.hpp"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
+#include <clang/AST/Expr.h>
+
+namespace cu2cl::frontend {
+namespace {
+
+template <class Attribute>
+bool has_written(const clang::Decl& declaration) {
+    const auto* attribute = declaration.getAttr<Attribute>();
+    return attribute && !attribute->isImplicit();
+}
+
+}  // namespace
+
+bool is_kernel(const clang::FunctionDecl& function) { return function.hasAttr<clang::CUDAGlobalAttr>(); }
+
+bool is_device_only(const clang::FunctionDecl& function) {
+    return has_written<clang::CUDADeviceAttr>(function) && !has_written<clang::CUDAHostAttr>(function);
+}
+
+bool is_symbol(const clang::VarDecl& variable) {
+    const clang::Type& type = *variable.getType();
+    if (type.isCUDADeviceBuiltinTextureType() || type.isCUDADeviceBuiltinSurfaceType()) return variable.isFileVarDecl();
+    return !variable.hasAttr<clang::CUDASharedAttr>() &&
+           (has_written<clang::CUDADeviceAttr>(variable) || has_written<clang::CUDAConstantAttr>(variable));
+}
+
+bool is_managed(const clang::VarDecl& variable) {
+    return llvm::any_of(variable.specific_attrs<clang::AnnotateAttr>(),
+                        [](const auto* note) { return note->getAnnotation() == "managed"; });
+}
+
+bool is_overloaded(const clang::FunctionDecl& function) {
+    return !function.getDeclContext()->getRedeclContext()->lookup(function.getDeclName()).isSingleResult();
+}
+
+bool needs_device(const clang::Stmt* code, const SourceIndex& index) {
+    if (!code) return false;
+    const auto is_intrinsic = [&](const clang::NamedDecl* named) {
+        const auto* function = named->getAsFunction();
+        const bool on_device = function ? is_device_only(*function) : named->hasAttr<clang::CUDADeviceAttr>();
+        return on_device && index.owner(named->getLocation()) != Owner::User;
+    };
+    if (const auto* name = llvm::dyn_cast<clang::DeclRefExpr>(code)) {
+        const llvm::StringRef word = name->getDecl()->getIdentifier() ? name->getDecl()->getName() : "";
+        return (llvm::isa<clang::VarDecl>(name->getDecl()) || word.starts_with("__sync") ||
+                word.starts_with("atomic")) &&
+               is_intrinsic(name->getDecl());
+    }
+    if (const auto* hidden = llvm::dyn_cast<clang::OpaqueValueExpr>(code))
+        return needs_device(hidden->getSourceExpr(), index);
+    return llvm::any_of(code->children(), [&](const clang::Stmt* child) { return needs_device(child, index); });
+}
+
+}  // namespace cu2cl::frontend

@@ -1,0 +1,23 @@
+// Questions about CUDA declarations that the host and the device side must answer alike.
+#pragma once
+
+#include <clang/AST/Decl.h>
+
+#include "frontend/source/host_names.hpp"
+#include "frontend/source/source_index.hpp"
+
+namespace cu2cl::frontend {
+
+bool is_kernel(const clang::FunctionDecl& function);
+/// Marked __device__ by the user, and not __host__.
+bool is_device_only(const clang::FunctionDecl& function);
+/// Marked __device__ or __constant__ by the user; Clang also marks constexpr variables.
+bool is_symbol(const clang::VarDecl& variable);
+
+bool is_managed(const clang::VarDecl& variable);
+bool is_overloaded(const clang::FunctionDecl& function);
+
+/// Whether __host__ __device__ code is in truth for the device: it names threadIdx or a device intrinsic.
+bool needs_device(const clang::Stmt* code, const SourceIndex& index);
+
+}  // namespace cu2cl::frontend

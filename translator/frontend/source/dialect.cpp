@@ -1,0 +1,155 @@
+#include "frontend/source/dialect.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "support/text.hpp"
+
+namespace cu2cl::frontend {
+namespace {
+
+/// Under nvcc, pow(float, int) is computed in double, as in C++11. Clang's headers declare one in float.
+std::string without_float_pow(std::string text) {
+    text = replace_all(std::move(text), "float pow(float __base, int", "float p_w(float __base, int");
+    return replace_all(std::move(text), "float pow(float, int)", "float p_w(float, int)");
+}
+
+/// cuda::std is std here, so what the C++ library makes constexpr only in C++20, such as swap, fill and the assignment
+/// of pairs, must be there for the device in C++17 too.
+std::string with_device_utilities(std::string_view path, std::string text) {
+    static const std::vector<std::string> files = split(
+        "type_traits array tuple utility move.h stl_pair.h algorithmfwd.h stl_algobase.h stl_algo.h stl_heap.h "
+        "predefined_ops.h");
+    const std::string fill = "\n  inline void\n  __fill_a1(";
+    if (path.ends_with("/stl_bvector.h"))
+        return replace_all(std::move(text), "_GLIBCXX20_CONSTEXPR" + fill, "CU2CL_ALSO_ON_DEVICE" + fill);
+    if (std::ranges::count(files, path.substr(path.rfind('/') + 1)) == 0) return text;
+    // That of pairs has a version of its own for C++17.
+    text = replace_all(std::move(text), "\n      pair&\n", "\n      _GLIBCXX20_CONSTEXPR pair&\n");
+    text = replace_all(std::move(text), "pair&>::type\n\toperator=", "pair&>::type _GLIBCXX20_CONSTEXPR\n\toperator=");
+    return replace_all(std::move(text), "_GLIBCXX20_CONSTEXPR", "CU2CL_ALSO_ON_DEVICE");
+}
+
+/// nvcc lets inline PTX write `%laneid` for `%%laneid`. The space before it makes room.
+std::string with_escaped_registers(std::string text) {
+    for (const std::string name :
+         {"%lane", "%warpid", "%tid.", "%ntid.", "%ctaid.", "%nctaid.", "%smid", "%nsmid", "%clock"}) {
+        const std::string spelt = "%0, " + name;
+        const std::string escaped = "%0,%" + name;
+        text = replace_all(std::move(text), spelt, escaped);
+    }
+    return text;
+}
+
+/// The position of the `>> >` that closes a launch's configuration, or npos.
+std::size_t spaced_close(const std::string& text, std::size_t from) {
+    int depth = 0;
+    for (std::size_t at = from; at < text.size() && text[at] != ';' && text[at] != '"' && depth >= 0; ++at) {
+        depth += static_cast<int>(text[at] == '(') - static_cast<int>(text[at] == ')');
+        const bool closes = text.compare(at, 4, ">> >") == 0 || text.compare(at, 3, ">>>") == 0;
+        if (depth == 0 && closes) return at;
+    }
+    return std::string::npos;
+}
+
+/// Visual Studio's formatter turns `k<<<a, b>>>` into `k << <a, b >> >`, which nvcc accepts.
+std::string with_joined_chevrons(std::string text) {
+    for (std::size_t at = text.find("<< <"); at != std::string::npos; at = text.find("<< <", at + 1)) {
+        const std::size_t close = spaced_close(text, at);
+        const std::size_t line = text.rfind('\n', at) + 1;
+        const std::string_view before = std::string_view(text).substr(line, at - line);
+        const bool in_string = std::ranges::count(before, '"') % 2 == 1;
+        if (close == std::string::npos || in_string || before.find("operator") != std::string_view::npos) continue;
+        text.replace(at, 4, "<<< ");
+        if (text[close + 2] == ' ') text.replace(close, 4, " >>>");
+    }
+    return text;
+}
+
+/// Puts back the fields of cudaDeviceProp that this toolkit has dropped, in place of comments inside the struct.
+std::string with_removed_properties(std::string text) {
+    std::size_t at = text.find("cudaDeviceProp\n{");
+    if (at == std::string::npos) at = text.find("cudaDeviceProp\r\n{");
+    if (at == std::string::npos) return text;
+    const std::size_t end = text.find("\n};", at);
+    const std::string fields = text.substr(at, end - at);
+    for (const std::string& name :
+         split("clockRate memoryClockRate deviceOverlap kernelExecTimeoutEnabled computeMode maxTexture1DLinear "
+               "singleToDoublePrecisionPerfRatio cooperativeMultiDeviceLaunch")) {
+        if (fields.find(" " + name + ";") != std::string::npos) continue;
+        const std::string field = "int " + name + "; /*";
+        while ((at = text.find("/**<", at + 1)) < end && text.find("*/", at) < at + field.size()) {
+        }
+        if (at >= end) break;
+        text.replace(at, field.size(), field);
+    }
+    return text;
+}
+
+}  // namespace
+
+std::vector<std::string> clang_arguments(const std::string& cuda_root, bool for_device) {
+    return {
+        "clang++",
+        "-fsyntax-only",
+        "-x",
+        "cuda",
+        for_device ? "--cuda-device-only" : "--cuda-host-only",
+        // Without it, a kernel that launches another could not even be left to CUDA.
+        "-fgpu-rdc",
+        // Neither the file's name nor the working folder may be part of a preamble's key.
+        "-fuse-cuid=none",
+        "-ffile-compilation-dir=/",
+        "-fno-color-diagnostics",
+        "-fmessage-length=0",
+        "-nocudalib",
+        "-nocudainc",
+        "-Xclang",
+        "-target-sdk-version=12.9",
+        "-std=gnu++17",
+        "-resource-dir",
+        clang_resource_folder,
+        // Named here, since Clang would look for a whole toolkit, and only the headers are needed.
+        "-isystem",
+        cuda_root + "/include",
+        "-isystem",
+        cuda_root + "/include/cccl",
+        "-isystem",
+        std::string(clang_resource_folder) + "/include/cuda_wrappers",
+        // For omp.h.
+        "-idirafter",
+        CU2CL_HOST_COMPILER_HEADERS,
+        "-include",
+        prelude_path,
+        "-w",
+        "-Wno-c++11-narrowing",
+        "-Wno-register",
+        "-Wno-writable-strings",
+        "-Wno-format-security",
+        "-Wno-reserved-user-defined-literal",
+        "-Wno-missing-template-arg-list-after-template-kw",
+        "-ferror-limit=10",
+    };
+}
+
+bool may_change_size(std::string_view path) { return path.find("/include/c++/") != std::string_view::npos; }
+
+std::string as_nvcc_reads(std::string_view path, std::string text) {
+    if (path.starts_with(clang_resource_folder)) return without_float_pow(std::move(text));
+    if (path.ends_with("/driver_types.h")) return with_removed_properties(std::move(text));
+    if (may_change_size(path)) return with_device_utilities(path, std::move(text));
+    return with_escaped_registers(with_joined_chevrons(std::move(text)));
+}
+
+std::optional<std::string> detour_to_stand_in(std::string_view path, std::size_t size, const std::string& cuda_root,
+                                              const std::string& stand_in_folder) {
+    const std::string folder = cuda_root + "/include/";
+    if (stand_in_folder.empty() || !path.starts_with(folder)) return {};
+    const std::string name(path.substr(folder.size()));
+    if (!std::filesystem::is_regular_file(stand_in_folder + "/" + name)) return {};
+    std::string text = "#include <" + name + ">\n";
+    text.resize(size, ' ');
+    return text;
+}
+
+}  // namespace cu2cl::frontend

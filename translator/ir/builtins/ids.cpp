@@ -1,0 +1,125 @@
+// The ids and traits of the rows.
+#include <algorithm>
+
+#include "ir/builtins/table.hpp"
+#include "support/text.hpp"
+
+namespace cu2cl::builtins {
+namespace {
+
+constexpr std::pair<Id, const char*> ids[] = {
+    {Id::Sin, "sin sinf"},
+    {Id::Cos, "cos cosf"},
+    {Id::SineAndCosine, "cu2cl_sine_and_cosine"},
+    {Id::Pow, "pow powf"},
+    {Id::Square, "cu2cl_square"},
+    {Id::Min, "min fmin fminf"},
+    {Id::Max, "max fmax fmaxf"},
+    {Id::PlainMin, "cu2cl_plain_fmin"},
+    {Id::PlainMax, "cu2cl_plain_fmax"},
+    {Id::ShiftLeft, "ptx.shl"},
+    {Id::ShiftRight, "ptx.shr"},
+    {Id::BitCast, "cu2cl_bit_cast"},
+    {Id::Load, "__ldg __ldca __ldcs __ldlu"},
+    {Id::Store, "__stwb __stcg __stcs __stwt"},
+    {Id::CopyBytes, "memcpy"},
+    {Id::AssertFailed, "cu2cl_assert_failed"},
+    {Id::Trap, "cu2cl_trap"},
+    {Id::PointerAt, "cu2cl_pointer_at"},
+    {Id::AddressOf, "cu2cl_address_of"},
+    {Id::ToAny, "cu2cl_to_any"},
+    {Id::FromAny, "cu2cl_from_any"},
+    {Id::IsIn, "cu2cl_is_in"},
+    {Id::Advance, "cu2cl_advance"},
+    {Id::Offset, "cu2cl_offset"},
+    {Id::SyncThreads, "__syncthreads"},
+    {Id::SyncWarp, "__syncwarp"},
+    {Id::LockStep, "cu2cl_lock_step"},
+    {Id::HasWarps, "cu2cl_has_warps"},
+    {Id::GroupAny, "cu2cl_group_any"},
+    {Id::CountInBlock, "__syncthreads_count"},
+    {Id::AnyInBlock, "__syncthreads_or"},
+    {Id::AllInBlock, "__syncthreads_and"},
+    {Id::Shuffle, "__shfl __shfl_sync"},
+    {Id::ShuffleUp, "__shfl_up __shfl_up_sync"},
+    {Id::ShuffleDown, "__shfl_down __shfl_down_sync"},
+    {Id::ShuffleXor, "__shfl_xor __shfl_xor_sync"},
+    {Id::ActiveMask, "__activemask"},
+    {Id::Ballot, "__ballot __ballot_sync"},
+    {Id::Any, "__any __any_sync"},
+    {Id::All, "__all __all_sync"},
+    {Id::MatchAll, "__match_all_sync"},
+    {Id::FromLane, "cu2cl_from_lane"},
+    {Id::FromBelow, "cu2cl_from_below"},
+    {Id::FromAbove, "cu2cl_from_above"},
+    {Id::FromAcross, "cu2cl_from_across"},
+    {Id::GatherBallots, "cu2cl_gather_ballots"},
+    {Id::GatherCount, "cu2cl_gather_count"},
+    {Id::ThreadsBelow, "cu2cl_threads_below"},
+    {Id::WholeWarps, "cu2cl_whole_warps"},
+    {Id::BlockSize, "cu2cl_block_size"},
+    {Id::HalfAdd, "cu2cl_ptx_half_add"},
+    {Id::HalfSubtract, "cu2cl_ptx_half_sub"},
+    {Id::HalfMultiply, "cu2cl_ptx_half_mul"},
+    {Id::HalfFma, "cu2cl_ptx_half_fma"},
+    {Id::PairHalves, "cu2cl_ptx_pair"},
+    {Id::UnpairHalves, "cu2cl_ptx_unpair"},
+};
+
+constexpr std::pair<bool Builtin::*, const char*> traits[] = {
+    {&Builtin::is_instruction,
+     "min max fmin fminf fmax fmaxf abs fabs fabsf sqrt sqrtf rsqrt rsqrtf fma fmaf floor floorf __ldg cu2cl_square "
+     "cu2cl_plain_fmin cu2cl_plain_fmax ptx.shl ptx.shr"},
+    {&Builtin::takes_mask,
+     "__syncwarp __shfl_sync __shfl_up_sync __shfl_down_sync __shfl_xor_sync __ballot_sync __any_sync __all_sync "
+     "__uni_sync __match_any_sync __match_all_sync __reduce_add_sync __reduce_min_sync __reduce_max_sync "
+     "__reduce_and_sync __reduce_or_sync __reduce_xor_sync"},
+    {&Builtin::works_for_block, "cu2cl_gather_ballots cu2cl_gather_count"},
+};
+
+/// cuda_fp16.h computes these in float.
+constexpr std::pair<Id, const char*> half_functions[] = {
+    {Id::HalfAdd, "__hadd __hadd2 __hadd_rn __hadd2_rn"},
+    {Id::HalfSubtract, "__hsub __hsub2 __hsub_rn __hsub2_rn"},
+    {Id::HalfMultiply, "__hmul __hmul2 __hmul_rn __hmul2_rn"},
+    {Id::HalfFma, "__hfma __hfma2"},
+};
+
+template <class Change>
+void for_each_named(Rows& rows, const char* names, const Change& change) {
+    for (const std::string& name : split(names)) {
+        const auto is_named = [&](const Builtin& row) { return row.name == name; };
+        if (std::ranges::none_of(rows.all, is_named)) throw InternalError("no built-in '" + name + "'");
+        for (Builtin& row : rows.all) {
+            if (is_named(row)) change(row);
+        }
+    }
+}
+
+}  // namespace
+
+CodeTraits& CodeTraits::operator|=(const CodeTraits& other) {
+    has_loop |= other.has_loop;
+    names_thread |= other.names_thread;
+    uses_doubles |= other.uses_doubles;
+    uses_int64_atomics |= other.uses_int64_atomics;
+    return *this;
+}
+
+void add_ids_and_traits(Rows& rows) {
+    for (const auto& entry : ids) for_each_named(rows, entry.second, [&](Builtin& row) { row.id = entry.first; });
+    for (const auto& entry : traits) for_each_named(rows, entry.second, [&](Builtin& row) { row.*entry.first = true; });
+    for (const std::string& name : split("sin cos tan sincos exp exp10 log log2 log10 pow")) {
+        for_each_named(rows, (name + " " + name + "f").c_str(),
+                       [&](Builtin& row) { row.fast_name = "__" + name + "f"; });
+    }
+}
+
+Id half_instruction_for(std::string_view function) {
+    for (const auto& [id, names] : half_functions) {
+        if (std::ranges::count(split(names), function) > 0) return id;
+    }
+    return Id::Other;
+}
+
+}  // namespace cu2cl::builtins

@@ -1,0 +1,40 @@
+// TI's runtime reserves the static local memory of all kernels at once, and aborts when it does not fit.
+#include <algorithm>
+
+#include "ir/walk.hpp"
+#include "passes/opencl/passes.hpp"
+
+namespace cu2cl::passes {
+namespace {
+
+void remove_declarations(ir::Block& block) {
+    for (auto stmt = block.begin(); stmt != block.end();) {
+        remove_declarations(stmt->body);
+        remove_declarations(stmt->otherwise);
+        const auto is_argument = [](const ir::Declarator& one) { return one.variable->is_local_argument; };
+        if (std::erase_if(stmt->declarators, is_argument) == 0 || !stmt->declarators.empty()) {
+            ++stmt;
+        } else if (stmt->trivia.leading.empty()) {
+            stmt = block.erase(stmt);
+        } else {
+            stmt->kind = ir::Stmt::Kind::Empty;
+        }
+    }
+}
+
+}  // namespace
+
+void pass_local_memory(ir::Module& module) {
+    const auto make_argument = [](ir::Variable* variable) {
+        if (!variable || variable->storage != ir::Storage::Shared) return;
+        variable->storage = ir::Storage::DynamicShared;
+        variable->is_local_argument = true;
+    };
+    for (ir::Function* function : ir::reachable_functions(module)) {
+        for (ir::Variable* variable : ir::variables_of(*function)) make_argument(variable);
+        ir::for_each_expr(function->body, [&](const ir::Expr& expr) { make_argument(expr.variable); });
+        remove_declarations(function->body);
+    }
+}
+
+}  // namespace cu2cl::passes

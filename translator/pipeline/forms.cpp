@@ -1,0 +1,173 @@
+#include "pipeline/forms.hpp"
+
+#include "passes/opencl/passes.hpp"
+#include "passes/schedule/passes.hpp"
+#include "writers/opencl/opencl.hpp"
+
+namespace cu2cl::pipeline {
+namespace {
+
+using ir::Module;
+using ir::Stage;
+
+Step step(std::string_view name, void (*pass)(Module&), Stage gains = {}, Stage loses = {}) {
+    return {name, [pass](Module& module, const Context& /*context*/) { pass(module); }, gains, loses};
+}
+
+Steps joined(std::initializer_list<Steps> parts) {
+    Steps all;
+    for (const Steps& part : parts) all.insert(all.end(), part.begin(), part.end());
+    return all;
+}
+
+// The passes that take more than a module.
+
+const Step choose_for_warps{"choose_for_warps", [](Module& module, const Context& context) {
+                                passes::choose_for_warps(module, context.form.has_warps);
+                            }};
+const Step drop_inline_ptx{"drop_inline_ptx", [](Module& module, const Context& context) {
+                               passes::drop_inline_ptx(module, context.has_nvidia_form);
+                           }};
+const Step design_for_cpu{
+    "design_for_cpu", [](Module& module, const Context& context) { passes::design_for_cpu(module, context.report); }};
+const Step design_for_fpga{"design_for_fpga", [](Module& module, const Context& context) {
+                               passes::design_for_fpga(module, context.fpga_choices);
+                           }};
+const Step add_entries{
+    "add_entries",
+    [](Module& module, const Context& context) { passes::add_entries(module, context.form.limits.argument_bytes); },
+    Stage::Entries};
+const Step check_limits{"check_limits", [](Module& module, const Context& context) {
+                            passes::check_limits(module, context.form.name(), context.form.limits, context.report);
+                        }};
+const Step warn_of_hardware_costs{"warn_of_hardware_costs", [](Module& module, const Context& context) {
+                                      passes::warn_of_hardware_costs(module, context.report);
+                                  }};
+const Step pair_sines{"pair_sines", [](Module& module, const Context& context) {
+                          // NVIDIA's fast intrinsics are cheaper apart.
+                          if (!context.form.has_warps || !module.allows_fast_math) passes::pair_sines(module);
+                      }};
+
+const Step pass_local_memory = step("pass_local_memory", passes::pass_local_memory);
+const Step pass_variables_down = step("pass_variables_down", passes::pass_variables_down, Stage::PassedVariables);
+const Step pass_queries_down = step("pass_queries_down", passes::pass_queries_down);
+const Step prepare_variants = step("prepare_variants", passes::prepare_variants);
+// Always last, since every pass makes names.
+const Step assign_names = step("assign_names", passes::assign_names);
+
+const Steps lower_accesses{
+    step("align_reinterpreted_arrays", passes::align_reinterpreted_arrays),
+    // It looks at accesses that the lowerings below hide in calls.
+    step("permit_type_punning", passes::permit_type_punning),
+    // Before printf, whose functions are made for one space of each string.
+    step("lower_any_space", passes::lower_any_space),
+    step("lower_printf", passes::lower_printf),
+    step("protect_lane_stores", passes::protect_lane_stores),
+};
+
+/// For a device without warps, whose barriers the whole group must reach.
+const Steps lower_without_warps = joined({
+    // The last of these also looks at accesses that are about to be hidden.
+    {choose_for_warps, drop_inline_ptx, step("order_lock_step_code", passes::order_lock_step_code)},
+    lower_accesses,
+    // After every pass that adds barriers; it adds scratch memory itself.
+    {step("converge_barriers", passes::converge_barriers, Stage::ConvergedBarriers | Stage::CompleteCalls),
+     step("classify_barriers", passes::classify_barriers)},
+});
+
+// In each list, variables are passed down after every pass that uses them, and local memory becomes arguments before
+// that, since it is then treated like dynamic shared memory. Limits are checked once the arguments are known.
+
+Steps portable_steps() { return joined({lower_without_warps, {pass_variables_down, add_entries, assign_names}}); }
+
+/// NVIDIA's barriers are CUDA's. A thread that idled at one would also hang the shuffles of its warp.
+Steps nvidia_steps() {
+    return joined({
+        // Sines are paired before instructions replace the calls.
+        {pair_sines, choose_for_warps,
+         step("use_native_instructions", passes::use_native_instructions, Stage::CompleteCalls)},
+        lower_accesses,
+        {pass_variables_down, add_entries, prepare_variants, assign_names},
+    });
+}
+
+Steps cpu_steps() {
+    return joined({
+        {pair_sines},
+        lower_without_warps,
+        {pass_local_memory, pass_variables_down, pass_queries_down,
+         step("unroll_short_loops", passes::unroll_short_loops),
+         // An inlined return becomes a flag and a break, through which convergence cannot always be proved again.
+         // design_for_cpu leaves such a kernel out.
+         step("expose_barriers", passes::expose_barriers, {}, Stage::ConvergedBarriers),
+         step("spell_out_exchanges", passes::spell_out_exchanges), design_for_cpu, add_entries, prepare_variants,
+         assign_names},
+    });
+}
+
+Steps fpga_steps() {
+    return joined({
+        {pair_sines},
+        lower_without_warps,
+        // The design comes once all of a kernel's __local variables are at its top, from where they go above the loops.
+        {pass_variables_down, pass_queries_down, design_for_fpga, add_entries,
+         step("restrict_distinct_buffers", passes::restrict_distinct_buffers), check_limits, warn_of_hardware_costs,
+         assign_names},
+    });
+}
+
+Steps dsp_steps(const Steps& own) {
+    return joined({
+        {pair_sines},
+        lower_without_warps,
+        own,
+        {pass_local_memory, pass_variables_down, add_entries, check_limits, assign_names},
+    });
+}
+
+}  // namespace
+
+const Steps& shared_steps() {
+    static const Steps steps{
+        // While expressions are still as the user wrote them, and before functions are copied.
+        step("sequence_operands", passes::sequence_operands),
+        step("hoist_temporaries", passes::hoist_temporaries),
+        // While every expression has CUDA's type in print.
+        step("clamp_shifts", passes::clamp_shifts),
+        step("simplify", passes::simplify),
+        step("use_known_operands", passes::use_known_operands),
+        // It changes which space a variable is in.
+        step("limit_constant_arguments", passes::limit_constant_arguments),
+        step("assign_address_spaces", passes::assign_address_spaces, Stage::AddressSpaces),
+        // Before accesses are hidden in calls.
+        step("analyze_access", passes::analyze_access),
+    };
+    return steps;
+}
+
+// The one list of targets. The commands ask the translator for it, and the runtime reads the manifests.
+std::span<const Form> all_forms() {
+    const writers::Writer* opencl = &writers::opencl();
+    static const Form forms[] = {
+        {.target = {"portable"}, .steps = portable_steps(), .writer = opencl},
+        {.target = {"nvidia", {"nvidia"}}, .steps = nvidia_steps(), .writer = opencl, .has_warps = true},
+        {.target = {"cpu", {"pocl-cpu"}}, .steps = cpu_steps(), .writer = opencl},
+        {.target = {"intel-fpga", {"fpga"}},
+         .steps = fpga_steps(),
+         .writer = opencl,
+         .limits = {.argument_bytes = 256},
+         .takes_fpga_choices = true},
+        {.target = {"ti-c66x", {"c66x", "dsp"}, "1.1"},
+         .steps = dsp_steps({step("support_opencl_1_1", passes::support_opencl_1_1)}),
+         .writer = opencl,
+         .limits = {.argument_bytes = 1024, .stack_bytes = 10 << 10, .has_int64_atomics = false},
+         .is_usual = false,
+         .cost_of_doubles = {{},
+                             "it computes in double, which TI's runtime offers only on request",
+                             "set TI_OCL_ENABLE_FP64=1"}},
+        {.target = {"hexagon", {"dsp"}}, .steps = dsp_steps({}), .writer = opencl},
+    };
+    return forms;
+}
+
+}  // namespace cu2cl::pipeline

@@ -1,0 +1,30 @@
+// The manifest of docs/module-format.md.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "ir/ir.hpp"
+#include "passes/report.hpp"
+
+namespace cu2cl::writers {
+
+/// What the runtime must know of a target.
+struct TargetInfo {
+    std::string name;
+    /// The classes of device that run its form, its own first. Empty for any.
+    std::vector<std::string> runs_on{};
+    std::string opencl_c = "1.2";
+};
+
+/// `source` is the module's .cl file as generated.
+std::string manifest(const ir::Module& module, const std::string& source, const TargetInfo& target,
+                     const std::vector<passes::LeftOut>& left_out);
+
+/// Whether a .cl file that suits one manifest suits the other: the same kernels, with the same arguments.
+bool same_interface(const std::string& manifest_a, const std::string& manifest_b);
+
+/// The checksum that a manifest records; unset if it cannot be read.
+std::optional<std::string> recorded_checksum(const std::string& manifest_text);
+
+}  // namespace cu2cl::writers
