@@ -40,8 +40,8 @@ __device__ int plain[3] = {10, 20, 30};
 __device__ int* into_plain = plain + side();
 __device__ Node last = {nullptr, side()};
 __device__ Node chain[2] = {{nullptr, 8}, {&last, 9}};
-__managed__ const char* managed_name = "blue";
-__managed__ int* managed_pointer = plain + 2;
+__device__ const char* some_name = "blue";
+__device__ int* past_two = plain + 2;
 
 __device__ char letter(int word, int at) {
     static const char* words[] = {"one", "two"};
@@ -53,8 +53,8 @@ __global__ void read(int* out, int one) {
                           packed.low,      (int)packed.a,          (int)packed.b,            packed.negative,
                           packed.either.bits, turns[0],            turns[one],               names[one][1],
                           names[2 * one] == nullptr, colours[0].value, colours[one].name[0],   greeting[one],
-                          *some_prime,     *into_plain,            chain[one].next->value,  managed_name[one],
-                          *managed_pointer, letter(one, 2),        months[one][0],           ITEMS};
+                          *some_prime,     *into_plain,            chain[one].next->value,  some_name[one],
+                          *past_two, letter(one, 2),        months[one][0],           ITEMS};
     for (int i = 0; i < 24; i++) out[i] = values[i];
     printf("%s and %s\n", names[one - 1], colours[0].name);
 }

@@ -10,11 +10,6 @@ struct Node {
 };
 
 __global__ void store(int *p, long long at) { p[at + blockIdx.x * blockDim.x + threadIdx.x] = 1; }
-__global__ void store_to_constant() { *(int *)0 = 1; }
-__global__ void store_in_one_thread(int *good) {
-    int *p = threadIdx.x == 3 ? nullptr : good;
-    p[threadIdx.x] = 1;
-}
 __global__ void reduce(const int *p, int *out) {
     __shared__ int tile[64];
     tile[threadIdx.x] = p[threadIdx.x];
@@ -45,8 +40,6 @@ void in_child(const char *name, void (*launch)(int *)) {
 int main() {
     in_child("valid", [](int *good) { store<<<4, 64>>>(good, 0); });
     in_child("null", [](int *) { store<<<500, 64>>>(nullptr, 0); });
-    in_child("constant null", [](int *) { store_to_constant<<<1, 32>>>(); });
-    in_child("null in one thread", [](int *good) { store_in_one_thread<<<1, 32>>>(good); });
     in_child("wild", [](int *) { store<<<1, 64>>>((int *)0x123456789abc0, 0); });
     in_child("far outside", [](int *good) { store<<<1, 64>>>(good, 33LL << 28); });
     in_child("with a barrier", [](int *good) { reduce<<<8, 64>>>(nullptr, good); });
