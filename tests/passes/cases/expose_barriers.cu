@@ -1,0 +1,8 @@
+// form: cpu
+// before: settle(data);
+// after: // settle
+__device__ void settle(int* data) {
+    data[threadIdx.x] = 1;
+    __syncthreads();
+}
+__global__ void start(int* data) { settle(data); }
