@@ -3,20 +3,17 @@ find_package(CLI11 REQUIRED)
 # The work is done in the libraries and the translator; optimising this code only slows the build.
 add_compile_options(-O0)
 
-# Starts the translator and other programs.
-add_library(cu2cl_launcher STATIC folders.cpp process.cpp translate.cpp)
+# Finds the rest of cu2cl, and starts the translator.
+add_library(cu2cl_launcher STATIC launcher/folders.cpp launcher/translator.cpp)
+target_include_directories(cu2cl_launcher PUBLIC .)
 file(RELATIVE_PATH to_libraries "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
-set_property(SOURCE folders.cpp PROPERTY COMPILE_DEFINITIONS CU2CL_LIBRARIES_FROM_PROGRAMS="${to_libraries}")
-target_link_libraries(cu2cl_launcher PRIVATE fmt::fmt)
+set_property(SOURCE launcher/folders.cpp PROPERTY COMPILE_DEFINITIONS CU2CL_LIBRARIES_FROM_PROGRAMS="${to_libraries}")
+target_link_libraries(cu2cl_launcher PUBLIC cu2cl_translator_base)
 
-# Apart, since the translator and the verifier each have a support/ folder.
-add_library(cu2cl_survey STATIC survey/gather.cpp survey/present.cpp)
-target_link_libraries(cu2cl_survey PRIVATE cu2cl_launcher cu2cl_translator_base nlohmann_json::nlohmann_json)
-
-add_executable(cu2cl compare.cpp devices.cpp main.cpp run.cpp)
+add_executable(cu2cl compare.cpp devices.cpp main.cpp run.cpp survey.cpp survey/gather.cpp survey/present.cpp)
 set_property(SOURCE main.cpp PROPERTY COMPILE_DEFINITIONS CU2CL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(cu2cl PRIVATE
-    cu2cl_launcher cu2cl_survey cu2cl::verify cu2cl_verify_internal cu2cl_runtime_internal
+    cu2cl_launcher cu2cl::verify cu2cl_verify_internal cu2cl_runtime_internal
     CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 cu2cl_export(cu2cl cli)
 
@@ -24,4 +21,3 @@ if(TARGET cu2cl-translate)
     add_subdirectory(nvcc)
     add_dependencies(cu2cl cu2cl_toolkit)
 endif()
-target_link_options(cu2cl PRIVATE LINKER:--allow-multiple-definition)

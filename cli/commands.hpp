@@ -5,23 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "../translator/request.hpp"
-#include "process.hpp"
+#include "launcher/translator.hpp"
 
 namespace cu2cl::cli {
-
-inline constexpr int exit_success = 0;
-/// The input cannot be ported, or the frames differ.
-inline constexpr int exit_failure = 1;
-/// Wrong use, or an unreadable file.
-inline constexpr int exit_usage = 2;
-
-/// With `log`, what the translator prints goes to that file. Throws if this build has none.
-Outcome run_translator(const TranslationRequest& request, const std::filesystem::path& log = {});
-
-/// As the translator has them, with the portable one first.
-std::vector<std::string> known_targets();
-int translate_command(const TranslationRequest& request);
 
 struct RunOptions {
     /// With no output folder, the port is made in a temporary one.

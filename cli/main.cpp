@@ -5,10 +5,9 @@
 #include <cstdio>
 #include <exception>
 
-#include "base/system/descriptor.hpp"
+#include "base/system/foreground.hpp"
 #include "commands.hpp"
 #include "compare.hpp"
-#include "report/folder.hpp"
 
 namespace cu2cl::cli {
 namespace {
@@ -106,12 +105,7 @@ void add_survey(CLI::App& app, int& status) {
     command->add_flag("--json", options->json, "Print the result as JSON");
     command->add_option("--report", options->report, "Write DIR/index.html")->type_name("DIR");
     command->footer("Example:\n  cu2cl survey src/ --report survey/");
-    command->callback([options, &status] {
-        options->translation.quiet = !system::is_terminal(system::standard_error);
-        // A report that cannot be written should not be found out after a long run.
-        if (!options->report.empty()) verify::report_folder(options->report);
-        status = survey_command(*options);
-    });
+    command->callback([options, &status] { status = survey_command(*options); });
 }
 
 /// Takes what follows `--` off the end, and spells the compilers' long options as CLI11 wants them.
@@ -182,7 +176,7 @@ int dispatch(int argc, char** argv) {
 int main(int argc, char** argv) {
     try {
         return cu2cl::cli::dispatch(argc, argv);
-    } catch (const cu2cl::cli::Interruption& interruption) {
+    } catch (const cu2cl::system::Interruption& interruption) {
         interruption.end_process();
     } catch (const std::exception& error) {
         std::fprintf(stderr, "cu2cl: error: %s\n", error.what());

@@ -2,20 +2,21 @@
 #include <fmt/format.h>
 
 #include <cstring>
-#include <fstream>
-#include <iostream>
-#include <optional>
 
+#include "base/system/environment.hpp"
+#include "base/system/files.hpp"
+#include "base/system/foreground.hpp"
+#include "base/system/process.hpp"
+#include "base/system/temporary_folder.hpp"
 #include "commands.hpp"
-#include "process.hpp"
 
 namespace cu2cl::cli {
 namespace {
 
 /// Its output is shown only if it fails.
 bool build_step(const std::vector<std::string>& command, const std::filesystem::path& log) {
-    if (run_program(command, log).exit_status == 0) return true;
-    std::cerr << std::ifstream(log).rdbuf() << "cu2cl: error: the port did not build\n";
+    if (system::run_program(command, log).exit_status == 0) return true;
+    fmt::print(stderr, "{}cu2cl: error: the port did not build\n", system::read_file(log).value_or(""));
     return false;
 }
 
@@ -30,7 +31,8 @@ void check_build_folder(const std::filesystem::path& build) {
 }  // namespace
 
 int run_command(RunOptions options) {
-    const TemporaryFolder scratch;
+    system::catch_interruptions();
+    const system::TemporaryFolder scratch;
     TranslationRequest& request = options.translation;
     if (request.output.empty()) request.output = scratch.path();
     const std::filesystem::path build = std::filesystem::absolute(request.output) / "build";
@@ -59,9 +61,9 @@ int run_command(RunOptions options) {
         fmt::print(stderr, "cu2cl: error: there is no main function in {}\n", fmt::join(request.inputs, ", "));
         return exit_usage;
     }
-    if (!options.device.empty()) set_environment("CU2CL_DEVICE", options.device);
+    if (!options.device.empty()) system::set_environment("CU2CL_DEVICE", options.device);
     options.arguments.insert(options.arguments.begin(), program);
-    const Outcome outcome = run_program(options.arguments);
+    const system::Outcome outcome = system::run_program(options.arguments);
     if (outcome.signal != 0)
         fmt::print(stderr, "cu2cl: the program was ended by a signal: {}\n", strsignal(outcome.signal));
     return outcome.exit_status;

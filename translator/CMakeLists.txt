@@ -1,9 +1,8 @@
 # What cu2cl-nvcc and cu2cl share with the translator; it needs no Clang.
 add_library(cu2cl_translator_base STATIC
-    driver/files.cpp driver/installation.cpp driver/nvcc_options.cpp driver/units.cpp support/system.cpp
-    support/text.cpp)
+    driver/installation.cpp driver/nvcc_options.cpp driver/paths.cpp driver/units.cpp support/limits.cpp)
 target_include_directories(cu2cl_translator_base PUBLIC .)
-target_link_libraries(cu2cl_translator_base PUBLIC fmt::fmt PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(cu2cl_translator_base PUBLIC cu2cl_base fmt::fmt PRIVATE nlohmann_json::nlohmann_json)
 # Optimising the translator takes longer than it saves in a run of the tests.
 if(NOT CU2CL_OPTIMISE_TRANSLATOR)
     set(fast_to_build -O0)
@@ -53,7 +52,7 @@ file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS
     analysis/*.cpp host/*.cpp ir/*.cpp passes/*.cpp pipeline/*.cpp writers/*.cpp)
 add_library(cu2cl_translator_core STATIC ${core_sources} support/diagnostic.cpp "${support_source}" "${api_source}")
 target_include_directories(cu2cl_translator_core PUBLIC .)
-target_link_libraries(cu2cl_translator_core PUBLIC cu2cl_translator_base PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(cu2cl_translator_core PUBLIC cu2cl_format cu2cl_translator_base)
 
 # Reading Clang's headers is nearly all of the time that these files take, so those of a folder are compiled as one.
 # CMake's own unity builds name files by absolute paths, which ccache cannot share between checkouts.
@@ -97,5 +96,5 @@ foreach(target cu2cl_translator_core cu2cl_frontend cu2cl-translate)
     target_compile_options(${target} PRIVATE ${fast_to_build})
 endforeach()
 if(fast_to_build)
-    set_property(SOURCE ${hot_sources} support/text.cpp PROPERTY COMPILE_OPTIONS -O1)
+    set_property(SOURCE ${hot_sources} PROPERTY COMPILE_OPTIONS -O1)
 endif()

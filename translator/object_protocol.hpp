@@ -10,7 +10,7 @@
 
 #include <string_view>
 
-#include "driver/files.hpp"
+#include "base/errors.hpp"
 
 namespace cu2cl::object_protocol {
 
@@ -34,7 +34,7 @@ inline std::string json_text(const nlohmann::json& value) {
     try {
         return value.dump();
     } catch (const nlohmann::json::type_error&) {
-        throw driver::UsageError("the name of a file or a folder, or a flag, is not in UTF-8");
+        throw UsageError("the name of a file or a folder, or a flag, is not in UTF-8");
     }
 }
 

@@ -45,7 +45,8 @@ target_include_directories(cu2cl_verify SYSTEM PRIVATE "${CSV_INCLUDE_DIR}")
 target_compile_features(cu2cl_verify INTERFACE cxx_std_17)
 target_compile_options(cu2cl_verify PRIVATE -fno-semantic-interposition -fvisibility-inlines-hidden)
 target_link_libraries(cu2cl_verify PRIVATE
-    cu2cl::runtime PNG::PNG "${CSV_LIBRARY}" nlohmann_json::nlohmann_json $<BUILD_INTERFACE:cu2cl_verify_internal>)
+    cu2cl::runtime PNG::PNG "${CSV_LIBRARY}" fmt::fmt-header-only nlohmann_json::nlohmann_json
+    $<BUILD_INTERFACE:cu2cl_verify_internal>)
 set_source_files_properties(capture/writer.cpp PROPERTIES COMPILE_DEFINITIONS "CU2CL_VERSION=\"${PROJECT_VERSION}\"")
 
 # The loops over values must become vector code. Sums may be reordered for that; NaN and infinity keep their meaning.
@@ -56,7 +57,7 @@ set_source_files_properties(compare/measure.cpp frames/frame.cpp PROPERTIES COMP
 # The library's own headers, for the command line and the tests.
 add_library(cu2cl_verify_internal INTERFACE)
 target_include_directories(cu2cl_verify_internal INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
-target_link_libraries(cu2cl_verify_internal INTERFACE cu2cl_format cu2cl_runtime_internal fmt::fmt-header-only)
+target_link_libraries(cu2cl_verify_internal INTERFACE cu2cl_format cu2cl_runtime_internal)
 
 add_executable(compare_stream EXCLUDE_FROM_ALL "${PROJECT_SOURCE_DIR}/bench/compare_stream.cpp")
 target_link_libraries(compare_stream PRIVATE cu2cl::verify cu2cl_verify_internal)

@@ -1,6 +1,6 @@
 # cu2cl-nvcc, and the folder that stands in for a CUDA Toolkit where a build runs gcc itself.
 add_executable(cu2cl-nvcc compile.cpp link.cpp main.cpp session.cpp)
-target_link_libraries(cu2cl-nvcc PRIVATE cu2cl_launcher cu2cl_translator_base nlohmann_json::nlohmann_json)
+target_link_libraries(cu2cl-nvcc PRIVATE cu2cl_launcher nlohmann_json::nlohmann_json)
 add_dependencies(cu2cl-nvcc cu2cl_toolkit cu2cl_runtime)
 cu2cl_export(cu2cl-nvcc nvcc)
 

@@ -1,10 +1,11 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
-#include "driver/files.hpp"
+#include "base/system/files.hpp"
 #include "driver/installation.hpp"
+#include "driver/paths.hpp"
+#include "nvcc/session.hpp"
 #include "object_protocol.hpp"
-#include "session.hpp"
 
 namespace cu2cl::cli::nvcc {
 namespace fs = std::filesystem;
@@ -37,7 +38,7 @@ Translated translate(Session& session, const std::string& source) {
     session.translate(request, object_protocol::json_text(nlohmann::json::array({entry})));
 
     const fs::path folder = request.output;
-    const auto summary = nlohmann::json::parse(driver::read_file(folder / object_protocol::summary_name).value());
+    const auto summary = nlohmann::json::parse(system::read_file(folder / object_protocol::summary_name).value());
     return {folder, folder / summary.at("host").get<std::string>(), summary.at("inputs").get<Words>()};
 }
 
@@ -126,7 +127,7 @@ void compile(Session& session, const std::string& source, const std::string& obj
         throw;
     }
     if (options.writes_dependencies)
-        driver::write_files({{dependency_file, dependency_rules(options, object, port.inputs)}});
+        system::write_files({{dependency_file, dependency_rules(options, object, port.inputs)}});
 }
 
 void preprocess(Session& session, const std::string& source) {
@@ -140,7 +141,7 @@ void preprocess(Session& session, const std::string& source) {
     const bool is_cuda = options.language_of(source) == "cu";
     if (is_cuda && lists_headers) {
         const std::string rules = dependency_rules(options, object, translate(session, source).inputs);
-        return output.empty() ? fmt::print("{}", rules) : driver::write_files({{output, rules}});
+        return output.empty() ? fmt::print("{}", rules) : system::write_files({{output, rules}});
     }
     Words command = is_cuda ? ported_file_command(session, source, translate(session, source))
                             : plain_file_command(session, source);

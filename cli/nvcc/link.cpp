@@ -4,11 +4,13 @@
 #include <algorithm>
 #include <set>
 
-#include "driver/files.hpp"
+#include "base/checksum.hpp"
+#include "base/errors.hpp"
+#include "base/system/files.hpp"
+#include "base/text.hpp"
 #include "libraries.hpp"
+#include "nvcc/session.hpp"
 #include "object_protocol.hpp"
-#include "session.hpp"
-#include "support/text.hpp"
 
 namespace cu2cl::cli::nvcc {
 namespace fs = std::filesystem;
@@ -38,8 +40,8 @@ Words linked_files(const NvccOptions& options, Words objects) {
 std::vector<json> records_in(const NvccOptions& options, const Words& objects) {
     std::vector<json> records;
     for (const std::string& file : linked_files(options, objects)) {
-        const std::optional<std::string> bytes = driver::read_file(file);
-        if (!bytes) throw driver::UsageError(fmt::format("cannot read '{}': no such file", file));
+        const std::optional<std::string> bytes = system::read_file(file);
+        if (!bytes) throw UsageError(fmt::format("cannot read '{}': no such file", file));
         for (std::size_t at = bytes->find(object_protocol::record_mark); at != std::string::npos;
              at = bytes->find(object_protocol::record_mark, at + 1)) {
             json record = json::parse(bytes->c_str() + at + object_protocol::record_mark.size(), nullptr, false);
@@ -51,7 +53,7 @@ std::vector<json> records_in(const NvccOptions& options, const Words& objects) {
 
 void check_is_current(const json& record) {
     for (const auto& [path, sum] : record.at("inputs").items()) {
-        const std::optional<std::string> text = driver::read_file(path);
+        const std::optional<std::string> text = system::read_file(path);
         if (text && checksum(*text) == sum.get<std::string>()) continue;
         fmt::print(
             stderr,
@@ -126,7 +128,7 @@ std::string link_device_code(Session& session, const Words& objects, bool is_ask
         }
         session.translate(request, object_protocol::json_text(entries));
     } else {
-        driver::write_files({{source, ""}});
+        system::write_files({{source, ""}});
     }
     Words command = session.compiler();
     command += session.own_include_flags();

@@ -3,15 +3,16 @@
 
 #include <utility>
 
-#include "../commands.hpp"
-#include "driver/files.hpp"
-#include "session.hpp"
+#include "base/errors.hpp"
+#include "base/system/foreground.hpp"
+#include "driver/paths.hpp"
+#include "launcher/translator.hpp"
+#include "nvcc/session.hpp"
 
 namespace cu2cl::cli::nvcc {
 namespace fs = std::filesystem;
 namespace {
 
-using driver::UsageError;
 using Step = driver::NvccOptions::Step;
 
 constexpr const char* help = R"(Stands in for nvcc, and builds a program that needs only OpenCL.
@@ -110,7 +111,7 @@ int build(Session& session) {
     } else if (options.step == Step::Link) {
         Words program{fs::absolute(output_or(session, "a.out"))};
         link(session, compile_sources(session), program[0]);
-        if (options.runs_program) return run_program(program += options.program_arguments).exit_status;
+        if (options.runs_program) return system::run_program(program += options.program_arguments).exit_status;
     } else {
         compile_each(session);
     }
@@ -133,7 +134,7 @@ int main(int argc, char** argv) {
         return cu2cl::cli::nvcc::dispatch({argv + 1, argv + argc});
     } catch (const cu2cl::cli::nvcc::Failure& failure) {
         return failure.exit_status;
-    } catch (const cu2cl::cli::Interruption& interruption) {
+    } catch (const cu2cl::system::Interruption& interruption) {
         interruption.end_process();
     } catch (const std::exception& error) {
         std::fprintf(stderr, "cu2cl-nvcc: error: %s\n", error.what());

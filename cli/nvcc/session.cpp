@@ -1,14 +1,16 @@
-#include "session.hpp"
+#include "nvcc/session.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "../commands.hpp"
-#include "driver/files.hpp"
+#include "base/errors.hpp"
+#include "base/system/environment.hpp"
+#include "base/system/files.hpp"
+#include "base/system/foreground.hpp"
+#include "base/text.hpp"
 #include "driver/installation.hpp"
-#include "support/system.hpp"
-#include "support/text.hpp"
+#include "launcher/translator.hpp"
 
 namespace cu2cl::cli::nvcc {
 namespace fs = std::filesystem;
@@ -22,6 +24,7 @@ Session::Session(const Words& command_line)
 }
 
 fs::path Session::scratch(const std::string& name) {
+    system::catch_interruptions();
     if (!folder_) folder_.emplace();
     return folder_->path() / fmt::format("{}-{}", ++scratch_count_, name);
 }
@@ -32,7 +35,7 @@ void Session::check_may_write(const std::string& output) const {
     for (const Words& files : {options.inputs, options.forced_includes}) {
         for (const std::string& input : files) {
             if (fs::equivalent(input, output, error))
-                throw driver::UsageError(fmt::format("the output '{}' would overwrite the input '{}'", output, input));
+                throw UsageError(fmt::format("the output '{}' would overwrite the input '{}'", output, input));
         }
     }
     using Step = driver::NvccOptions::Step;
@@ -41,18 +44,18 @@ void Session::check_may_write(const std::string& output) const {
         output == options.output && (options.step == Step::Preprocess || options.step == Step::PreprocessToFile);
     const Words sources = split(is_text ? ".cu .cuh" : ".cu .cuh .c .cc .cpp .cxx .C .c++ .h .hh .hpp .hxx .inl .cl");
     if (std::ranges::count(sources, fs::canonical(output).extension().string()) > 0)
-        throw driver::UsageError(fmt::format("the output '{}' would overwrite a source file", output));
+        throw UsageError(fmt::format("the output '{}' would overwrite a source file", output));
 }
 
 void Session::run(const Words& command) const {
     if (fs::path(command[0]).filename() == "nvcc") driver::check_is_safe_for_nvcc(command);
     if (options.is_verbose) fmt::print(stderr, "#$ {}\n", fmt::join(command, " "));
-    if (const int status = run_program(command).exit_status; status != 0) throw Failure{status};
+    if (const int status = system::run_program(command).exit_status; status != 0) throw Failure{status};
 }
 
 void Session::translate(TranslationRequest request, const std::string& entries) {
     request.database = scratch("compile_commands.json");
-    driver::write_files({{request.database, entries}});
+    system::write_files({{request.database, entries}});
     request.only = options.only;
     request.wants_usual_forms = true;
     if (const int status = translate_command(request); status != exit_success) throw Failure{status};
@@ -64,7 +67,7 @@ Words Session::compiler() const {
         return command += options.host_flags;
     }
     const fs::path nvcc = fs::path(driver::find_cuda_root()) / "bin/nvcc";
-    if (!fs::exists(nvcc)) throw driver::UsageError("a hybrid build needs NVIDIA's nvcc; set CUDA_HOME to its toolkit");
+    if (!fs::exists(nvcc)) throw UsageError("a hybrid build needs NVIDIA's nvcc; set CUDA_HOME to its toolkit");
     Words command{nvcc};
     return command += options.for_nvcc;
 }

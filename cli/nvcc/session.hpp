@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "../folders.hpp"
-#include "../process.hpp"
+#include "base/system/temporary_folder.hpp"
 #include "driver/nvcc_options.hpp"
+#include "launcher/folders.hpp"
 #include "request.hpp"
 
 namespace cu2cl::cli::nvcc {
@@ -52,7 +52,7 @@ public:
 
 private:
     /// Made when it is first needed.
-    std::optional<TemporaryFolder> folder_;
+    std::optional<system::TemporaryFolder> folder_;
     int scratch_count_ = 0;
 };
 

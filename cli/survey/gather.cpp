@@ -6,21 +6,24 @@
 #include <charconv>
 #include <future>
 
-#include "../commands.hpp"
-#include "../folders.hpp"
-#include "../process.hpp"
-#include "driver/files.hpp"
+#include "base/errors.hpp"
+#include "base/system/files.hpp"
+#include "base/system/foreground.hpp"
+#include "base/system/process.hpp"
+#include "base/system/temporary_folder.hpp"
+#include "base/text.hpp"
+#include "driver/paths.hpp"
 #include "driver/units.hpp"
+#include "launcher/folders.hpp"
+#include "launcher/translator.hpp"
 #include "support/limits.hpp"
-#include "support/text.hpp"
-#include "survey.hpp"
+#include "survey/survey.hpp"
 
 namespace cu2cl::survey {
 namespace fs = std::filesystem;
 namespace {
 
 using driver::Unit;
-using driver::UsageError;
 using Words = std::vector<std::string>;
 
 /// Without hidden folders, and those that CMake or cu2cl wrote.
@@ -50,7 +53,7 @@ void add_folder(const fs::path& folder, TranslationRequest& request, Words& plai
         if (language.empty() && !file.extension().string().starts_with(".h") && file.extension() != ".cuh") continue;
         if (language == "cu") sources.insert(file);
         if (fs::file_size(file) > limits::file_mib << 20) continue;
-        for (const std::string& name : driver::included_names(driver::read_file(file).value())) {
+        for (const std::string& name : driver::included_names(system::read_file(file).value())) {
             if (!language.empty() && name.starts_with("cuda")) sources.insert(file);
             const fs::path beside = (file.parent_path() / name).lexically_normal();
             const auto found =
@@ -129,13 +132,13 @@ public:
         request.inputs = helpers;
         request.inputs.insert(request.inputs.begin(), unit.path);
         request.output = folder;
-        if (const cli::Outcome outcome = cli::run_translator(request, folder / "log"); outcome.exit_status != 0) {
-            result.host = errors_in(driver::read_file(folder / "log").value(), unit.path);
+        if (const system::Outcome outcome = cli::run_translator(request, folder / "log"); outcome.exit_status != 0) {
+            result.host = errors_in(system::read_file(folder / "log").value(), unit.path);
             if (outcome.signal != 0) result.host = {{unit.path, 0, "the translator was killed", {}}};
             return result;
         }
         const std::vector<FileResult> results =
-            nlohmann::json::from_cbor(driver::read_file(folder / result_name).value());
+            nlohmann::json::from_cbor(system::read_file(folder / result_name).value());
         result = *std::ranges::find(results, unit.path, &FileResult::path);
         if (!result.compiler_errors.empty()) {
             result.host = errors_in(result.compiler_errors, unit.path);
@@ -165,14 +168,14 @@ private:
         if (unit.language == "c") command.emplace_back("-Werror=implicit-function-declaration");
         if (unit.language == "c") std::erase(command, "-w");
         constexpr int timed_out = 124;
-        const int status = cli::run_program(command, folder / "log").exit_status;
+        const int status = system::run_program(command, folder / "log").exit_status;
         if (status == 0) return {};
         if (status == timed_out) return {{unit.path, 0, "the host compiler does not finish", {}}};
-        return errors_in(driver::read_file(folder / "log").value(), unit.path);
+        return errors_in(system::read_file(folder / "log").value(), unit.path);
     }
 
     TranslationRequest request_;
-    cli::TemporaryFolder scratch_;
+    system::TemporaryFolder scratch_;
     std::atomic<int> runs_ = 0;
 };
 

@@ -3,10 +3,8 @@
 
 #include <algorithm>
 
-#include "../commands.hpp"
-#include "driver/files.hpp"
-#include "support/text.hpp"
-#include "survey.hpp"
+#include "base/text.hpp"
+#include "survey/survey.hpp"
 
 namespace cu2cl::survey {
 namespace {
@@ -226,21 +224,3 @@ std::string as_page(const Survey& survey) {
 }
 
 }  // namespace cu2cl::survey
-
-int cu2cl::cli::survey_command(SurveyOptions options) {
-    std::vector<std::string>& targets = options.translation.targets;
-    const std::vector<std::string> known = known_targets();
-    for (const std::string& name : targets) {
-        if (std::ranges::count(known, name) > 0) continue;
-        throw driver::UsageError(fmt::format("there is no target '{}'; the targets are: {}", name, join(known, ", ")));
-    }
-    if (targets.empty()) targets = known;
-
-    const survey::Survey survey = survey::gather(options.translation);
-    fmt::print("{}", options.json ? as_json(survey) : as_table(survey));
-    if (options.report.empty()) return exit_success;
-    const std::filesystem::path page = std::filesystem::path(options.report) / "index.html";
-    driver::write_files({{page, as_page(survey)}});
-    if (!options.json) fmt::print("Report: {}\n", page.string());
-    return exit_success;
-}

@@ -1,9 +1,9 @@
 // An input is a command line of nvcc's or of the host compiler's.
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "driver/nvcc_options.hpp"
 #include "fuzzer.hpp"
-#include "support/text.hpp"
 
 void read_input(const std::string& input) {
     using namespace cu2cl::driver;

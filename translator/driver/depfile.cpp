@@ -4,7 +4,10 @@
 
 #include <algorithm>
 
-#include "support/text.hpp"
+#include "base/errors.hpp"
+#include "base/system/files.hpp"
+#include "base/text.hpp"
+#include "driver/paths.hpp"
 
 namespace cu2cl::driver {
 namespace fs = std::filesystem;
@@ -28,12 +31,12 @@ std::string checked_name(const fs::path& path, const char* forbidden) {
 }  // namespace
 
 void check_is_depfile(const fs::path& path) {
-    const std::string text = read_file(path).value_or("");
+    const std::string text = system::read_file(path).value_or("");
     if (path.extension() == ".cu" || (!text.empty() && !is_own_rule(text))) {
         throw UsageError(
             fmt::format("'{}' is not a depfile that cu2cl wrote; --depfile takes the file to write", path.string()));
     }
-    check_replaceable(path);
+    system::check_replaceable(path);
 }
 
 std::string depfile_text(const fs::path& target, const std::vector<fs::path>& inputs) {

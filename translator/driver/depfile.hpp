@@ -1,7 +1,9 @@
 // The file of --depfile: a rule for Make or Ninja that lists the files that were read.
 #pragma once
 
-#include "driver/files.hpp"
+#include <filesystem>
+#include <string>
+#include <vector>
 
 namespace cu2cl::driver {
 

@@ -4,12 +4,14 @@
 
 #include <charconv>
 
-#include "driver/files.hpp"
+#include "base/system/files.hpp"
+#include "base/system/process.hpp"
+#include "base/system/temporary_folder.hpp"
+#include "base/text.hpp"
 #include "driver/host_compiler.hpp"
 #include "driver/installation.hpp"
 #include "driver/port.hpp"
 #include "driver/stand_ins.hpp"
-#include "support/text.hpp"
 
 namespace cu2cl::driver {
 namespace fs = std::filesystem;
@@ -39,7 +41,7 @@ std::string host_compiler_errors(const Unit& unit, const Sources& sources, const
     if (unit.language != "c") arguments.push_back("-std=gnu++" + unit.standard_number());
     if (unit.language == "c" && !options.standard.empty()) arguments.push_back("-std=" + options.standard);
     arguments.insert(arguments.end(), {"-x", unit.language == "c" ? "c" : "c++", folder / unit.place});
-    const ProgramRun run = run_host_compiler(unit, arguments);
+    const system::ProgramRun run = run_host_compiler(unit, arguments);
     return run.has_succeeded ? "" : run.output + "\n";
 }
 
@@ -91,20 +93,20 @@ Diagnostic first_error(const std::string& output, const Unit& unit, const fs::pa
 
 Diagnostics check_host_code(const Sources& sources, const std::vector<const Unit*>& units,
                             const host::ConvertedFiles& files, bool is_hybrid, unsigned jobs) {
-    const ScratchFolder folder;
+    const system::TemporaryFolder folder;
     std::map<fs::path, std::string> texts;
-    for (const auto& [place, file] : files) texts[folder.path / place] = file.text;
-    write_files(texts);
+    for (const auto& [place, file] : files) texts[folder.path() / place] = file.text;
+    system::write_files(texts);
 
     std::vector<std::string> outputs(units.size());
     for_each_index(units.size(), jobs, [&](std::size_t i) {
-        outputs[i] =
-            is_hybrid ? clang_errors(*units[i], folder.path) : host_compiler_errors(*units[i], sources, folder.path);
+        outputs[i] = is_hybrid ? clang_errors(*units[i], folder.path())
+                               : host_compiler_errors(*units[i], sources, folder.path());
     });
     Diagnostics errors;
     for (std::size_t i = 0; i < units.size(); ++i) {
         if (outputs[i].empty()) continue;
-        errors.push_back(first_error(outputs[i], *units[i], folder.path, files));
+        errors.push_back(first_error(outputs[i], *units[i], folder.path(), files));
         if (is_hybrid) errors.back().way_out = "rewrite it, or leave this kernel in CUDA";
     }
     return errors;

@@ -6,8 +6,9 @@
 #include <future>
 #include <mutex>
 
-#include "driver/files.hpp"
-#include "support/text.hpp"
+#include "base/errors.hpp"
+#include "base/system/process.hpp"
+#include "base/text.hpp"
 
 namespace cu2cl::driver {
 namespace {
@@ -15,16 +16,16 @@ namespace {
 using Words = std::vector<std::string>;
 using Macros = std::map<std::string, std::string>;
 
-ProgramRun run(const Words& command) {
+system::ProgramRun run(const Words& command) {
     try {
-        return run_program(command);
+        return system::run_for_output(command);
     } catch (const std::system_error& error) {
         throw UsageError(fmt::format("cannot start the host compiler '{}': {}", command[0], error.code().message()));
     }
 }
 
 Macros read_macros(const Words& command) {
-    const ProgramRun dump = run(command);
+    const system::ProgramRun dump = run(command);
     if (!dump.has_succeeded) {
         throw UsageError(fmt::format("the host compiler fails on `{}`:\n{}", join(command, " "),
                                      dump.output.substr(0, dump.output.find("#define"))));
@@ -54,7 +55,7 @@ std::shared_future<Macros> ask_for_macros(const Unit& unit, const Words& flags) 
 
 }  // namespace
 
-ProgramRun run_host_compiler(const Unit& unit, const Words& arguments) {
+system::ProgramRun run_host_compiler(const Unit& unit, const Words& arguments) {
     Words command = unit.options.host_compiler_command();
     for (const Words& words : {unit.options.code_flags(), arguments})
         command.insert(command.end(), words.begin(), words.end());

@@ -1,14 +1,14 @@
 // The compiler that builds a port's host code, and what the translator asks of it.
 #pragma once
 
-#include "driver/child_process.hpp"
+#include "base/system/process.hpp"
 #include "driver/units.hpp"
 #include "frontend/frontend.hpp"
 
 namespace cu2cl::driver {
 
 /// Runs the unit's host compiler with its host flags and `arguments`. Throws UsageError if that cannot be started.
-ProgramRun run_host_compiler(const Unit& unit, const std::vector<std::string>& arguments);
+system::ProgramRun run_host_compiler(const Unit& unit, const std::vector<std::string>& arguments);
 
 /// What the host compiler defines with the unit's flags, before any -D or -U.
 std::map<std::string, std::string> predefined_macros(const Unit& unit);

@@ -3,9 +3,9 @@
 #include <filesystem>
 #include <vector>
 
-#include "driver/files.hpp"
-#include "support/system.hpp"
-#include "support/text.hpp"
+#include "base/errors.hpp"
+#include "base/system/environment.hpp"
+#include "base/text.hpp"
 
 namespace cu2cl::driver {
 namespace fs = std::filesystem;
@@ -18,9 +18,8 @@ std::string find_cuda_root() {
         if (!error) candidates.push_back(nvcc.parent_path().parent_path());
     }
     candidates.emplace_back("/usr/local/cuda");
-    const std::string data = system::environment("XDG_DATA_HOME");
-    candidates.push_back((data.empty() ? fs::path(system::environment("HOME")) / ".local/share" : fs::path(data)) /
-                         "cu2cl/cuda");
+    if (const fs::path data = system::user_folder("XDG_DATA_HOME", ".local/share"); !data.empty())
+        candidates.push_back(data / "cuda");
 
     for (const fs::path& root : candidates) {
         // In /usr/include, nothing would tell CUDA's headers from the system's.
@@ -39,11 +38,11 @@ bool is_toolkit_include_folder(const std::string& folder) {
 }
 
 std::string own_build_stamp() {
-    const fs::path program = fs::canonical("/proc/self/exe");
+    const fs::path program = system::own_program();
     return program.string() + std::to_string(fs::last_write_time(program).time_since_epoch().count());
 }
 
-std::string own_prefix() { return fs::canonical("/proc/self/exe").parent_path().parent_path(); }
+std::string own_prefix() { return system::own_program().parent_path().parent_path(); }
 
 std::vector<std::string> find_own_headers() {
     const fs::path installed = (fs::path(own_prefix()) / "bin" / CU2CL_HEADERS_FROM_PROGRAMS).lexically_normal();

@@ -1,8 +1,8 @@
 // cu2cl-translate: see request.hpp.
 #include <fmt/core.h>
 
+#include "base/errors.hpp"
 #include "driver/depfile.hpp"
-#include "driver/files.hpp"
 #include "driver/stand_ins.hpp"
 #include "driver/target_options.hpp"
 #include "driver/toolkit.hpp"
@@ -28,7 +28,7 @@ TranslationRequest read_request(const std::vector<std::string>& arguments) {
             assign(member, argument.substr(key.size() + 1));
             is_known = true;
         });
-        if (!is_known) throw driver::UsageError("cu2cl-translate is a part of cu2cl; run that instead");
+        if (!is_known) throw UsageError("cu2cl-translate is a part of cu2cl; run that instead");
     }
     return request;
 }
@@ -78,7 +78,7 @@ int main(int argc, char** argv) {
             return 0;
         }
         cu2cl::frontend::run_with_deep_stack([&] { status = cu2cl::make_product(request) ? 0 : 1; });
-    } catch (const cu2cl::driver::UsageError& error) {
+    } catch (const cu2cl::UsageError& error) {
         std::fprintf(stderr, "cu2cl: error: %s\n", error.what());
         status = 2;
     } catch (const std::filesystem::filesystem_error& error) {

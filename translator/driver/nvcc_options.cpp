@@ -7,9 +7,10 @@
 #include <charconv>
 #include <utility>
 
-#include "driver/files.hpp"
-#include "support/system.hpp"
-#include "support/text.hpp"
+#include "base/errors.hpp"
+#include "base/system/environment.hpp"
+#include "base/system/files.hpp"
+#include "base/text.hpp"
 
 namespace cu2cl::driver {
 namespace {
@@ -77,7 +78,7 @@ bool changes_code(Text flag) {
 
 /// One option on each line, or several after `SHELL:`, as CMake's properties have them.
 Words cmake_options(Text file) {
-    const std::optional<std::string> text = read_file(file);
+    const std::optional<std::string> text = system::read_file(file);
     if (!text) throw UsageError(fmt::format("cannot read '{}'; run CMake again", file));
     Words words;
     const std::string_view shell = "SHELL:";
@@ -314,7 +315,7 @@ void add_with_options_files(const Words& words, const std::string& directory, un
         for (Text file : list_items(list)) {
             if (files_left-- == 0)
                 throw UsageError(fmt::format("there are too many options files; does '{}' name itself?", file));
-            const std::optional<std::string> text = read_file(std::filesystem::path(directory) / file);
+            const std::optional<std::string> text = system::read_file(std::filesystem::path(directory) / file);
             if (!text) throw UsageError(fmt::format("cannot read the options file '{}': no such file", file));
             if (text->find('\0') != std::string::npos)
                 throw UsageError(fmt::format("the options file '{}' is not text in UTF-8", file));

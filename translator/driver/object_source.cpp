@@ -2,10 +2,9 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
-#include "driver/files.hpp"
+#include "base/system/files.hpp"
 #include "driver/translate.hpp"
 #include "object_protocol.hpp"
-#include "support/text.hpp"
 
 namespace cu2cl::driver {
 namespace fs = std::filesystem;
@@ -35,8 +34,8 @@ std::string embedding(const host::HostUnit& unit, const fs::path& folder) {
     files.insert(files.begin(), unit.opencl_file);
     std::string forms;
     for (const std::string& file : files) {
-        forms += fmt::format("{{{},\n{}}},\n", literal(read_file(folder / file).value()),
-                             literal(read_file(folder / (file + ".json")).value()));
+        forms += fmt::format("{{{},\n{}}},\n", literal(system::read_file(folder / file).value()),
+                             literal(system::read_file(folder / (file + ".json")).value()));
     }
     return fmt::format(
         "static const cu2cl::EmbeddedForm cu2cl_forms_{0}[] = {{\n{1}}};\n"
@@ -122,7 +121,7 @@ bool write_object_source(const TranslationRequest& request, const Sources& sourc
     if (!is_deferred) header += embedding(port.host.units[0], folder);
     if (is_relocatable) {
         header += relocatable_module(unit.module_name, is_deferred);
-        record = json::parse(read_file(request.database).value()).at(0);
+        record = json::parse(system::read_file(request.database).value()).at(0);
         record.update({{"inputs", port.inputs()}, {"module", unit.module_name}, {"needs_link", is_deferred}});
     }
     if (port.host.is_hybrid) record.update({{"only", port.names.matched}, {"kernels", port.names.all}});
@@ -136,8 +135,8 @@ bool write_object_source(const TranslationRequest& request, const Sources& sourc
         summary["inputs"].push_back(folder / unit.opencl_file);
         for (const std::string& file : port.host.units[0].target_files) summary["inputs"].push_back(folder / file);
     }
-    write_files({{folder / object_protocol::header_name, header},
-                 {folder / object_protocol::summary_name, object_protocol::json_text(summary)}});
+    system::write_files({{folder / object_protocol::header_name, header},
+                         {folder / object_protocol::summary_name, object_protocol::json_text(summary)}});
     return true;
 }
 
@@ -161,7 +160,7 @@ bool write_device_link_source(const TranslationRequest& request, const Sources& 
         source += embedding(port.host.units[i], request.output) + registration(port, i);
         linked.push_back(port.host.units[i].module_name);
     }
-    write_files(
+    system::write_files(
         {{fs::path(request.output) / object_protocol::link_source_name, source + record_source({{"linked", linked}})}});
     return true;
 }

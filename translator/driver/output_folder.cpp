@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "support/text.hpp"
-#include "writers/manifest.hpp"
+#include "base/checksum.hpp"
+#include "base/system/files.hpp"
+#include "base/text.hpp"
+#include "format/manifest.hpp"
 
 namespace cu2cl::driver {
 namespace fs = std::filesystem;
@@ -14,7 +16,7 @@ constexpr const char* ledger_name = ".cu2cl-files";
 
 std::map<fs::path, std::string> read_ledger(const fs::path& folder) {
     std::map<fs::path, std::string> checksums;
-    for (const std::string& line : split(read_file(folder / ledger_name).value_or(""), '\n')) {
+    for (const std::string& line : split(system::read_file(folder / ledger_name).value_or(""), '\n')) {
         const std::size_t space = line.find(' ');
         if (space != std::string::npos) checksums[line.substr(space + 1)] = line.substr(0, space);
     }
@@ -41,7 +43,7 @@ public:
         for (const auto& [name, sum] : ledger_) {
             if (!sum.empty()) lines += sum + " " + name.string() + "\n";
         }
-        write_files(changes_);
+        system::write_files(changes_);
         for (const std::string& note : notes_) fmt::print(stderr, "cu2cl: {}\n", note);
         return true;
     }
@@ -59,7 +61,9 @@ private:
         bool has_same_source() const { return checksum(text) == generated; }
     };
 
-    Entry look_at(const fs::path& name) { return {name, files_.at(name), read_file(folder_ / name), ledger_[name]}; }
+    Entry look_at(const fs::path& name) {
+        return {name, files_.at(name), system::read_file(folder_ / name), ledger_[name]};
+    }
 
     void plan(const Entry& file) {
         if (file.is_pristine() || (force_ && !file.generated.empty())) return write(file);
@@ -70,7 +74,7 @@ private:
     /// A .cl file and its manifest must go on fitting each other.
     void plan_kernels(Entry source, const Entry& manifest) {
         const std::string old_manifest = manifest.present.value_or("");
-        const std::string recorded = writers::recorded_checksum(old_manifest).value_or("");
+        const std::string recorded = format::recorded_checksum(old_manifest).value_or("");
         if (source.generated.empty()) source.generated = recorded;
         // The ledger of a port from version 0.1 lists neither file, so an edit of its manifest cannot be told.
         const bool is_unlisted = manifest.generated.empty() && !recorded.empty();
@@ -79,8 +83,7 @@ private:
         if (!source.is_pristine() && source.generated.empty()) return refuse(source, "");
         if (is_manifest_edited && manifest.generated.empty()) return refuse(manifest, "");
         if (force_ || (source.is_pristine() && !is_manifest_edited)) {
-            if (!force_ && is_unlisted && replace_all(old_manifest, recorded, checksum(source.text)) != manifest.text)
-                set_aside(manifest);
+            if (!force_ && is_unlisted && !format::carries_over(old_manifest, manifest.text)) set_aside(manifest);
             write(source);
             write(manifest);
         } else if (source.is_pristine()) {
@@ -89,7 +92,7 @@ private:
         } else if (source.has_same_source()) {
             keep(source);
             if (!is_unlisted) plan(manifest);
-        } else if (writers::same_interface(old_manifest, manifest.text)) {
+        } else if (format::same_interface(old_manifest, manifest.text)) {
             notes_.push_back(
                 fmt::format("warning: kept your edits of '{}', but its CUDA source has changed since; "
                             "carry the change over, or overwrite the edits with --force",

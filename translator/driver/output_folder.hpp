@@ -1,7 +1,9 @@
 // Writes the output folder without losing anything that the user made.
 #pragma once
 
-#include "driver/files.hpp"
+#include <filesystem>
+#include <map>
+#include <string>
 
 namespace cu2cl::driver {
 

@@ -6,7 +6,10 @@
 #include <atomic>
 #include <future>
 
-#include "driver/files.hpp"
+#include "base/checksum.hpp"
+#include "base/errors.hpp"
+#include "base/system/files.hpp"
+#include "base/text.hpp"
 #include "driver/host_check.hpp"
 #include "driver/host_compiler.hpp"
 #include "driver/installation.hpp"
@@ -14,8 +17,7 @@
 #include "driver/target_options.hpp"
 #include "host/macro_guards.hpp"
 #include "pipeline/runner.hpp"
-#include "support/system.hpp"
-#include "support/text.hpp"
+#include "support/limits.hpp"
 #include "writers/manifest.hpp"
 
 namespace cu2cl::driver {
@@ -172,7 +174,7 @@ void Port::lend_symbols() {
 void Port::lower(std::size_t index) {
     if (!parsed[index].refusals.empty()) return;
     const Unit& unit = sources.units[index];
-    const system::Watchdog watchdog(unit.path, "its kernels were translated");
+    const system::Watchdog watchdog = limits::watch(unit.path, "its kernels were translated");
     ir::Module& module = *parsed[index].module;
     const auto choices = requested_fpga_choices(request_);
     const auto choice_for = [&](const ir::Kernel& kernel) {
@@ -248,7 +250,7 @@ void Port::prepare_host_units() {
 }
 
 host::ConvertedFiles Port::converted(Diagnostics& found) const {
-    const system::Watchdog watchdog(sources.units[0].path, "the host code was converted");
+    const system::Watchdog watchdog = limits::watch(sources.units[0].path, "the host code was converted");
     return host::convert_host_code(host, found);
 }
 
@@ -299,7 +301,7 @@ std::string Port::errors() const {
 
 std::map<std::string, std::string> Port::inputs() const {
     std::map<std::string, std::string> checksums;
-    for (const auto& [path, file] : host.sites.files) checksums[path] = checksum(read_file(path).value_or(""));
+    for (const auto& [path, file] : host.sites.files) checksums[path] = checksum(system::read_file(path).value_or(""));
     return checksums;
 }
 

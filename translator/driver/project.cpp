@@ -7,12 +7,15 @@
 
 #include <algorithm>
 
-#include "driver/files.hpp"
+#include "base/checksum.hpp"
+#include "base/errors.hpp"
+#include "base/system/files.hpp"
+#include "base/system/watchdog.hpp"
+#include "base/system/workers.hpp"
+#include "base/text.hpp"
 #include "driver/installation.hpp"
 #include "driver/project_files.hpp"
 #include "driver/translate.hpp"
-#include "support/system.hpp"
-#include "support/text.hpp"
 
 namespace cu2cl::driver {
 namespace fs = std::filesystem;
@@ -104,7 +107,7 @@ private:
         std::set<std::string> unplaced;
         for (const auto& [key, unit] : units_) unplaced.insert(key);
         std::vector<Batch> cached;
-        const std::string text = read_file(fs::path(request_.output) / cache_name).value_or("");
+        const std::string text = system::read_file(fs::path(request_.output) / cache_name).value_or("");
         const std::string_view bytes = std::string_view(text).substr(std::min(text.size(), seal("").size()));
         if (text.starts_with(seal(bytes))) cached = nlohmann::json::from_cbor(bytes);
         for (Batch& batch : cached) {
@@ -112,7 +115,7 @@ private:
             for (const std::string& key : batch.units) unplaced.erase(key);
             batch.warnings.clear();
             batch.is_current = std::ranges::all_of(batch.inputs, [](const auto& input) {
-                return checksum(read_file(input.first).value_or("")) == input.second;
+                return checksum(system::read_file(input.first).value_or("")) == input.second;
             });
             batches_.push_back(std::move(batch));
         }
@@ -217,7 +220,7 @@ private:
         if (!request_.without_cmake) files["CMakeLists.txt"] = project_cmake(sources_, modules, files);
         if (!write_output(request_, sources_, files, all.inputs)) return false;
         const std::string cache = packed(batches_);
-        write_files({{fs::path(request_.output) / cache_name, seal(cache) + cache}});
+        system::write_files({{fs::path(request_.output) / cache_name, seal(cache) + cache}});
         if (!request_.quiet) {
             fmt::print("Ported {} kernel{} into {}; {} of {} CUDA files were up to date\n", all.kernel_count,
                        all.kernel_count == 1 ? "" : "s", request_.output, units_.size() - translated_.size(),

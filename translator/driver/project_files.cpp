@@ -4,13 +4,14 @@
 
 #include <algorithm>
 
-#include "driver/files.hpp"
+#include "base/checksum.hpp"
+#include "base/system/files.hpp"
+#include "base/text.hpp"
 #include "driver/host_check.hpp"
 #include "driver/installation.hpp"
 #include "host/cmake.hpp"
 #include "host/macro_guards.hpp"
 #include "libraries.hpp"
-#include "support/text.hpp"
 
 namespace cu2cl::driver {
 namespace fs = std::filesystem;
@@ -116,7 +117,7 @@ void check_plain_files(const Sources& sources, std::vector<Unit> units, const Fi
     for (const auto& [place, text] : files) {
         const fs::path original = sources.root / place;
         copies[place] =
-            read_file(original) == text
+            system::read_file(original) == text
                 ? host::unconverted(std::make_shared<SourceFile>(SourceFile{fs::proximate(original), original, text}))
                 : host::ConvertedFile{text, {}};
     }

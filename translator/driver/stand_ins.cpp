@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "base/text.hpp"
 #include "driver/installation.hpp"
-#include "support/text.hpp"
 
 namespace cu2cl::driver {
 namespace {

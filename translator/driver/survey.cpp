@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "analysis/needs.hpp"
-#include "driver/files.hpp"
+#include "base/system/files.hpp"
 #include "driver/stand_ins.hpp"
 #include "driver/target_options.hpp"
 #include "driver/translate.hpp"
@@ -13,7 +13,7 @@
 #include "ir/copier.hpp"
 #include "ir/walk.hpp"
 #include "pipeline/runner.hpp"
-#include "support/system.hpp"
+#include "support/limits.hpp"
 #include "survey_result.hpp"
 
 namespace cu2cl::driver {
@@ -89,7 +89,8 @@ KernelResult named(const std::string& name, const std::string& cuda_name, const 
 
 KernelResult judge_kernel(const ir::Module& whole, const ir::Kernel& original, const Forms& targets) {
     const Location where = original.body->where;
-    const system::Watchdog watchdog(where.file ? where.file->name : "cu2cl", "'" + original.name + "' was judged");
+    const system::Watchdog watchdog =
+        limits::watch(where.file ? where.file->name : "cu2cl", "'" + original.name + "' was judged");
     KernelResult result = named(original.name, original.cuda_name, where);
     for (const ir::Function* function : ir::call_tree(original.body))
         ir::for_each_stmt(function->body, [&](const ir::Stmt& /*stmt*/) { ++result.statements; });
@@ -190,7 +191,7 @@ bool write_survey(const TranslationRequest& request, const Sources& sources) {
         if (port.compiler_errors.empty()) result.host_file = folder / sources.units[i].place;
     }
     nlohmann::json::to_cbor(results, files[folder / survey::result_name]);
-    write_files(files);
+    system::write_files(files);
     return true;
 }
 

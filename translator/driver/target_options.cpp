@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <charconv>
 
-#include "driver/files.hpp"
+#include "base/errors.hpp"
+#include "base/text.hpp"
 #include "pipeline/runner.hpp"
-#include "support/text.hpp"
 
 namespace cu2cl::driver {
 namespace {

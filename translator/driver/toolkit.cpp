@@ -4,9 +4,9 @@
 
 #include <set>
 
-#include "driver/files.hpp"
+#include "base/system/files.hpp"
+#include "base/text.hpp"
 #include "host/host_api.hpp"
-#include "support/text.hpp"
 
 namespace cu2cl::driver {
 namespace fs = std::filesystem;
@@ -53,7 +53,7 @@ std::string renaming_macros(const fs::path& own_headers) {
     std::set<std::string> words;
     for (const fs::directory_entry& header : fs::directory_iterator(own_headers)) {
         if (!header.is_regular_file()) continue;
-        for (std::string& word : words_in(read_file(header).value())) words.insert(std::move(word));
+        for (std::string& word : words_in(system::read_file(header).value())) words.insert(std::move(word));
     }
     std::string lines;
     for (const std::string& word : words) {
@@ -94,7 +94,7 @@ void write_toolkit_headers(const fs::path& folder) {
             files[folder / name] = text;
         }
     }
-    write_files(files);
+    system::write_files(files);
 }
 
 }  // namespace cu2cl::driver

@@ -4,11 +4,13 @@
 
 #include <ranges>
 
+#include "base/errors.hpp"
+#include "base/system/environment.hpp"
+#include "base/system/files.hpp"
 #include "driver/depfile.hpp"
 #include "driver/installation.hpp"
 #include "driver/output_folder.hpp"
 #include "host/cmake.hpp"
-#include "support/system.hpp"
 
 namespace cu2cl::driver {
 namespace fs = std::filesystem;
@@ -66,7 +68,7 @@ bool write_output(const TranslationRequest& request, const Sources& sources, con
     const auto paths = std::views::keys(inputs);
     const std::string rule = depfile_text(request.output / sources.units[0].place, {paths.begin(), paths.end()});
     if (!update_output(request.output, files, request.force)) return false;
-    write_files({{request.depfile, rule}});
+    system::write_files({{request.depfile, rule}});
     return true;
 }
 

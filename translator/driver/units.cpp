@@ -6,10 +6,12 @@
 #include <algorithm>
 #include <set>
 
-#include "driver/files.hpp"
+#include "base/checksum.hpp"
+#include "base/errors.hpp"
+#include "base/system/files.hpp"
+#include "base/text.hpp"
 #include "driver/installation.hpp"
 #include "support/limits.hpp"
-#include "support/text.hpp"
 
 namespace cu2cl::driver {
 namespace fs = std::filesystem;
@@ -24,7 +26,7 @@ void check_is_source(const std::string& path) {
     std::error_code error;
     if (fs::file_size(path, error) > limits::file_mib << 20 && !error)
         throw UsageError(fmt::format("'{}' is larger than {} MiB", path, limits::file_mib));
-    const std::optional<std::string> text = read_file(path);
+    const std::optional<std::string> text = system::read_file(path);
     if (!text) throw UsageError(fmt::format("cannot read '{}': no such file", path));
     if (text->starts_with("\xFF\xFE") || text->starts_with("\xFE\xFF"))
         throw UsageError(fmt::format("'{}' is in UTF-16, which nvcc does not read either; save it as UTF-8", path));
@@ -78,7 +80,7 @@ Unit unit_of_entry(const nlohmann::json& entry, const fs::path& folder) {
 std::vector<Unit> units_of_database(const TranslationRequest& request) {
     const fs::path path = fs::is_directory(request.database) ? fs::path(request.database) / "compile_commands.json"
                                                              : fs::path(request.database);
-    const std::optional<std::string> text = read_file(path);
+    const std::optional<std::string> text = system::read_file(path);
     if (!text) {
         throw UsageError(
             fmt::format("there is no '{}'; CMake writes it with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON, and "
@@ -191,7 +193,7 @@ fs::path root_of(const std::vector<Unit>& units, const TranslationRequest& reque
 
     const std::string key = "CMAKE_HOME_DIRECTORY:INTERNAL=";
     const fs::path cache = fs::path(request.database) / "CMakeCache.txt";
-    for (const std::string& line : split(read_file(cache).value_or(""), '\n')) {
+    for (const std::string& line : split(system::read_file(cache).value_or(""), '\n')) {
         if (line.starts_with(key)) return common_folder(root, real(line.substr(key.size())));
     }
     for (const Unit& unit : units) {
@@ -322,7 +324,7 @@ std::map<fs::path, std::string> reachable_files(const Unit& unit, const std::fun
         const fs::path path = real(pending.back());
         pending.pop_back();
         if (!follows(path) || !fs::is_regular_file(path) || texts.contains(path)) continue;
-        for (const std::string& name : included_names(texts[path] = read_file(path).value())) {
+        for (const std::string& name : included_names(texts[path] = system::read_file(path).value())) {
             pending.push_back(path.parent_path() / name);
             for (const std::string& folder : unit.options.include_folders) pending.push_back(fs::path(folder) / name);
         }

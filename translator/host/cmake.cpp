@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "host/host_api.hpp"
-#include "support/text.hpp"
 
 namespace cu2cl::host {
 namespace {

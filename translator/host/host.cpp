@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "host/directives.hpp"
 #include "host/edits.hpp"
 #include "host/host_api.hpp"
 #include "host/host_lambdas.hpp"
-#include "support/text.hpp"
 
 namespace cu2cl::host {
 namespace {

@@ -4,7 +4,7 @@
 #include <cctype>
 #include <set>
 
-#include "support/text.hpp"
+#include "base/text.hpp"
 
 namespace cu2cl::host {
 

@@ -1,10 +1,10 @@
 // What the translator accepts at most. Each is far above what programs have; docs/commands.md lists them.
 #pragma once
 
-#include <charconv>
 #include <cstddef>
+#include <string>
 
-#include "support/system.hpp"
+#include "base/system/watchdog.hpp"
 
 namespace cu2cl::limits {
 
@@ -19,11 +19,10 @@ inline constexpr unsigned template_instances = 250'000;
 inline constexpr long memory_gib = 4;
 
 /// Of processor time; 0 for no limit.
-inline unsigned seconds_allowed() {
-    unsigned seconds = 120;
-    const std::string asked = system::environment("CU2CL_TIME_LIMIT");
-    std::from_chars(asked.data(), asked.data() + asked.size(), seconds);
-    return seconds;
-}
+unsigned seconds_allowed();
+
+/// While the result lives, a crash in this thread ends the process with a message that names `file`, and so does the
+/// use of too much time or memory. `step` completes "while ...".
+system::Watchdog watch(const std::string& file, const std::string& step);
 
 }  // namespace cu2cl::limits

@@ -1,7 +1,6 @@
-// The manifest of docs/module-format.md.
+// Describes a module in its manifest.
 #pragma once
 
-#include <optional>
 #include <string>
 
 #include "ir/ir.hpp"
@@ -20,11 +19,5 @@ struct TargetInfo {
 /// `source` is the module's .cl file as generated.
 std::string manifest(const ir::Module& module, const std::string& source, const TargetInfo& target,
                      const std::vector<passes::LeftOut>& left_out);
-
-/// Whether a .cl file that suits one manifest suits the other: the same kernels, with the same arguments.
-bool same_interface(const std::string& manifest_a, const std::string& manifest_b);
-
-/// The checksum that a manifest records; unset if it cannot be read.
-std::optional<std::string> recorded_checksum(const std::string& manifest_text);
 
 }  // namespace cu2cl::writers

@@ -5,8 +5,8 @@
 #include <clang/AST/ExprCXX.h>
 #include <fmt/core.h>
 
+#include "base/text.hpp"
 #include "frontend/source/cuda_declarations.hpp"
-#include "support/text.hpp"
 
 namespace cu2cl::frontend {
 namespace {

@@ -3,10 +3,11 @@
 
 #include <utility>
 
+#include "base/checksum.hpp"
+#include "base/text.hpp"
 #include "frontend/import/importer.hpp"
 #include "frontend/import/ptx.hpp"
 #include "ir/builtins/table.hpp"
-#include "support/text.hpp"
 
 namespace cu2cl::frontend {
 namespace {

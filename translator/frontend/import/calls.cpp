@@ -5,10 +5,10 @@
 #include <filesystem>
 #include <ranges>
 
+#include "base/text.hpp"
 #include "frontend/import/importer.hpp"
 #include "frontend/source/cuda_declarations.hpp"
 #include "ir/builtins/table.hpp"
-#include "support/text.hpp"
 
 namespace cu2cl::frontend {
 namespace {

@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <cctype>
 
+#include "base/text.hpp"
 #include "frontend/import/importer.hpp"
-#include "support/text.hpp"
 
 namespace cu2cl::frontend {
 namespace {

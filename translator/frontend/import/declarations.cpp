@@ -8,12 +8,12 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/text.hpp"
 #include "frontend/import/importer.hpp"
 #include "frontend/source/cuda_declarations.hpp"
 #include "frontend/source/initial_values.hpp"
 #include "ir/builtins/table.hpp"
 #include "ir/walk.hpp"
-#include "support/text.hpp"
 
 namespace cu2cl::frontend {
 namespace {

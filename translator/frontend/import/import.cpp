@@ -7,7 +7,6 @@
 #include "frontend/import/importer.hpp"
 #include "frontend/import/stand_in_callers.hpp"
 #include "frontend/source/cuda_declarations.hpp"
-#include "support/text.hpp"
 
 namespace cu2cl::frontend {
 namespace {

@@ -4,11 +4,11 @@
 #include <cstdlib>
 #include <map>
 
+#include "base/text.hpp"
 #include "ir/build.hpp"
 #include "ir/builtins/table.hpp"
 #include "ir/query.hpp"
 #include "ir/walk.hpp"
-#include "support/text.hpp"
 
 namespace cu2cl::frontend {
 namespace {

@@ -1,8 +1,8 @@
 #include "frontend/parse/file_system.hpp"
 
+#include "base/system/files.hpp"
 #include "frontend/source/dialect.hpp"
 #include "support/limits.hpp"
-#include "support/system.hpp"
 
 namespace cu2cl::frontend {
 namespace {

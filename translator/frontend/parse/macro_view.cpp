@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "support/text.hpp"
+#include "base/text.hpp"
 
 namespace cu2cl::frontend {
 namespace {

@@ -22,7 +22,7 @@
 #include "frontend/parse/size_watch.hpp"
 #include "frontend/source/dialect.hpp"
 #include "frontend/source/initial_values.hpp"
-#include "support/system.hpp"
+#include "support/limits.hpp"
 
 namespace cu2cl::frontend {
 namespace {
@@ -129,7 +129,8 @@ private:
 
 Side run_clang(const std::string& path, const ParseOptions& options, bool for_device, bool wants_preamble,
                const Work& work) {
-    const system::Watchdog watchdog(path, for_device ? "its device code was read" : "its host code was read");
+    const system::Watchdog watchdog =
+        limits::watch(path, for_device ? "its device code was read" : "its host code was read");
     std::vector<std::string> arguments = clang_arguments(options.cuda_root, for_device);
     if (!options.stand_in_folder.empty()) arguments.push_back("-I" + options.stand_in_folder);
     for (const std::vector<std::string>& flags : {options.flags, macro_view_flags(options.macros)})

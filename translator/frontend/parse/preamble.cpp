@@ -9,11 +9,12 @@
 #include <clang/Lex/PreprocessorOptions.h>
 #include <clang/Serialization/ASTWriter.h>
 
+#include "base/system/files.hpp"
+#include "base/text.hpp"
 #include "frontend/parse/macro_view.hpp"
 #include "frontend/parse/preprocessor_watch.hpp"
 #include "frontend/source/dialect.hpp"
-#include "support/system.hpp"
-#include "support/text.hpp"
+#include "base/system/environment.hpp"
 
 namespace cu2cl::frontend {
 namespace {
@@ -126,7 +127,7 @@ std::optional<Preamble> preamble_for(std::shared_ptr<clang::CompilerInvocation> 
                                      const ParseOptions& options) {
     // This program has the prelude in it, and the changes to the headers' text.
     const std::string key = join(
-        {system::stamp_of("/proc/self/exe"), clang::getClangFullVersion(), join(invocation->getCC1CommandLine(), "\n")},
+        {system::stamp_of(system::own_program()), clang::getClangFullVersion(), join(invocation->getCC1CommandLine(), "\n")},
         "\n");
     const PreambleCache cache;
     std::optional<Preamble> preamble = cache.load(key);

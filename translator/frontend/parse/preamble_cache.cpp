@@ -1,12 +1,13 @@
 // An entry is the precompiled bytes, fields that each end in a null, the size of those bytes, and a checksum of it all.
 #include "frontend/parse/preamble_cache.hpp"
 
-#include <llvm/Support/xxhash.h>
-
 #include <cstring>
 
-#include "support/system.hpp"
-#include "support/text.hpp"
+#include "base/checksum.hpp"
+#include "base/system/environment.hpp"
+#include "base/system/files.hpp"
+#include "base/system/private_files.hpp"
+#include "base/text.hpp"
 
 namespace cu2cl::frontend {
 namespace fs = std::filesystem;
@@ -35,12 +36,8 @@ constexpr char lookup_mark = 'l';
 }  // namespace
 
 PreambleCache::PreambleCache() {
-    fs::path folder = system::environment("CU2CL_CACHE_DIR");
-    if (folder.empty()) {
-        const fs::path caches = system::environment("XDG_CACHE_HOME");
-        folder = (caches.is_absolute() ? caches : fs::path(system::environment("HOME")) / ".cache") / "cu2cl";
-        if (!folder.is_absolute()) return;
-    }
+    fs::path folder = system::cache_folder();
+    if (folder.empty()) return;
     folder /= "headers";
     if (system::make_private_folder(folder)) folder_ = folder;
 }
@@ -49,7 +46,7 @@ bool PreambleCache::can_store() const {
     // On a full disk each translation would precompile anew, which is slower than parsing.
     constexpr std::uintmax_t room = 32 << 20;
     std::error_code error;
-    return !folder_.empty() && system::is_writable(folder_) && fs::space(folder_, error).available >= room;
+    return !folder_.empty() && system::make_writable_folder(folder_) && fs::space(folder_, error).available >= room;
 }
 
 fs::path PreambleCache::path_of(const std::string& key) const { return folder_ / (checksum(key) + ".pch"); }
@@ -57,8 +54,10 @@ fs::path PreambleCache::path_of(const std::string& key) const { return folder_ /
 std::optional<Preamble> PreambleCache::load(const std::string& key) const {
     if (folder_.empty()) return {};
     std::optional<std::string> entry = system::read_private_file(path_of(key));
-    if (!entry || entry->size() < 2 * sizeof(Number)) return {};
-    if (const Number sum = take_number(*entry); sum != llvm::xxh3_64bits(*entry)) return {};
+    if (!entry || entry->size() < sizeof(Number) + digest_size) return {};
+    const std::string seal = entry->substr(entry->size() - digest_size);
+    entry->resize(entry->size() - digest_size);
+    if (seal != digest(*entry)) return {};
     const Number size = take_number(*entry);
 
     Preamble preamble;
@@ -88,7 +87,7 @@ void PreambleCache::store(const std::string& key, const Preamble& preamble) cons
     for (const std::string& name : preamble.header_names) add(header_mark, name);
     for (const auto& [path, stamp] : preamble.lookups) add(lookup_mark, join({stamp, path}, " "));
     append(entry, preamble.bytes.size());
-    append(entry, llvm::xxh3_64bits(entry));
+    entry += digest(entry);
     system::write_private_file(path_of(key), entry);
     drop_least_used();
 }
@@ -99,7 +98,7 @@ void PreambleCache::drop_least_used() const {
     std::error_code error;
     for (fs::directory_iterator entry(folder_, error), end; !error && entry != end; entry.increment(error)) {
         std::error_code gone;
-        if (entry->path().filename().string().find(".pch") == checksum("").size())
+        if (entry->path().filename().string().find(".pch") == checksum_size)
             entries.emplace(entry->last_write_time(gone), entry->path());
     }
     for (; entries.size() > max_entries; entries.erase(entries.begin())) fs::remove(entries.begin()->second, error);

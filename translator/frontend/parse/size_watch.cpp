@@ -5,8 +5,8 @@
 #include <clang/Lex/Preprocessor.h>
 #include <fmt/core.h>
 
+#include "base/system/watchdog.hpp"
 #include "support/limits.hpp"
-#include "support/system.hpp"
 
 namespace cu2cl::frontend {
 namespace {

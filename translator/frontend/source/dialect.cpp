@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "support/text.hpp"
+#include "base/text.hpp"
 
 namespace cu2cl::frontend {
 namespace {

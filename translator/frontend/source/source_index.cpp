@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/text.hpp"
 #include "frontend/source/dialect.hpp"
-#include "support/text.hpp"
 
 namespace cu2cl::frontend {
 namespace {

@@ -1,8 +1,8 @@
 // The ids and traits of the rows.
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "ir/builtins/table.hpp"
-#include "support/text.hpp"
 
 namespace cu2cl::builtins {
 namespace {

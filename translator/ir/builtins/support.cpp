@@ -4,8 +4,8 @@
 #include <map>
 #include <set>
 
+#include "base/text.hpp"
 #include "ir/builtins/table.hpp"
-#include "support/text.hpp"
 
 namespace cu2cl::builtins {
 

@@ -7,10 +7,10 @@
 #include <map>
 #include <set>
 
+#include "base/text.hpp"
 #include "ir/build.hpp"
 #include "ir/walk.hpp"
 #include "passes/opencl/passes.hpp"
-#include "support/text.hpp"
 
 namespace cu2cl::passes {
 namespace {

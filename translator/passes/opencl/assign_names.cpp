@@ -3,12 +3,12 @@
 #include <map>
 #include <set>
 
+#include "base/text.hpp"
 #include "ir/builtins/table.hpp"
 #include "ir/uses.hpp"
 #include "ir/walk.hpp"
 #include "passes/opencl/passes.hpp"
 #include "passes/opencl/reserved_names.hpp"
-#include "support/text.hpp"
 
 namespace cu2cl::passes {
 namespace {

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cctype>
 
+#include "base/text.hpp"
 #include "ir/build.hpp"
 #include "ir/walk.hpp"
 #include "passes/opencl/passes.hpp"
-#include "support/text.hpp"
 
 namespace cu2cl::passes {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "support/text.hpp"
+#include "base/text.hpp"
 
 namespace cu2cl::passes {
 namespace {

@@ -9,7 +9,6 @@
 #include "ir/builtins/support.hpp"
 #include "ir/uses.hpp"
 #include "ir/walk.hpp"
-#include "support/text.hpp"
 #include "writers/opencl/spelling.hpp"
 #include "writers/opencl/statements.hpp"
 

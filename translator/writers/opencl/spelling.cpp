@@ -6,10 +6,10 @@
 #include <array>
 #include <map>
 
+#include "base/text.hpp"
 #include "ir/build.hpp"
 #include "ir/builtins/table.hpp"
 #include "ir/query.hpp"
-#include "support/text.hpp"
 
 namespace cu2cl::writers {
 namespace {

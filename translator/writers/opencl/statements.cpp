@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/text.hpp"
 #include "ir/query.hpp"
-#include "support/text.hpp"
 #include "writers/opencl/spelling.hpp"
 
 namespace cu2cl::writers {

@@ -1,14 +1,14 @@
-#include "folders.hpp"
+#include "launcher/folders.hpp"
 
-#include "process.hpp"
+#include "base/system/libraries.hpp"
 
 namespace cu2cl::cli {
 namespace fs = std::filesystem;
 
 fs::path library_folder() {
-    fs::path installed = (own_folder() / CU2CL_LIBRARIES_FROM_PROGRAMS).lexically_normal();
+    fs::path installed = (system::own_folder() / CU2CL_LIBRARIES_FROM_PROGRAMS).lexically_normal();
     if (fs::exists(installed / "cu2cl-toolkit")) return installed;
-    return own_folder().parent_path() / "lib";
+    return system::own_folder().parent_path() / "lib";
 }
 
 fs::path toolkit_folder() { return library_folder() / "cu2cl-toolkit"; }
