@@ -14,7 +14,7 @@ namespace {
 
 // Smaller free ranges keep their pages, which saves a system call for each small buffer.
 constexpr size_t least_discarded_bytes = 1 << 20;
-constexpr size_t block_alignment = 2 * buffer_alignment;
+constexpr size_t block_alignment = size_t{2} * buffer_alignment;
 
 struct Arena {
     system::SharedMemory memory{arena_bytes};
