@@ -144,7 +144,8 @@ private:
         std::map<AccessType, int> uses;
         std::set<AccessType> fixed;
         for (const GlobalAccess& access : global_) {
-            ++uses[access.type];
+            // The target of a write has been noted as an access too.
+            uses[access.type] += access.writes ? 0 : 1;
             if (access.is_fixed) fixed.insert(access.type);
         }
         if (uses.size() < 2 || std::ranges::none_of(global_, &GlobalAccess::writes)) return;

@@ -1,5 +1,5 @@
 // form: cpu
-// before: settle(data);
+// before: void settle(
 // after: // settle
 __device__ void settle(int* data) {
     data[threadIdx.x] = 1;

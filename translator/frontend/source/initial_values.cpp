@@ -138,6 +138,8 @@ private:
 }  // namespace
 
 std::optional<ConstantBytes> initial_value_of(const clang::VarDecl& variable) {
+    // Another file defines it.
+    if (variable.hasDefinition() == clang::VarDecl::DeclarationOnly && !variable.getAnyInitializer()) return {};
     const clang::VarDecl* initialized = nullptr;
     const clang::Expr* initializer = variable.getAnyInitializer(initialized);
     const auto* made = llvm::dyn_cast_or_null<clang::CXXConstructExpr>(initializer);
