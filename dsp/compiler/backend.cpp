@@ -10,6 +10,7 @@
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
 
+#include "compiler/bounded_waits.hpp"
 #include "compiler/ir.hpp"
 #include "compiler/stages.hpp"
 
@@ -113,6 +114,8 @@ void run_passes(llvm::Module& module, llvm::TargetMachine& machine, const char* 
     llvm::CGSCCAnalysisManager call_graph;
     llvm::ModuleAnalysisManager modules;
     llvm::PassBuilder builder(&machine, tuning);
+    builder.registerLateLoopOptimizationsEPCallback(
+        [](llvm::LoopPassManager& late, llvm::OptimizationLevel /*level*/) { late.addPass(ShortenBoundedWaits()); });
     builder.registerModuleAnalyses(modules);
     builder.registerCGSCCAnalyses(call_graph);
     builder.registerFunctionAnalyses(functions);
