@@ -16,10 +16,13 @@ void* load_library(const std::string& name, std::string& error) {
 
 void* find_symbol(void* library, const char* name) { return dlsym(library != nullptr ? library : RTLD_DEFAULT, name); }
 
-fs::path library_at(const void* address) {
+std::optional<LoadedPlace> place_of(const void* address) {
     Dl_info info{};
-    return dladdr(address, &info) != 0 ? info.dli_fname : "";
+    if (dladdr(address, &info) == 0) return std::nullopt;
+    return LoadedPlace{info.dli_fname, info.dli_sname != nullptr ? info.dli_sname : ""};
 }
+
+fs::path library_at(const void* address) { return place_of(address).value_or(LoadedPlace{}).file; }
 
 fs::path own_folder() {
     static const char anchor = 0;

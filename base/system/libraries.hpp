@@ -2,7 +2,9 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
+#include <string_view>
 
 namespace cu2cl::system {
 
@@ -10,6 +12,16 @@ namespace cu2cl::system {
 void* load_library(const std::string& name, std::string& error);
 /// Without a library, it searches all that the program is linked with.
 void* find_symbol(void* library, const char* name);
+
+struct LoadedPlace {
+    /// As it was loaded.
+    std::string_view file;
+    /// Empty if no exported one covers the address.
+    std::string_view symbol;
+};
+
+/// Nothing if `address` is in no program or library. It allocates nothing.
+std::optional<LoadedPlace> place_of(const void* address);
 /// The file of the library that holds `address`, as it was loaded; empty if there is none.
 std::filesystem::path library_at(const void* address);
 

@@ -1,8 +1,11 @@
 #include "base/system/pages.hpp"
 
 #include <sys/mman.h>
+#include <sys/uio.h>
+#include <unistd.h>
 
 #include <atomic>
+#include <cerrno>
 
 namespace cu2cl::system {
 namespace {
@@ -30,6 +33,32 @@ std::shared_ptr<void> pages_at(std::uint64_t address, std::size_t size) {
         --mappings;
     });
     return start == wanted ? pages : nullptr;
+}
+
+std::shared_ptr<std::byte> reserve_pages(std::size_t size) {
+    void* const start = mmap(nullptr, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (start == MAP_FAILED) return nullptr;
+    return {static_cast<std::byte*>(start), [size](std::byte* pages) { munmap(pages, size); }};
+}
+
+bool open_pages(std::byte* start, std::size_t size) { return mprotect(start, size, PROT_READ | PROT_WRITE) == 0; }
+
+void close_pages(std::byte* start, std::size_t size) { mprotect(start, size, PROT_NONE); }
+
+void discard_pages(std::byte* start, std::size_t size) {
+    close_pages(start, size);
+    madvise(start, size, MADV_DONTNEED);
+}
+
+std::optional<std::uintptr_t> word_at(std::uintptr_t address) {
+    std::uintptr_t value = 0;
+    const iovec to{&value, sizeof value};
+    const iovec from{reinterpret_cast<void*>(address), sizeof value};
+    const ssize_t count = process_vm_readv(getpid(), &to, 1, &from, 1, 0);
+    if (count == static_cast<ssize_t>(sizeof value)) return value;
+    if (count >= 0 || errno == EFAULT) return std::nullopt;
+    // A sandbox forbids the call.
+    return *reinterpret_cast<const std::uintptr_t*>(address);
 }
 
 }  // namespace cu2cl::system

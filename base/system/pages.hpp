@@ -1,13 +1,29 @@
-// Host memory at an address of our choice, with nothing around it.
+// The pages of this process's memory.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 
 namespace cu2cl::system {
 
 /// Zeroed memory at `address`, which is aligned to a page. Null if that is taken or the system refuses.
 std::shared_ptr<void> pages_at(std::uint64_t address, std::size_t size);
+
+/// Addresses that take no memory, and fault until they are opened. Null if the system refuses.
+std::shared_ptr<std::byte> reserve_pages(std::size_t size);
+
+// A signal's handler may call the rest.
+
+/// For reading and writing. False if the system refuses.
+bool open_pages(std::byte* start, std::size_t size);
+/// They fault again, but keep their contents.
+void close_pages(std::byte* start, std::size_t size);
+/// Closes them, and frees their memory.
+void discard_pages(std::byte* start, std::size_t size);
+
+/// Nothing where a load would fault.
+std::optional<std::uintptr_t> word_at(std::uintptr_t address);
 
 }  // namespace cu2cl::system

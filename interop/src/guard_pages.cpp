@@ -1,7 +1,5 @@
 #include "guard_pages.hpp"
 
-#include <sys/mman.h>
-
 #include <cu2cl/internal/error.hpp>
 
 #include <algorithm>
@@ -9,15 +7,18 @@
 #include <atomic>
 #include <cstdint>
 #include <string>
+#include <thread>
+
+#include "base/system/pages.hpp"
 
 namespace cu2cl::interop {
 namespace {
 
-constexpr int private_pages = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
-
 std::size_t live_memories = 0;
 
 std::atomic<GuardWatch*> watch;
+/// The program's own threads may fault at any time, and look at the watch while it ends.
+std::atomic<int> running_handlers;
 std::array<GuardWatch::Touch, 64> noted;
 std::atomic<std::size_t> touch_count;
 
@@ -29,43 +30,29 @@ std::size_t affordable_guard() {
     return live_memories < 8192 ? std::size_t{64} << 20U : 0;
 }
 
-bool open_pages(void* start, std::size_t size) { return mprotect(start, size, PROT_READ | PROT_WRITE) == 0; }
-
-/// Also frees what a kernel has written there.
-void close_pages(std::byte* start, std::size_t size) {
-    mprotect(start, size, PROT_NONE);
-    madvise(start, size, MADV_DONTNEED);
-}
-
 }  // namespace
 
 GuardedMemory::GuardedMemory(std::size_t size) : guard_(affordable_guard()), size_(size), usable_(size) {
-    const auto reserve = [&] { return mmap(nullptr, size_ + 2 * guard_, PROT_NONE, private_pages, -1, 0); };
-    void* start = reserve();
-    if (start == MAP_FAILED) {
+    start_ = system::reserve_pages(whole_size());
+    if (!start_) {
         // The address space is limited.
         guard_ = std::min(guard_, size_);
-        start = reserve();
+        start_ = system::reserve_pages(whole_size());
     }
-    start_ = static_cast<std::byte*>(start);
-    if (start == MAP_FAILED || !open_pages(pages(), size_)) {
-        if (start != MAP_FAILED) munmap(start, size_ + 2 * guard_);
+    if (!start_ || !system::open_pages(pages(), size_)) {
         throw runtime::PortError(cu2clErrorMemoryAllocation,
                                  "the host has no " + std::to_string(size) + " bytes for staging");
     }
     ++live_memories;
 }
 
-GuardedMemory::~GuardedMemory() {
-    munmap(start_, size_ + 2 * guard_);
-    --live_memories;
-}
+GuardedMemory::~GuardedMemory() { --live_memories; }
 
 void GuardedMemory::limit_to(std::size_t size) {
     const std::size_t wanted = std::clamp(whole_pages(size), page_size, size_);
     // The pages keep their contents, since CUDA may have pinned them.
-    if (wanted < usable_) mprotect(pages() + wanted, usable_ - wanted, PROT_NONE);
-    if (wanted > usable_ && !open_pages(pages(), wanted)) {
+    if (wanted < usable_) system::close_pages(pages() + wanted, usable_ - wanted);
+    if (wanted > usable_ && !system::open_pages(pages(), wanted)) {
         throw runtime::PortError(cu2clErrorMemoryAllocation, "the host has no memory for staging");
     }
     usable_ = wanted;
@@ -74,21 +61,19 @@ void GuardedMemory::limit_to(std::size_t size) {
 GuardWatch::GuardWatch(std::vector<GuardedMemory*> watched) : watched_(std::move(watched)) {
     touch_count = 0;
     watch = this;
-    struct sigaction action{};
-    action.sa_sigaction = on_fault;
-    action.sa_flags = SA_SIGINFO | SA_ONSTACK;
-    sigaction(SIGSEGV, &action, &previous_);
+    system::catch_faults(SIGSEGV, on_fault);
 }
 
 GuardWatch::~GuardWatch() {
-    sigaction(SIGSEGV, &previous_, nullptr);
+    system::stop_catching_faults(SIGSEGV, on_fault);
     watch = nullptr;
+    while (running_handlers != 0) std::this_thread::yield();
     if (touch_count == 0) return;
     for (GuardedMemory* memory : watched_) {
         if (memory == nullptr) continue;
-        close_pages(memory->start_, memory->guard_);
-        mprotect(memory->pages() + memory->usable_, memory->size_ - memory->usable_, PROT_NONE);
-        close_pages(memory->pages() + memory->size_, memory->guard_);
+        system::discard_pages(memory->start_.get(), memory->guard_);
+        system::close_pages(memory->pages() + memory->usable_, memory->size_ - memory->usable_);
+        system::discard_pages(memory->pages() + memory->size_, memory->guard_);
     }
 }
 
@@ -96,31 +81,27 @@ std::vector<GuardWatch::Touch> GuardWatch::touches() const {
     return {noted.begin(), noted.begin() + std::min(touch_count.load(), noted.size())};
 }
 
-void GuardWatch::on_fault(int signal, siginfo_t* info, void* context) {
+bool GuardWatch::on_fault(const siginfo_t& fault, ucontext_t& /*context*/) {
+    ++running_handlers;
     const GuardWatch* self = watch;
-    if (self == nullptr) return;  // The access is repeated, under the program's own handler.
-    auto* address = static_cast<std::byte*>(info->si_addr);
-    for (std::size_t i = 0; i < self->watched_.size(); ++i) {
-        const GuardedMemory* memory = self->watched_[i];
+    const bool is_mended = self != nullptr && self->let_through(static_cast<std::byte*>(fault.si_addr));
+    --running_handlers;
+    return is_mended;
+}
+
+bool GuardWatch::let_through(std::byte* address) const {
+    for (std::size_t i = 0; i < watched_.size(); ++i) {
+        const GuardedMemory* memory = watched_[i];
         if (memory == nullptr) continue;
-        const std::size_t whole = memory->size_ + 2 * memory->guard_;
         const std::size_t offset =
-            reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(memory->start_);
-        if (offset >= whole) continue;
+            reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(memory->start_.get());
+        if (offset >= memory->whole_size()) continue;
         const std::size_t number = touch_count++;
         if (number < noted.size()) noted[number] = {i, address - (memory->pages() + memory->lead)};
-        if (number >= noted.size() && open_pages(memory->start_, whole)) return;
-        if (open_pages(address - offset % page_size, page_size)) return;
+        if (number >= noted.size() && system::open_pages(memory->start_.get(), memory->whole_size())) return true;
+        return system::open_pages(address - offset % page_size, page_size);
     }
-    const struct sigaction& previous = self->previous_;
-    if (previous.sa_handler == SIG_DFL || previous.sa_handler == SIG_IGN) {
-        sigaction(signal, &previous, nullptr);
-        raise(signal);
-    } else if ((previous.sa_flags & SA_SIGINFO) != 0) {
-        previous.sa_sigaction(signal, info, context);
-    } else {
-        previous.sa_handler(signal);
-    }
+    return false;
 }
 
 }  // namespace cu2cl::interop

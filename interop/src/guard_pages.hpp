@@ -5,9 +5,11 @@
 
 #include <cu2cl/internal/opencl.hpp>
 
-#include <csignal>
 #include <cstddef>
+#include <memory>
 #include <vector>
+
+#include "base/system/faults.hpp"
 
 namespace cu2cl::interop {
 
@@ -29,7 +31,7 @@ public:
     GuardedMemory(const GuardedMemory&) = delete;
     GuardedMemory& operator=(const GuardedMemory&) = delete;
 
-    std::byte* pages() const { return start_ + guard_; }
+    std::byte* pages() const { return start_.get() + guard_; }
     /// Makes the pages after the first `size` bytes part of the guard.
     void limit_to(std::size_t size);
 
@@ -39,7 +41,9 @@ public:
 private:
     friend class GuardWatch;
 
-    std::byte* start_ = nullptr;
+    std::size_t whole_size() const { return size_ + 2 * guard_; }
+
+    std::shared_ptr<std::byte> start_;
     std::size_t guard_;
     std::size_t size_;
     std::size_t usable_;
@@ -65,10 +69,11 @@ public:
     std::vector<Touch> touches() const;
 
 private:
-    static void on_fault(int signal, siginfo_t* info, void* context);
+    static bool on_fault(const siginfo_t& fault, ucontext_t& context);
+    /// False if `address` is in none of the guards.
+    bool let_through(std::byte* address) const;
 
     std::vector<GuardedMemory*> watched_;
-    struct sigaction previous_{};
 };
 
 }  // namespace cu2cl::interop

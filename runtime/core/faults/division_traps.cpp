@@ -2,18 +2,15 @@
 
 #if defined(__x86_64__)
 
-#include <dlfcn.h>
-#include <ucontext.h>
-
-#include <csignal>
 #include <cstddef>
 #include <cstdint>
 #include <mutex>
 
+#include "base/system/faults.hpp"
+#include "base/system/libraries.hpp"
+
 namespace cu2cl::runtime {
 namespace {
-
-struct sigaction earlier_action;
 
 /// Of the div or idiv at `code`: its prefixes, its opcode, and the bytes that name the divisor.
 std::size_t length_of_division(const std::uint8_t* code) {
@@ -27,34 +24,21 @@ std::size_t length_of_division(const std::uint8_t* code) {
     return length + (mode == 1 ? 1 : mode == 2 || base == 5 ? 4 : 0);
 }
 
-void on_trap(int signal, siginfo_t* info, void* context) {
+bool skip_division(const siginfo_t& fault, ucontext_t& context) {
     // A kernel's code is made at run time, so it lies in no file.
-    Dl_info file;
-    if (info->si_code == FPE_INTDIV && dladdr(info->si_addr, &file) == 0) {
-        greg_t* registers = static_cast<ucontext_t*>(context)->uc_mcontext.gregs;
-        // The dividend stays as the quotient, which for INT_MIN / -1 is the GPU's.
-        registers[REG_RDX] = 0;
-        registers[REG_RIP] += static_cast<greg_t>(length_of_division(static_cast<std::uint8_t*>(info->si_addr)));
-    } else if ((earlier_action.sa_flags & SA_SIGINFO) != 0) {
-        earlier_action.sa_sigaction(signal, info, context);
-    } else if (earlier_action.sa_handler != SIG_DFL && earlier_action.sa_handler != SIG_IGN) {
-        earlier_action.sa_handler(signal);
-    } else {
-        std::signal(signal, SIG_DFL);
-        std::raise(signal);
-    }
+    if (fault.si_code != FPE_INTDIV || system::place_of(fault.si_addr)) return false;
+    greg_t* registers = context.uc_mcontext.gregs;
+    // The dividend stays as the quotient, which for INT_MIN / -1 is the GPU's.
+    registers[REG_RDX] = 0;
+    registers[REG_RIP] += static_cast<greg_t>(length_of_division(static_cast<std::uint8_t*>(fault.si_addr)));
+    return true;
 }
 
 }  // namespace
 
 void survive_division_traps() {
     static std::once_flag once;
-    std::call_once(once, [] {
-        struct sigaction action{};
-        action.sa_sigaction = on_trap;
-        action.sa_flags = SA_SIGINFO;
-        sigaction(SIGFPE, &action, &earlier_action);
-    });
+    std::call_once(once, system::catch_faults, SIGFPE, skip_division);
 }
 
 }  // namespace cu2cl::runtime

@@ -1,14 +1,12 @@
 #include "core/faults/frame_exit.hpp"
 
 #include <Zydis/Zydis.h>
-#include <sys/uio.h>
-#include <unistd.h>
 
-#include <cerrno>
 #include <map>
 #include <set>
 
 #include "base/system/libraries.hpp"
+#include "base/system/pages.hpp"
 
 namespace cu2cl::runtime {
 namespace {
@@ -35,17 +33,6 @@ bool load_decoder() {
     decode = reinterpret_cast<decltype(decode)>(system::find_symbol(library, "ZydisDecoderDecodeFull"));
     const auto start = reinterpret_cast<decltype(&ZydisDecoderInit)>(system::find_symbol(library, "ZydisDecoderInit"));
     return ZYAN_SUCCESS(start(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64));
-}
-
-/// Through the system, which fails where a load would fault.
-std::optional<std::uintptr_t> word_at(std::uintptr_t address) {
-    std::uintptr_t value = 0;
-    const iovec to{&value, word};
-    const iovec from{reinterpret_cast<void*>(address), word};
-    if (process_vm_readv(getpid(), &to, 1, &from, 1, 0) == static_cast<ssize_t>(word)) return value;
-    if (errno == EFAULT) return std::nullopt;
-    // A sandbox forbids the call.
-    return *reinterpret_cast<const std::uintptr_t*>(address);
 }
 
 bool is_register(const ZydisDecodedOperand& operand, ZydisRegister name) {
@@ -114,7 +101,7 @@ private:
         stack += word;
         // What only this path has pushed is still in its register.
         if (stack <= first_stack_) return true;
-        const std::optional<std::uintptr_t> value = word_at(stack - word);
+        const std::optional<std::uintptr_t> value = system::word_at(stack - word);
         path.frame.registers.at(number) = value.value_or(0);
         return value.has_value();
     }
@@ -158,8 +145,6 @@ bool can_leave_frames() {
     return loaded;
 }
 
-bool is_readable(std::uintptr_t address) { return word_at(address).has_value(); }
-
 std::optional<Frame> interrupted_frame([[maybe_unused]] const ucontext_t& context) {
 #if defined(__x86_64__)
     Frame frame{static_cast<std::uintptr_t>(context.uc_mcontext.gregs[REG_RIP])};
@@ -175,7 +160,7 @@ std::optional<Frame> interrupted_frame([[maybe_unused]] const ucontext_t& contex
 std::optional<Frame> caller_of(const Frame& frame) { return ExitSearch(frame).run(); }
 
 std::optional<Frame> caller_of_leaf(Frame frame) {
-    const std::optional<std::uintptr_t> caller = word_at(frame.registers[rsp]);
+    const std::optional<std::uintptr_t> caller = system::word_at(frame.registers[rsp]);
     if (!caller) return std::nullopt;
     frame.instruction = *caller;
     frame.registers[rsp] += word;

@@ -19,8 +19,6 @@ struct Frame {
 /// Loads the decoder. Call it before any of the rest, which a signal's handler may use.
 bool can_leave_frames();
 
-bool is_readable(std::uintptr_t address);
-
 std::optional<Frame> interrupted_frame(const ucontext_t& context);
 /// Nothing if the function never returns.
 std::optional<Frame> caller_of(const Frame& frame);
