@@ -3,54 +3,17 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
-#include <utility>
+#include <filesystem>
 
-#include "base/errors.hpp"
 #include "base/system/environment.hpp"
-#include "base/system/files.hpp"
 #include "base/text.hpp"
 
 namespace cu2cl::driver {
 namespace {
 
-using Options = NvccOptions;
-using Step = NvccOptions::Step;
 using Words = std::vector<std::string>;
 using Text = const std::string&;
-
-/// nvcc splits a list at each comma that is not escaped or in double quotes.
-Words list_items(Text list) {
-    Words items(1);
-    bool is_quoted = false;
-    for (std::size_t at = 0; at < list.size(); ++at) {
-        is_quoted ^= list[at] == '"';
-        if (list.compare(at, 2, "\\,") == 0) {
-            items.back() += list[++at];
-        } else if (list[at] == ',' && !is_quoted) {
-            items.emplace_back();
-        } else {
-            items.back() += list[at];
-        }
-    }
-    std::erase(items, "");
-    return items;
-}
-
-/// `90a` for sm_90a, and for arch=compute_90a,code=sm_100.
-std::string architecture_in(Text value) {
-    if (value == "all" || value == "all-major" || value == "native") return value;
-    const std::size_t named = value.find("arch=");
-    const Words words = words_in(named == std::string::npos ? value : value.substr(named + 5));
-    const std::string word = words.empty() ? "" : words[0];
-    const std::string number = word.substr(word.find('_') + 1);
-    if ((!word.starts_with("sm_") && !word.starts_with("compute_") && !word.starts_with("lto_")) || number.empty() ||
-        std::isdigit(static_cast<unsigned char>(number[0])) == 0) {
-        throw UsageError(fmt::format("'{}' names no architecture, as sm_86 and compute_86 do", value));
-    }
-    return number;
-}
 
 /// 0 for a name that is no number.
 unsigned number_of(Text architecture) {
@@ -59,296 +22,13 @@ unsigned number_of(Text architecture) {
     return number;
 }
 
-Words named_architectures(const Options& options) {
+Words named_architectures(const NvccOptions& options) {
     Words names = options.gencodes;
     if (!options.arch.empty()) names.push_back(options.arch);
     return names;
 }
 
-/// A compile database is no reason to load a plugin, and reports and files of the compiler's are not wanted.
-bool changes_code(Text flag) {
-    const auto starts_flag = [&](Text start) { return flag.starts_with(start); };
-    static const Words wanted = split("-O -m -f -pthread -Wp,-D -Wp,-U");
-    static const Words unwanted = split(
-        "-mllvm -fplugin -fpass-plugin -fmodule -fdump -fopt-info -fdiagnostics -fcolor -fmessage -fsyntax-only "
-        "-fsave -ftime -fstack-usage -fcallgraph -fdeps -flto -fno-fat-lto -fuse-ld -fcuda -fgpu -fpch -fpreprocessed "
-        "-fdirectives-only -fcompare-debug -ftest-coverage");
-    return std::ranges::any_of(wanted, starts_flag) && std::ranges::none_of(unwanted, starts_flag);
-}
-
-/// One option on each line, or several after `SHELL:`, as CMake's properties have them.
-Words cmake_options(Text file) {
-    const std::optional<std::string> text = system::read_file(file);
-    if (!text) throw UsageError(fmt::format("cannot read '{}'; run CMake again", file));
-    Words words;
-    const std::string_view shell = "SHELL:";
-    if (text->find("--cu2cl-cmake-") != std::string::npos)
-        throw UsageError(fmt::format("'{}' names another file of CMake's options", file));
-    for (Text line : split(*text, '\n')) {
-        for (Text word : line.starts_with(shell) ? shell_words(line.substr(shell.size())) : Words{line})
-            words.push_back(word);
-    }
-    return words;
-}
-
-void read_cmake_cuda_options(Options& options, Text file) {
-    Words words = cmake_options(file);
-    // CMake means each as one definition or folder, and nvcc would split it at commas.
-    for (std::string& word : words) {
-        if (word.starts_with("-D") || word.starts_with("-I")) word = replace_all(word, ",", "\\,");
-    }
-    words.emplace_back("-forward-unknown-to-host-compiler");
-    // nvcc's takes a value, and GCC's would swallow the next flag.
-    for (std::size_t i = 0; i + 1 < words.size(); ++i) {
-        if (words[i] == "-Werror" && words[i + 1].starts_with('-')) words[i].clear();
-    }
-    const Words forced = std::exchange(options.forced_includes, {});
-    read_nvcc_flags(words, ".", options);
-    // An option that is for both languages comes twice.
-    std::erase_if(options.forced_includes, [&](Text name) { return std::ranges::count(forced, name) > 0; });
-    options.forced_includes.insert(options.forced_includes.begin(), forced.begin(), forced.end());
-    options.is_for_cmake = true;
-}
-
-bool truth_of(Text value) {
-    if (value != "true" && value != "false") throw UsageError(fmt::format("'{}' is neither true nor false", value));
-    return value == "true";
-}
-
-void choose_default_stream(Options& options, Text value) {
-    if (value != "per-thread" && value != "legacy" && value != "null")
-        throw UsageError(fmt::format("the default stream is per-thread, legacy or null, and not '{}'", value));
-    const std::string macro = "-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1";
-    // The last one counts.
-    if (options.has_per_thread_stream) options.macros.erase(std::ranges::find(options.macros, macro));
-    options.has_per_thread_stream = value == "per-thread";
-    if (options.has_per_thread_stream) options.macros.push_back(macro);
-}
-
-void add_host_flags(Options& options, Text value) {
-    static const Words names = split("-D -U -I -isystem -iquote -include");
-    // nvcc hands these to a shell.
-    for (std::string word : shell_words(value)) {
-        // The name may come in a word of its own.
-        if (!options.host_flags.empty() && std::ranges::count(names, options.host_flags.back()) > 0) {
-            word.insert(0, options.host_flags.back());
-            options.host_flags.pop_back();
-        }
-        const auto has_value = [&](Text name) { return word.starts_with(name) && word != name; };
-        if (std::ranges::any_of(names, has_value)) {
-            read_host_compiler_flags({word}, options);
-        } else {
-            options.host_flags.push_back(word);
-        }
-    }
-}
-
-void read_cmake_host_options(Options& options, Text file) {
-    read_host_compiler_flags(cmake_options(file), options);
-    options.forced_by_build = options.forced_includes;
-}
-
-template <auto Member>
-void set(Options& options, Text value) {
-    if constexpr (std::is_same_v<decltype(Member), bool Options::*>) {
-        options.*Member = true;
-    } else {
-        options.*Member = value;
-    }
-}
-
-template <Words Options::* Member>
-void append(Options& options, Text value) {
-    (options.*Member).push_back(value);
-}
-
-template <Step Chosen>
-void choose(Options& options, Text /*value*/) {
-    options.step = Chosen;
-}
-
-void ignore(Options& /*options*/, Text /*value*/) {}
-
-enum class Takes { Nothing, Value, List };
-/// Whether NVIDIA's nvcc gets the flag in a hybrid build.
-enum class Hybrid { Passed, Kept };
-
-struct Flag {
-    /// Separated by spaces. A one-letter name may have its value attached.
-    const char* names;
-    Takes takes;
-    /// Null for what only makes sense with NVIDIA's tools.
-    void (*apply)(Options&, Text);
-    Hybrid hybrid = Hybrid::Passed;
-};
-
-constexpr Flag flags[] = {
-    {"-c --compile -dw --device-w", Takes::Nothing, choose<Step::Compile>, Hybrid::Kept},
-    {"-dc --device-c", Takes::Nothing,
-     [](Options& options, Text) {
-         options.step = Step::Compile;
-         options.is_relocatable = true;
-     },
-     Hybrid::Kept},
-    {"-dlink --device-link", Takes::Nothing, choose<Step::DeviceLink>, Hybrid::Kept},
-    {"-link --link", Takes::Nothing, choose<Step::Link>, Hybrid::Kept},
-    {"-lib --lib", Takes::Nothing, choose<Step::Archive>, Hybrid::Kept},
-    {"-cuda --cuda", Takes::Nothing, choose<Step::PreprocessToFile>, Hybrid::Kept},
-    {"-E --preprocess", Takes::Nothing, choose<Step::Preprocess>, Hybrid::Kept},
-    {"-M -MM --generate-dependencies --generate-nonsystem-dependencies", Takes::Nothing, choose<Step::ListHeaders>,
-     Hybrid::Kept},
-    {"-h --help", Takes::Nothing, choose<Step::Help>, Hybrid::Kept},
-    {"-V --version", Takes::Nothing, choose<Step::Version>, Hybrid::Kept},
-    {"--cu2cl-toolkit", Takes::Nothing, choose<Step::PrintToolkit>, Hybrid::Kept},
-    {"--cu2cl-only", Takes::List, append<&Options::only>, Hybrid::Kept},
-    {"--cu2cl-out", Takes::Value, set<&Options::port_folder>, Hybrid::Kept},
-    // Only cu2cl_port() gives these two.
-    {"--cu2cl-cmake-cuda", Takes::Value, read_cmake_cuda_options, Hybrid::Kept},
-    {"--cu2cl-cmake-host", Takes::Value, read_cmake_host_options, Hybrid::Kept},
-    {"-run --run", Takes::Nothing, set<&Options::runs_program>, Hybrid::Kept},
-    {"-run-args --run-args", Takes::List, append<&Options::program_arguments>, Hybrid::Kept},
-    {"-v --verbose", Takes::Nothing, set<&Options::is_verbose>, Hybrid::Kept},
-    {"-o --output-file", Takes::Value, set<&Options::output>, Hybrid::Kept},
-    {"-odir --output-directory", Takes::Value, set<&Options::output_folder>, Hybrid::Kept},
-    {"-x --x", Takes::Value, set<&Options::language>, Hybrid::Kept},
-
-    {"-MD -MMD --generate-dependencies-with-compile --generate-nonsystem-dependencies-with-compile", Takes::Nothing,
-     set<&Options::writes_dependencies>, Hybrid::Kept},
-    {"-MP --generate-dependency-targets", Takes::Nothing, set<&Options::has_phony_dependencies>, Hybrid::Kept},
-    {"-MF --dependency-output", Takes::Value, set<&Options::dependency_file>, Hybrid::Kept},
-    {"-MT --dependency-target-name", Takes::Value, set<&Options::dependency_target>, Hybrid::Kept},
-
-    {"-I --include-path", Takes::List, append<&Options::include_folders>},
-    {"-isystem --system-include", Takes::List, append<&Options::system_include_folders>},
-    {"-include --pre-include", Takes::List, append<&Options::forced_includes>, Hybrid::Kept},
-    {"-D --define-macro", Takes::List,
-     [](Options& options, Text value) { options.macros.push_back("-D" + replace_all(value, "\\\"", "\"")); }},
-    {"-U --undefine-macro", Takes::List, [](Options& options, Text value) { options.macros.push_back("-U" + value); }},
-    {"-std --std", Takes::Value, set<&Options::standard>, Hybrid::Kept},
-    {"-arch --gpu-architecture", Takes::Value,
-     [](Options& options, Text value) { options.arch = architecture_in(value); }},
-    {"-gencode --generate-code", Takes::Value,
-     [](Options& options, Text value) { options.gencodes.push_back(architecture_in(value)); }},
-    {"-G --device-debug", Takes::Nothing,
-     [](Options& options, Text) { options.mode_macros.emplace("__CUDACC_DEBUG__"); }},
-    {"-extended-lambda --extended-lambda -expt-extended-lambda --expt-extended-lambda", Takes::Nothing,
-     [](Options& options, Text) { options.mode_macros.emplace("__CUDACC_EXTENDED_LAMBDA__"); }},
-    {"-expt-relaxed-constexpr --expt-relaxed-constexpr", Takes::Nothing,
-     [](Options& options, Text) { options.mode_macros.emplace("__CUDACC_RELAXED_CONSTEXPR__"); }},
-    {"-ewp --extensible-whole-program", Takes::Nothing,
-     [](Options& options, Text) { options.mode_macros.emplace("__CUDACC_EWP__"); }},
-    {"-default-stream --default-stream", Takes::Value, choose_default_stream},
-    {"-fmad --fmad", Takes::Value, [](Options& options, Text value) { options.fuses_multiply_add = truth_of(value); }},
-    {"-use_fast_math --use_fast_math", Takes::Nothing, [](Options& options, Text) { options.allows_fast_math = true; }},
-    {"-rdc --relocatable-device-code", Takes::Value,
-     [](Options& options, Text value) { options.is_relocatable = truth_of(value); }, Hybrid::Kept},
-
-    {"-ccbin --compiler-bindir", Takes::Value, set<&Options::host_compiler>},
-    {"-Xcompiler --compiler-options", Takes::List, add_host_flags},
-    {"-O --optimize", Takes::Value, [](Options& options, Text level) { options.host_flags.push_back("-O" + level); }},
-    {"-g --debug", Takes::Nothing, [](Options& options, Text) { options.host_flags.emplace_back("-g"); }},
-    {"-pg --profile", Takes::Nothing, [](Options& options, Text) { options.host_flags.emplace_back("-pg"); }},
-    {"-w --disable-warnings", Takes::Nothing, [](Options& options, Text) { options.host_flags.emplace_back("-w"); }},
-    {"-shared --shared", Takes::Nothing, [](Options& options, Text) { options.linker_flags.emplace_back("-shared"); }},
-    {"-Xlinker --linker-options", Takes::List,
-     [](Options& options, Text value) {
-         for (Text word : shell_words(value))
-             options.linker_flags.insert(options.linker_flags.end(), {"-Xlinker", word});
-     }},
-    {"-l --library", Takes::List, append<&Options::libraries>, Hybrid::Kept},
-    {"-L --library-path", Takes::List, append<&Options::library_folders>},
-
-    // Permissions that cu2cl does not need, and what only tunes NVIDIA's code generation and messages.
-    {"-lineinfo --generate-line-info -m64 --m64 -keep --keep "
-     "-save-temps --save-temps -restrict --restrict -res-usage --resource-usage "
-     "-src-in-ptx --source-in-ptx -dlto --dlink-time-opt -lto --lto "
-     "-extra-device-vectorization --extra-device-vectorization -no-compress --no-compress -nodlink --no-device-link "
-     "-allow-unsupported-compiler --allow-unsupported-compiler -Wreorder --Wreorder -err-no --display-error-number "
-     "-no-err-no --no-display-error-number -Wno-deprecated-gpu-targets --Wno-deprecated-gpu-targets "
-     "-Wno-deprecated-declarations --Wno-deprecated-declarations -Wdefault-stream-launch --Wdefault-stream-launch "
-     "-Wext-lambda-captures-this --Wext-lambda-captures-this -Wmissing-launch-bounds --Wmissing-launch-bounds "
-     "-gen-opt-lto --gen-opt-lto -keep-device-functions --keep-device-functions -jobserver --jobserver "
-     "-use-local-env --use-local-env -objtemp --objdir-as-tempdir -noeh --no-exceptions "
-     "-nohdinitlist --no-host-device-initializer-list -nohdmoveforward --no-host-device-move-forward "
-     "-forward-unknown-to-host-compiler --forward-unknown-to-host-compiler -forward-unknown-to-host-linker "
-     "--forward-unknown-to-host-linker -forward-unknown-opts --forward-unknown-opts",
-     Takes::Nothing, ignore},
-    {"-code --gpu-code -ftz --ftz -prec-div --prec-div -prec-sqrt --prec-sqrt -maxrregcount --maxrregcount "
-     "-Xptxas --ptxas-options -Xnvlink --nvlink-options -Xfatbin --fatbin-options -Xcudafe -Xcicc -Xarchive "
-     "--archive-options -cudart --cudart -cudadevrt --cudadevrt -t --threads "
-     "-split-compile --split-compile -keep-dir --keep-dir -Werror --Werror -diag-suppress --diag-suppress "
-     "-diag-warn --diag-warn -diag-error --diag-error -dopt --dopt -machine --machine -compress-mode --compress-mode "
-     "-opt-info --optimization-info -Ofc --Ofast-compile -brief-diag --brief-diagnostics -jtd --jump-table-density "
-     "-split-compile-extended --split-compile-extended -frandom-seed --frandom-seed -device-stack-protector "
-     "--device-stack-protector -m "
-     "-ftemplate-backtrace-limit --ftemplate-backtrace-limit -static-global-template-stub "
-     "--static-global-template-stub -device-entity-has-hidden-visibility --device-entity-has-hidden-visibility",
-     Takes::Value, ignore},
-    {"-ftemplate-depth --ftemplate-depth", Takes::Value,
-     [](Options& options, Text depth) { options.host_flags.push_back("-ftemplate-depth=" + depth); }},
-
-    {"-ptx --ptx -cubin --cubin -fatbin --fatbin -optix-ir --optix-ir -ltoir --ltoir", Takes::Nothing, nullptr},
-};
-
-const Flag* flag_named(Text name) {
-    const auto* found = std::ranges::find_if(flags, [&](const Flag& flag) {
-        return fmt::format(" {} ", flag.names).find(" " + name + " ") != std::string::npos;
-    });
-    return found == std::end(flags) ? nullptr : found;
-}
-
-void add_with_options_files(const Words& words, const std::string& directory, unsigned& files_left, Words& all) {
-    for (std::size_t i = 0; i < words.size(); ++i) {
-        const std::string name = words[i].substr(0, words[i].find('='));
-        std::string list;
-        if (words[i].starts_with('@')) {
-            list = words[i].substr(1);
-        } else if (name != "-optf" && name != "--options-file") {
-            all.push_back(words[i]);
-        } else if (name != words[i]) {
-            list = words[i].substr(name.size() + 1);
-        } else if (++i < words.size()) {
-            list = words[i];
-        } else {
-            throw UsageError(fmt::format("{} needs a value", name));
-        }
-        for (Text file : list_items(list)) {
-            if (files_left-- == 0)
-                throw UsageError(fmt::format("there are too many options files; does '{}' name itself?", file));
-            const std::optional<std::string> text = system::read_file(std::filesystem::path(directory) / file);
-            if (!text) throw UsageError(fmt::format("cannot read the options file '{}': no such file", file));
-            if (text->find('\0') != std::string::npos)
-                throw UsageError(fmt::format("the options file '{}' is not text in UTF-8", file));
-            const std::size_t order_mark = text->starts_with("\xEF\xBB\xBF") ? 3 : 0;
-            add_with_options_files(shell_words(text->substr(order_mark)), directory, files_left, all);
-        }
-    }
-}
-
 }  // namespace
-
-Words with_options_files(const Words& words, const std::string& directory) {
-    constexpr unsigned max_files = 256;
-    unsigned files_left = max_files;
-    Words all;
-    add_with_options_files(words, directory, files_left, all);
-    return all;
-}
-
-void check_is_safe_for_nvcc(const Words& words) {
-    bool is_unquoted = false;
-    for (Text word : words) {
-        const auto has_any = [&](const char* set) { return word.find_first_of(set) != std::string::npos; };
-        const auto passes_options = [](Text flag) { return flag.starts_with("-X") || flag.ends_with("-options"); };
-        // It puts names and macros in double quotes, without escaping any, and other tools' options in none.
-        is_unquoted |= has_any("\"") || (word.starts_with('-') && !word.starts_with("-D") && !word.starts_with("-I"));
-        if (has_any("`\n") || word.find("$(") != std::string::npos || (is_unquoted && has_any(";|&<>"))) {
-            throw UsageError(fmt::format("NVIDIA's nvcc would hand {} to a shell, so a hybrid build cannot have it",
-                                         string_literal(word)));
-        }
-        is_unquoted = passes_options(word) || word == "-O" || word == "--optimize";
-    }
-}
 
 std::set<unsigned> NvccOptions::architectures() const {
     std::set<unsigned> numbers{architecture()};
@@ -392,12 +72,6 @@ Words NvccOptions::host_compiler_command() const {
     return chosen.empty() ? Words{"c++"} : chosen;
 }
 
-Words NvccOptions::code_flags() const {
-    Words flags;
-    std::ranges::copy_if(host_flags, std::back_inserter(flags), changes_code);
-    return flags;
-}
-
 std::string NvccOptions::language_of(const std::string& input) const {
     const std::string extension = std::filesystem::path(input).extension();
     const auto is_among = [&](const char* list) { return std::ranges::count(split(list), extension) > 0; };
@@ -407,102 +81,11 @@ std::string NvccOptions::language_of(const std::string& input) const {
     return is_among(".cpp .cc .cxx .C .c++") ? "c++" : "";
 }
 
-void read_nvcc_flags(const Words& written, const std::string& directory, NvccOptions& options) {
-    const Words words = with_options_files(written, directory);
-    const bool forwards_unknown = std::ranges::any_of(
-        words, [](Text word) { return word.starts_with('-') && word.find("-forward-unknown-") != std::string::npos; });
-    for (std::size_t i = 0; i < words.size(); ++i) {
-        Text word = words[i];
-        if (word.empty()) continue;
-        if (!word.starts_with('-')) {
-            options.inputs.push_back(word);
-            continue;
-        }
-        std::string name = word.substr(0, word.find('='));
-        std::optional<std::string> value;
-        const Flag* flag = flag_named(name);
-        if (flag && name != word) value = word.substr(name.size() + 1);
-        if (!flag && word.size() > 2 && std::string_view("IDULlOot").find(word[1]) != std::string_view::npos) {
-            flag = flag_named(name = word.substr(0, 2));
-            value = word.substr(2);
-        }
-        if (name == "-t" && value && !value->empty() && std::isdigit(value->front()) == 0) flag = nullptr;
-        if (!flag || (value && flag->takes == Takes::Nothing)) {
-            if (!forwards_unknown) {
-                throw UsageError(
-                    fmt::format("unknown option '{0}'; if it is for the host compiler, write -Xcompiler {0}", word));
-            }
-            (word.starts_with("-Wl,") ? options.linker_flags : options.host_flags).push_back(word);
-            options.for_nvcc.push_back(word);
-            continue;
-        }
-        if (!flag->apply) throw UsageError(fmt::format("{} makes a file that only NVIDIA's tools can use", name));
-        if (!value && flag->takes != Takes::Nothing) {
-            if (++i == words.size()) throw UsageError(fmt::format("{} needs a value", name));
-            value = words[i];
-        }
-        for (Text item : flag->takes == Takes::List ? list_items(*value) : Words{value.value_or("")})
-            flag->apply(options, item);
-        if (flag->hybrid == Hybrid::Kept) continue;
-        options.for_nvcc.push_back(name);
-        if (value) options.for_nvcc.push_back(*value);
-    }
-}
-
-void read_host_compiler_flags(const Words& words, NvccOptions& options) {
-    for (std::size_t i = 0; i < words.size(); ++i) {
-        Text word = words[i];
-        const auto takes = [&](std::string_view name, auto&& use) {
-            if (!word.starts_with(name) || (word == name && i + 1 == words.size())) return false;
-            use(word == name ? words[++i] : word.substr(name.size()));
-            return true;
-        };
-        // Their values look like flags.
-        if ((word.starts_with("-X") || word == "-mllvm") && ++i < words.size()) continue;
-        if (changes_code(word)) options.host_flags.push_back(word);
-        static_cast<void>(
-            takes("-I", [&](Text value) { options.include_folders.push_back(value); }) ||
-            takes("-iquote", [&](Text value) { options.include_folders.push_back(value); }) ||
-            takes("-isystem", [&](Text value) { options.system_include_folders.push_back(value); }) ||
-            takes("-include", [&](Text value) { options.forced_includes.push_back(value); }) ||
-            takes("-D", [&](Text value) { options.macros.push_back("-D" + value); }) ||
-            takes("-U", [&](Text value) { options.macros.push_back("-U" + value); }) ||
-            takes("-std=", [&](Text value) { options.standard = value; }) ||
-            takes("--cuda-gpu-arch=", [&](Text value) { options.gencodes.push_back(architecture_in(value)); }) ||
-            takes("-x", [&](Text value) { options.language = value; }) ||
-            takes("-o", [&](Text value) { options.output = value; }));
-    }
-}
-
 Words preprocessor_flags(const NvccOptions& options) {
     Words words = options.macros;
     for (Text folder : options.include_folders) words.push_back("-I" + folder);
     for (Text folder : options.system_include_folders) words.insert(words.end(), {"-isystem", folder});
     for (Text file : options.forced_includes) words.insert(words.end(), {"-include", file});
-    return words;
-}
-
-Words shell_words(const std::string& line) {
-    Words words;
-    bool is_in_word = false;
-    char quote = 0;
-    for (std::size_t at = 0; at < line.size(); ++at) {
-        const char c = line[at];
-        if (quote == 0 && std::isspace(static_cast<unsigned char>(c)) != 0) {
-            is_in_word = false;
-            continue;
-        }
-        if (!std::exchange(is_in_word, true)) words.emplace_back();
-        const bool escapes = c == '\\' && quote != '\'' && at + 1 < line.size() &&
-                             (quote == 0 || std::string_view("\"\\$`").find(line[at + 1]) != std::string_view::npos);
-        if (escapes) {
-            words.back() += line[++at];
-        } else if (quote == 0 ? c == '"' || c == '\'' : c == quote) {
-            quote = quote == 0 ? c : '\0';
-        } else {
-            words.back() += c;
-        }
-    }
     return words;
 }
 

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "driver/command_words.hpp"
+
 namespace cu2cl::driver {
 
 /// nvcc 13's lowest and default architecture.
@@ -93,13 +95,6 @@ struct NvccOptions {
     std::string language_of(const std::string& input) const;
 };
 
-/// With the words of each options file in its place.
-std::vector<std::string> with_options_files(const std::vector<std::string>& words, const std::string& directory);
-
-/// NVIDIA's nvcc starts its tools through a shell. Throws UsageError for an argument that could make that run a
-/// command.
-void check_is_safe_for_nvcc(const std::vector<std::string>& words);
-
 /// Adds `words` to `options`. Options files are looked for in `directory`. Throws UsageError for an unknown flag.
 void read_nvcc_flags(const std::vector<std::string>& words, const std::string& directory, NvccOptions& options);
 
@@ -108,8 +103,5 @@ void read_host_compiler_flags(const std::vector<std::string>& words, NvccOptions
 
 /// -I, -isystem, -include, -D and -U, as GCC and Clang spell them.
 std::vector<std::string> preprocessor_flags(const NvccOptions& options);
-
-/// The words of a command line, with a shell's quoting and none of its expansions.
-std::vector<std::string> shell_words(const std::string& line);
 
 }  // namespace cu2cl::driver
