@@ -9,11 +9,15 @@ add_library(cu2cl_interop SHARED
     src/cuda_driver.cpp
     src/cuda_kernels.cpp
     src/external_memory.cpp
+    src/footprint.cpp
+    src/fringes.cpp
     src/guard_pages.cpp
+    src/origins.cpp
     src/reach.cpp
     src/residency.cpp
     src/routed_launch.cpp
     src/shared_buffer.cpp
+    src/span.cpp
     src/staged_run.cpp
     src/staging.cpp
     src/tally.cpp)

@@ -132,6 +132,11 @@ std::optional<Range> allocation_at(CUdeviceptr address) {
     return range;
 }
 
+std::optional<Range> programs_allocation_at(CUdeviceptr address) {
+    const std::optional<Range> found = allocation_at(address);
+    return found && !reserved_memory().contains({current_context(), found->start}) ? found : std::nullopt;
+}
+
 DeviceMemory::DeviceMemory(std::size_t size) : size_(size), context_id_(current_context()) {
     driver().cuCtxGetCurrent(&context_);
     check(driver().cuMemAlloc(&address_, size), ("allocating " + std::to_string(size) + " bytes").c_str());
@@ -154,7 +159,5 @@ CUdeviceptr DeviceMemory::reserve(std::optional<DeviceMemory>& memory, std::size
     }
     return memory->address_;
 }
-
-bool DeviceMemory::is_reserved(CUdeviceptr start) { return reserved_memory().contains({current_context(), start}); }
 
 }  // namespace cu2cl::interop

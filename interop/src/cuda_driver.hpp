@@ -61,6 +61,14 @@ struct Range {
 
 /// The device, managed or pinned allocation that holds the byte at `address`.
 std::optional<Range> allocation_at(CUdeviceptr address);
+/// The same, but for those that DeviceMemory::reserve() has made.
+std::optional<Range> programs_allocation_at(CUdeviceptr address);
+
+/// Every allocation starts at a multiple of this.
+inline constexpr std::size_t cuda_alignment = 256;
+
+/// The first address after `address` at which an allocation may start.
+constexpr CUdeviceptr next_boundary(CUdeviceptr address) { return (address / cuda_alignment + 1) * cuda_alignment; }
 
 /// Memory on the GPU, counted.
 class DeviceMemory {
@@ -72,9 +80,6 @@ public:
 
     /// Makes `memory` hold at least `size` bytes in the current context. Its contents may be lost.
     static CUdeviceptr reserve(std::optional<DeviceMemory>& memory, std::size_t size);
-
-    /// Whether the allocation at `start` came from reserve(), and so is none of the program's.
-    static bool is_reserved(CUdeviceptr start);
 
     CUdeviceptr address() const { return address_; }
 

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 #include <map>
+
+#include "base/text.hpp"
 
 namespace cu2cl::interop {
 namespace {
@@ -16,13 +17,8 @@ constexpr const char* exchange_ptx =
     ;
 
 std::string exchange_for(std::size_t word_bytes) {
-    std::string text = exchange_ptx;
-    for (const auto& [key, value] : {std::pair{"{bits}", 8 * word_bytes}, std::pair{"{bytes}", word_bytes}}) {
-        for (std::size_t at = 0; (at = text.find(key, at)) != std::string::npos;) {
-            text.replace(at, std::strlen(key), std::to_string(value));
-        }
-    }
-    return text;
+    const std::string text = replace_all(exchange_ptx, "{bits}", std::to_string(8 * word_bytes));
+    return replace_all(text, "{bytes}", std::to_string(word_bytes));
 }
 
 const char* ptx() {
@@ -67,6 +63,11 @@ CUstream own_stream() {
     return stream;
 }
 
+void read_from_cuda(void* to, Range from) {
+    copy_async(address_of(to), from.start, from.size, own_stream());
+    synchronize(own_stream());
+}
+
 void take_place_in(CUstream stream) { launch("do_nothing", 1, 1, stream); }
 
 void write_changed_bytes(CUdeviceptr to, CUdeviceptr fresh, bool fresh_on_gpu, CUdeviceptr old, std::size_t size) {
@@ -94,8 +95,7 @@ Exchange exchange_changed_words(std::span<const ChangedWords> all) {
                    count, outcomes, store);
         }
     }
-    copy_async(address_of(found.data()), outcomes, sizeof found, own_stream());
-    synchronize(own_stream());
+    read_from_cuda(found.data(), {outcomes, sizeof found});
     const auto [clash_before, clash_while_storing, any_stored] = found;
     if (clash_before == 0 && clash_while_storing == 0) return Exchange::stored;
     return any_stored != 0 ? Exchange::torn : Exchange::refused;

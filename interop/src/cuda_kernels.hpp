@@ -12,6 +12,9 @@ namespace cu2cl::interop {
 /// A stream that waits for no other, in the current context.
 CUstream own_stream();
 
+/// Copies in that stream, and waits for it.
+void read_from_cuda(void* to, Range from);
+
 /// Enqueues an empty kernel, so that a wait for `stream` covers all that a kernel there would follow. Neither a wait
 /// alone nor an event takes in the work that the default stream orders before it.
 void take_place_in(CUstream stream);

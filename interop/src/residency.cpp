@@ -293,10 +293,6 @@ std::vector<GuardedMemory*> host_memory_of(const std::vector<Span>& spans) {
     return all;
 }
 
-CUdeviceptr buffer_start(const Span& span) {
-    return span.range.start - (span.variable.empty() ? span.range.start % runtime::buffer_alignment : 0);
-}
-
 bool holds_results(const std::vector<Span>& spans) {
     return std::ranges::any_of(spans,
                                [](const Span& span) { return residents().at(span.range.start).holds_results(); });

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "guard_pages.hpp"
-#include "reach.hpp"
+#include "span.hpp"
 
 namespace cu2cl::interop {
 
@@ -21,9 +21,6 @@ std::vector<runtime::LentBuffer> stage(const std::vector<Span>& spans, const cu2
 
 /// The host memory of each staged span; null where it has none.
 std::vector<GuardedMemory*> host_memory_of(const std::vector<Span>& spans);
-
-/// The address in CUDA that the start of a span's buffer stands for.
-CUdeviceptr buffer_start(const Span& span);
 
 /// Whether earlier launches of a ResidentScope have results in the staged spans, which another run would not start
 /// from.

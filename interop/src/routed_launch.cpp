@@ -121,9 +121,7 @@ public:
         for (const Span& span : *spans_) {
             runtime::MemoryImage image{span.range.start, runtime::Bytes(span.range.size), std::string(span.variable)};
             for (const auto& [range, access, is_neighbour] : span.pieces) {
-                copy_async(address_of(&image.bytes[range.start - image.address]), range.start, range.size,
-                           own_stream());
-                synchronize(own_stream());
+                read_from_cuda(&image.bytes[range.start - image.address], range);
                 image.access = image.access | access;
             }
             images.push_back(std::move(image));

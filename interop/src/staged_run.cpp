@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "fringes.hpp"
 #include "residency.hpp"
 #include "staging.hpp"
 
@@ -46,10 +47,8 @@ Strayed where_to(const std::vector<GuardWatch::Touch>& touches, const std::vecto
     for (const auto& [index, offset] : touches) {
         const Span& span = spans[index];
         const CUdeviceptr address = buffer_start(span) + offset;
-        const std::optional<Range> allocation = allocation_at(address);
-        if (allocation && !DeviceMemory::is_reserved(allocation->start)) {
-            strayed.leaps.insert(
-                {span.pieces.empty() ? span.range.start : span.pieces.back().range.start, allocation->start});
+        if (const std::optional<Range> allocation = programs_allocation_at(address)) {
+            strayed.leaps.insert({span.range.end() - 1, allocation->start});
         } else if (span.pieces.empty() || address / cuda_block != (span.range.end() - 1) / cuda_block) {
             strayed.is_wild = true;
         }
@@ -59,14 +58,21 @@ Strayed where_to(const std::vector<GuardWatch::Touch>& touches, const std::vecto
 
 template <class Run>
 Strayed run_watched(const std::vector<Span>& spans, Run run) {
-    const GuardWatch watch(host_memory_of(spans));
+    const std::vector<GuardedMemory*> memories = host_memory_of(spans);
+    const Fringes fringes(spans, memories);
+    const GuardWatch watch(memories);
+    const auto strayed = [&] {
+        std::vector<GuardWatch::Touch> touches = watch.touches();
+        fringes.add_changes(touches);
+        return where_to(touches, spans);
+    };
     try {
         run();
     } catch (const runtime::Error& error) {
         // It may have taken the zeros of a guard page for a pointer.
-        if (error.code() != cu2clErrorIllegalAddress || where_to(watch.touches(), spans).leaps.empty()) throw;
+        if (error.code() != cu2clErrorIllegalAddress || strayed().leaps.empty()) throw;
     }
-    return where_to(watch.touches(), spans);
+    return strayed();
 }
 
 }  // namespace

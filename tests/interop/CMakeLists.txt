@@ -15,7 +15,7 @@ target_compile_options(cuda_double PRIVATE -O1)
 set_target_properties(cuda_double PROPERTIES
     OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/double")
 
-add_executable(interop_test faults_test.cpp)
+add_executable(interop_test faults_test.cpp signals_test.cpp)
 target_link_libraries(interop_test PRIVATE interop_cases cuda_double driver_layer)
 
 foreach(device cpu fpga-emu dsp)

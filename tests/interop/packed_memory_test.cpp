@@ -1,6 +1,6 @@
 // Pointers that lie outside their own allocation, among CUDA's packed addresses.
+#include <algorithm>
 #include <array>
-#include <csignal>
 #include <cstdlib>
 
 #include "support.hpp"
@@ -20,6 +20,9 @@ struct Slab {
 void from_first(int* /*data*/, int /*first*/) {}
 void read_row(int* /*out*/, const int* /*data*/, int /*row*/, int /*width*/) {}
 void from_share(int* /*data*/, int /*total*/) {}
+void add_share(int* /*data*/, const int* /*term*/, int /*total*/) {}
+void stored_share(int** /*data*/, int /*total*/) {}
+void read_share(int* /*out*/, const int* /*data*/, int /*total*/) {}
 void from_end(int* /*end*/, int /*count*/) {}
 void from_index(int* /*data*/, const long* /*first*/) {}
 void stored_slab(Slab* /*slab*/) {}
@@ -32,6 +35,18 @@ const TestModule biased_kernels(
       {pointer("int", "data"), value("int", "first")},
       "data[first + (int)i] += 100;"},
      {"from_share", address(from_share), {pointer("int", "data"), value("int", "total")}, "data[total / 7] += 100;"},
+     {"add_share",
+      address(add_share),
+      {pointer("int", "data"), pointer("int", "term", "read"), value("int", "total")},
+      "data[total / 7] += *term;"},
+     {"stored_share",
+      address(stored_share),
+      {pointer("long", "data"), value("int", "total"), pointer_table("read_write")},
+      "LOAD(*data)[total / 7] += 100;"},
+     {"read_share",
+      address(read_share),
+      {pointer("int", "out"), pointer("int", "data", "read"), value("int", "total")},
+      "*out = data[total / 7];"},
      {"read_row",
       address(read_row),
       {pointer("int", "out"), pointer("int", "data", "read"), value("int", "row"), value("int", "width")},
@@ -57,12 +72,12 @@ const TestModule biased_kernels(
       {pointer("long", "data"), pointer("long", "first", "read"), pointer_table("read_write")},
       "LOAD(*data)[*first + (int)i] += 100;"}});
 
-/// Allocations of `count` ints with no gap between them. The k-th holds k.
-std::vector<int*> slabs(std::size_t number, std::size_t count) {
+/// Allocations of `count` ints, `pitch` apart or else with no gap between them. The k-th holds k.
+std::vector<int*> slabs(std::size_t number, std::size_t count, std::size_t pitch = 0) {
     std::vector<int*> all;
     while (all.size() < number) {
         int* next = upload(Ints(count, static_cast<int>(all.size())));
-        if (!all.empty() && all.back() + count != next) {
+        if (!all.empty() && all.back() + std::max(count, pitch) != next) {
             all.clear();
             EXPECT_OK(cudaMemsetAsync(next, 0, count * sizeof(int)));
         }
@@ -167,6 +182,38 @@ TEST_F(Biased, TheDistanceMayBeComputed) {
     EXPECT_EQ(firsts_of(within_a_page), (Ints{0, 101, 102}));
 }
 
+// 300 ints leave padding after each allocation, and 2,816 bytes of a buffer's first page before it.
+TEST_F(Biased, AComputedStepBackMayStayWithinAPage) {
+    if (!has_guard_pages()) GTEST_SKIP() << "this device has no guard pages";
+    constexpr int pitch = 384;
+    const std::vector<int*> all = slabs(5, 300, pitch);
+    // From the padding, from the next allocation, and from each of those after it.
+    int sum = 0;
+    for (const int distance : {333, pitch + 7, 2 * pitch + 7, 3 * pitch + 7, 3 * pitch + 333, 4 * pitch + 7}) {
+        launch(from_share, 1, 1)(all[0] + distance, -7 * distance);
+        EXPECT_EQ(firsts_of(all), (Ints{sum += 100, 1, 2, 3, 4})) << distance;
+    }
+    // The allocation before is an argument too, and that is only read.
+    launch(add_share, 1, 1)(all[3] + pitch + 7, all[3] + 1, -7 * (pitch + 7));
+    launch(stored_share, 1, 1)(upload_one(all[1] + pitch + 9), -7 * (pitch + 9));
+    // The pointer is an allocation's start.
+    launch(from_share, 1, 1)(all[2] + pitch, -7 * pitch);
+    EXPECT_EQ(firsts_of(all), (Ints{sum, 101, 102, 6, 4}));
+}
+
+TEST_F(Biased, AComputedStepBackReadsCudasBytesAndTakesNoNeighbour) {
+    if (!has_guard_pages()) GTEST_SKIP() << "this device has no guard pages";
+    constexpr int pitch = 384;
+    const std::vector<int*> all = slabs(4, 300, pitch);
+    int* out = upload({-1});
+    for (const int distance : {310, 333, pitch + 7, pitch + 200}) {
+        EXPECT_OK(cudaMemcpy(all[1], &distance, sizeof distance, cudaMemcpyHostToDevice));
+        launch(read_share, 1, 1)(out, all[1] + distance, -7 * distance);
+        EXPECT_EQ(download(out, 1), Ints{distance});
+        EXPECT_EQ(bytes_from_and_to_cuda().second, sizeof(int));
+    }
+}
+
 TEST_F(Biased, AScopeKeepsSlabsOnTheDevice) {
     const std::vector<int*> all = slabs(3, 2048);
     {
@@ -228,17 +275,6 @@ TEST_F(Biased, ANullPointerThatIsFollowedFailsTheLaunch) {
     int* data = upload({1});
     launch(from_first, 1, 1)(data, 0);
     EXPECT_EQ(download(data, 1), Ints{101});
-}
-
-TEST_F(Biased, TheProgramKeepsItsHandlerOfFaults) {
-    const auto program = [] {
-        launch(append, 1, 1)(upload({1}), 2);
-        std::signal(SIGSEGV, [](int) { std::_Exit(7); });
-        const std::vector<int*> all = slabs(2, 2048);
-        launch(from_first, 1, 1)(all[1] - 2048, 2048);
-        if (download(all[1], 1) == Ints{101}) std::raise(SIGSEGV);
-    };
-    EXPECT_EXIT(program(), testing::ExitedWithCode(7), "");
 }
 
 }  // namespace

@@ -187,7 +187,11 @@ TEST_F(Routed, OnlyWhatMayBeWrittenIsCopiedBack) {
     int* from = upload(Ints(1000, 4));
     int* to = upload(Ints(300, 9));
     launch(increment, 1, 2)(to + 1, from);
-    EXPECT_EQ(bytes_from_and_to_cuda(), Copied(5200, 1200));
+    const auto [copied_in, copied_back] = bytes_from_and_to_cuda();
+    // Less than a page before `to` may come along, in case the kernel steps back.
+    EXPECT_GE(copied_in, 5200U);
+    EXPECT_LT(copied_in, 5200U + 4096);
+    EXPECT_EQ(copied_back, 1200U);
     EXPECT_EQ(download(to, 4), (Ints{9, 5, 5, 9}));
 }
 
