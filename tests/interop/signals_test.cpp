@@ -12,9 +12,11 @@ using interop::launch;
 using Signals = InteropTest;
 
 void add_at(int* /*data*/, int /*index*/) {}
+void divide(int* /*data*/) {}
 
 const TestModule kernels(
-    {{"add_at", address(add_at), {pointer("int", "data"), value("int", "index")}, "data[index] += 100;"}});
+    {{"add_at", address(add_at), {pointer("int", "data"), value("int", "index")}, "data[index] += 100;"},
+     {"divide", address(divide), {pointer("int", "data")}, "data[2] = data[0] / data[1]; data[0] = 5;"}});
 
 /// Where there are guard pages, the kernel touches one.
 void launch_and_check() {
@@ -54,6 +56,19 @@ TEST_F(Signals, TheProgramsFaultEndsItIfItHasNoHandler) {
         store_to_nowhere();
     };
     EXPECT_EXIT(program(), testing::KilledBySignal(SIGSEGV), "");
+}
+
+TEST_F(Signals, AKernelGoesOnAfterADivisionByZeroAndTheProgramKeepsItsHandler) {
+    const auto program = [] {
+        launch_and_check();
+        int* data = upload({1, 0, 0});
+        launch(divide, 1, 1)(data);
+        if (download(data, 1) != Ints{5}) std::_Exit(1);
+        std::signal(SIGFPE, [](int) { std::_Exit(8); });
+        launch_and_check();
+        std::raise(SIGFPE);
+    };
+    EXPECT_EXIT(program(), testing::ExitedWithCode(8), "");
 }
 
 }  // namespace
