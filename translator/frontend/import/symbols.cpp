@@ -60,8 +60,15 @@ void Importer::give_initial_value(ir::Variable& symbol, const clang::VarDecl& de
     ir::InitialValue value{std::move(constant->bytes), {}};
     for (const ConstantBytes::Pointer& pointer : constant->pointers) {
         const clang::VarDecl* target = pointer.variable ? pointer.variable->getDefinition() : nullptr;
-        // Only the host's linker knows a symbol of another file.
-        if (pointer.variable && !target) return;
+        if (pointer.variable && !target) {
+            // Without a size, only the host's linker knows a symbol of another file.
+            if (!is_symbol(*pointer.variable) || pointer.variable->getMostRecentDecl()->getType()->isIncompleteType())
+                return;
+            value.pointers.push_back({pointer.offset,
+                                      foreign_symbol(*pointer.variable->getCanonicalDecl(), declaration.getLocation()),
+                                      pointer.addend});
+            continue;
+        }
         const bool is_named = target && target->isFileVarDecl() && is_symbol(*target);
         value.pointers.push_back({pointer.offset,
                                   is_named ? this->symbol(*target)

@@ -108,6 +108,9 @@ std::string described(const clang::VarDecl& symbol) {
     for (const ConstantBytes::Pointer& pointer : value->pointers) {
         // The runtime follows a host object's pointer only into another symbol.
         if (!pointer.variable || !is_symbol(*pointer.variable)) return {};
+        // One past its end, the host may have another symbol.
+        const auto size = symbol.getASTContext().getTypeSizeInCharsIfKnown(pointer.variable->getType());
+        if (!size || pointer.addend < 0 || pointer.addend >= size->getQuantity()) return {};
         text += fmt::format(" {}:{}+{}", pointer.offset, host_name_of(*pointer.variable), pointer.addend);
     }
     return text;
