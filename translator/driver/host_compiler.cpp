@@ -7,7 +7,9 @@
 #include <mutex>
 
 #include "base/errors.hpp"
+#include "base/system/files.hpp"
 #include "base/system/process.hpp"
+#include "base/system/temporary_folder.hpp"
 #include "base/text.hpp"
 
 namespace cu2cl::driver {
@@ -40,17 +42,56 @@ Macros read_macros(const Words& command) {
     return macros;
 }
 
-/// Most files of a project have the same flags.
-std::shared_future<Macros> ask_for_macros(const Unit& unit, const Words& flags) {
+/// The words that the preprocessor makes of `text`; none if it finds an error.
+Words preprocess(Words command, const std::string& text) {
+    const system::TemporaryFolder folder;
+    const std::filesystem::path file = folder.path() / "question.cpp";
+    system::write_files({{file, text + "\n"}});
+    command.insert(command.end(), {"-w", "-P", file});
+    const system::ProgramRun made = run(command);
+    return made.has_succeeded ? words_in(made.output) : Words();
+}
+
+Words preprocessor_command(const Unit& unit, const Words& flags) {
     Words command = unit.options.host_compiler_command();
     command.insert(command.end(), flags.begin(), flags.end());
-    command.insert(command.end(), {"-std=gnu++" + unit.standard_number(), "-dM", "-E", "-x", "c++", "/dev/null"});
+    command.insert(command.end(), {"-std=gnu++" + unit.standard_number(), "-E", "-x", "c++"});
+    return command;
+}
+
+/// Calls `Ask` once for the same arguments: most files of a project have the same flags.
+template <auto Ask, class... Arguments>
+auto remembered(const Arguments&... arguments) {
     static std::mutex mutex;
-    static std::map<Words, std::shared_future<Macros>> answers;
+    static std::map<std::tuple<Arguments...>, std::shared_future<decltype(Ask(arguments...))>> answers;
     const std::scoped_lock lock(mutex);
-    std::shared_future<Macros>& answer = answers[command];
-    if (!answer.valid()) answer = std::async(std::launch::async, read_macros, command);
+    auto& answer = answers[{arguments...}];
+    if (!answer.valid()) answer = std::async(std::launch::async, Ask, arguments...);
     return answer;
+}
+
+std::shared_future<Macros> ask_for_macros(const Unit& unit, Words flags) {
+    flags.emplace_back("-dM");
+    Words command = preprocessor_command(unit, flags);
+    command.emplace_back("/dev/null");
+    return remembered<read_macros>(command);
+}
+
+/// Clang's operators, but for those that look for files.
+std::map<std::string, bool> find_questions(const Words& command) {
+    std::map<std::string, bool> questions;
+    std::string text;
+    for (const std::string& name :
+         split("__has_attribute __has_builtin __has_c_attribute __has_constexpr_builtin __has_cpp_attribute "
+               "__has_declspec_attribute __has_extension __has_feature __has_warning __is_identifier __is_target_arch "
+               "__is_target_environment __is_target_os __is_target_vendor")) {
+        questions[name] = false;
+        text += fmt::format("#ifdef {0}\n\"{0}\"\n#endif\n", name);
+    }
+    for (const std::string& name : preprocess(command, text)) {
+        if (questions.contains(name)) questions[name] = true;
+    }
+    return questions;
 }
 
 }  // namespace
@@ -80,6 +121,8 @@ Macros nvcc_macros(const NvccOptions& options) {
 
 frontend::CompilerMacros macros_under_nvcc(const Unit& unit) {
     const std::shared_future<Macros> asked = ask_for_macros(unit, {});
+    const Words command = preprocessor_command(unit, unit.options.code_flags());
+    const auto questions = remembered<find_questions>(command);
     frontend::CompilerMacros macros{predefined_macros(unit), {"__CUDACC__"}};
     const Macros& without_flags = asked.get();
     std::vector<std::pair<std::string, std::string>> changed;
@@ -87,6 +130,11 @@ frontend::CompilerMacros macros_under_nvcc(const Unit& unit) {
                                   without_flags.end(), std::back_inserter(changed));
     for (const auto& [name, value] : changed) macros.for_all_files.insert(name);
     macros.values.merge(nvcc_macros(unit.options));
+    macros.questions = questions.get();
+    macros.answer = [command](const std::string& question) {
+        const Words words = remembered<preprocess>(command, question).get();
+        return words.empty() ? "0" : words.back();
+    };
     return macros;
 }
 

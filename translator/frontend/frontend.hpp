@@ -17,6 +17,10 @@ struct CompilerMacros {
     std::map<std::string, std::string> values;
     /// Those that a library's headers must see too, or must not see where `values` lacks them.
     std::set<std::string> for_all_files;
+    /// Whether the compiler has each of the operators by which a program asks about it, such as __has_builtin.
+    std::map<std::string, bool> questions = {};
+    /// The number that it makes of `__has_builtin(name)` and the like.
+    std::function<std::string(const std::string&)> answer = {};
 };
 
 struct ParseOptions {

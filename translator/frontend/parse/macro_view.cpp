@@ -1,5 +1,6 @@
 #include "frontend/parse/macro_view.hpp"
 
+#include <clang/Lex/MacroArgs.h>
 #include <clang/Lex/PPCallbacks.h>
 #include <clang/Lex/Preprocessor.h>
 
@@ -12,6 +13,9 @@ namespace cu2cl::frontend {
 namespace {
 
 const std::string alias_prefix = "CU2CL_SHOWN_";
+/// `__has_builtin(x)` becomes the first, which expands x, and that the second, which is defined anew each time.
+const std::string question_macro = alias_prefix + "QUESTION";
+const std::string answer_macro = alias_prefix + "ANSWER";
 
 bool has_any(const std::string& name, std::initializer_list<const char*> parts) {
     return std::ranges::any_of(parts, [&](const char* part) { return name.find(part) != std::string::npos; });
@@ -53,7 +57,39 @@ public:
         for (auto& [name, other] : swapped_) other = redefine(name, other);
     }
 
+    void MacroExpands(const clang::Token& name, const clang::MacroDefinition& /*macro*/, clang::SourceRange /*range*/,
+                      const clang::MacroArgs* arguments) override {
+        if (!arguments || name.getIdentifierInfo()->getName() != question_macro) return;
+        const std::string asked = preprocessor_.getSpelling(*arguments->getUnexpArgument(0));
+        std::string question = asked.substr(1, asked.size() - 2) + "(";
+        for (const clang::Token* token = arguments->getUnexpArgument(1); token->isNot(clang::tok::eof); ++token)
+            question += preprocessor_.getSpelling(*token);
+        define_answer(answer_to(question + ")", name.getLocation()), name.getLocation());
+    }
+
 private:
+    /// Exceptions must not pass through Clang.
+    std::string answer_to(const std::string& question, clang::SourceLocation where) {
+        try {
+            return macros_.answer(question);
+        } catch (const std::exception& error) {
+            clang::DiagnosticsEngine& engine = preprocessor_.getDiagnostics();
+            engine.Report(where, engine.getCustomDiagID(clang::DiagnosticsEngine::Fatal, "%0")) << error.what();
+            return "0";
+        }
+    }
+
+    void define_answer(const std::string& number, clang::SourceLocation where) {
+        clang::Token token;
+        token.startToken();
+        token.setKind(clang::tok::numeric_constant);
+        preprocessor_.CreateString(number, token);
+        clang::MacroInfo* macro = preprocessor_.AllocateMacroInfo(token.getLocation());
+        macro->setDefinitionEndLoc(token.getLocation());
+        macro->setTokens(token, preprocessor_.getPreprocessorAllocator());
+        preprocessor_.appendDefMacroDirective(preprocessor_.getIdentifierInfo(answer_macro), macro, where);
+    }
+
     /// A library that -isystem names is read as it would be with -I.
     bool is_programs(clang::SourceLocation start) const {
         const Owner owner = index_.owner(start);
@@ -69,6 +105,7 @@ private:
         };
         std::set<std::string> names = clangs_;
         for (const auto& [name, value] : macros_.values) names.insert(name);
+        for (const auto& [name, is_known] : macros_.questions) names.insert(name);
         for (const std::string& name : names) {
             if (commanded_.contains(name) || name.find('(') != std::string::npos || name == "__CUDA_ARCH__") continue;
             if (macros_.for_all_files.contains(name)) {
@@ -86,7 +123,11 @@ private:
             preprocessor_.appendDefMacroDirective(name, macro);
         } else if (current) {
             auto* directive = preprocessor_.getPreprocessorAllocator().Allocate<clang::UndefMacroDirective>();
-            preprocessor_.appendMacroDirective(name, std::construct_at(directive, current->getDefinitionLoc()));
+            // Clang's operators are defined nowhere.
+            const clang::SourceLocation where =
+                current->isBuiltinMacro() ? index_.manager().getLocForStartOfFile(index_.manager().getMainFileID())
+                                          : current->getDefinitionLoc();
+            preprocessor_.appendMacroDirective(name, std::construct_at(directive, where));
         }
         return current;
     }
@@ -110,6 +151,11 @@ std::vector<std::string> macro_view_flags(const CompilerMacros& macros) {
     std::vector<std::string> flags;
     for (const auto& [name, value] : macros.values) {
         if (name.find('(') == std::string::npos) flags.push_back(join({"-D", alias_prefix, name, "=", value}, ""));
+    }
+    flags.push_back("-D" + question_macro + "(name,x)=" + answer_macro);
+    for (const auto& [name, is_known] : macros.questions) {
+        if (is_known)
+            flags.push_back(join({"-D", alias_prefix, name, "(x)=", question_macro, "(\"", name, "\",x)"}, ""));
     }
     return flags;
 }
