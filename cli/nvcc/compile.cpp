@@ -73,6 +73,7 @@ Words ported_file_command(const Session& session, const std::string& source, con
         command += {is_cpp20 ? "-std=gnu++20" : "-std=gnu++17",
                     "-w",
                     "-Wno-narrowing",
+                    "-Wno-psabi",
                     "-fpermissive",
                     fmt::format("-fmacro-prefix-map={}/={}", port.folder.string(),
                                 (fs::path(source).parent_path() / "").string()),

@@ -13,6 +13,7 @@
 #include "driver/host_check.hpp"
 #include "driver/host_compiler.hpp"
 #include "driver/installation.hpp"
+#include "driver/line_numbers.hpp"
 #include "driver/stand_ins.hpp"
 #include "driver/target_options.hpp"
 #include "host/macro_guards.hpp"
@@ -256,7 +257,9 @@ host::ConvertedFiles Port::converted(Diagnostics& found) const {
 
 void Port::convert_host_code() {
     prepare_host_units();
-    for (auto& [place, file] : converted(refusals)) files.emplace(place, std::move(file.text));
+    const bool is_kept = !sources.units[0].options.port_folder.empty();
+    for (auto& [place, file] : converted(refusals))
+        files.emplace(place, is_kept ? std::move(file.text) : with_original_line_numbers(file));
 }
 
 Diagnostics Port::check(const host::ConvertedFiles& host_files) const {
