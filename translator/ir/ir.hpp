@@ -324,6 +324,8 @@ struct Argument {
     const ir::Variable* variable = nullptr;
     /// Of a LaunchSize, whose index is its axis.
     Query query = Query::GlobalSize;
+    /// Of a Local, beyond its variable: room in which to align that.
+    std::uint64_t spare_bytes = 0;
 };
 
 struct Kernel {

@@ -72,7 +72,8 @@ const Steps lower_without_warps = joined({
     lower_accesses,
     // After every pass that adds barriers; it adds scratch memory itself.
     {step("converge_barriers", passes::converge_barriers, Stage::ConvergedBarriers | Stage::CompleteCalls),
-     step("classify_barriers", passes::classify_barriers)},
+     step("classify_barriers", passes::classify_barriers),
+     step("pass_overaligned_memory", passes::pass_overaligned_memory)},
 });
 
 // In each list, variables are passed down after every pass that uses them, and local memory becomes arguments before

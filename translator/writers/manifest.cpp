@@ -130,7 +130,7 @@ private:
             out.access = access_to(argument.variable, kernel);
             out.is_const = argument.variable->storage == ir::Storage::ConstantSymbol;
             break;
-        case Kind::Local: out.size = size_of(*argument.variable->type); break;
+        case Kind::Local: out.size = size_of(*argument.variable->type) + argument.spare_bytes; break;
         case Kind::PointerTable: out.access = access_to(argument.variable, kernel) | format::Access::read; break;
         case Kind::Buffer:
         case Kind::BufferOffset: describe_pointer(kernel.pointers.at(argument.index), out); break;

@@ -31,6 +31,7 @@ constexpr std::pair<Id, const char*> ids[] = {
     {Id::FromAny, "cu2cl_from_any"},
     {Id::IsIn, "cu2cl_is_in"},
     {Id::Advance, "cu2cl_advance"},
+    {Id::AlignLocal, "cu2cl_align_local"},
     {Id::Offset, "cu2cl_offset"},
     {Id::SyncThreads, "__syncthreads"},
     {Id::SyncWarp, "__syncwarp"},

@@ -32,6 +32,7 @@ enum class Id {
     FromAny,
     IsIn,
     Advance,
+    AlignLocal,
     Offset,
 
     SyncThreads,

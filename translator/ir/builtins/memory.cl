@@ -2,6 +2,10 @@
 // A pointer into the middle of an allocation arrives as the allocation and an offset in bytes.
 #define CU2CL_ADVANCE(buffer, offset) ((__global void*)((__global char*)(buffer) + (offset)))
 
+//@ CU2CL_ALIGN_LOCAL
+// No driver aligns local memory to over 128 bytes, so it comes with room to spare.
+#define CU2CL_ALIGN_LOCAL(memory, bytes) ((__local void*)((__local char*)(memory) + (-(size_t)(memory) & ((bytes) - 1))))
+
 //@ CU2CL_WIDE
 // Keeps the host's layout where pointers have 32 bits.
 #define CU2CL_WIDE __attribute__((aligned(8)))

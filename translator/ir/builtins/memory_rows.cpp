@@ -60,6 +60,7 @@ void add_memory_rows(Rows& rows) {
     rows.add("cu2cl_is_in", "", "cu2cl_space_of($0) == $1");
     rows.add("cu2cl_bit_cast", "", "as_$Q($0)");
     rows.add("cu2cl_advance", "", "CU2CL_ADVANCE($0, $1)");
+    rows.add("cu2cl_align_local", "", "CU2CL_ALIGN_LOCAL($0, $1)");
     rows.add("cu2cl_offset", "", "CU2CL_OFFSET($0)");
 }
 

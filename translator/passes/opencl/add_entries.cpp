@@ -104,14 +104,20 @@ private:
 
     /// A driver aligns local memory by the argument's type, which may not be a pointer to pointers.
     void add_local(Variable& parameter, const Variable& original) {
-        const ir::Argument local{Kind::Local, 0, &original};
+        ir::Argument local{Kind::Local, 0, &original};
         const std::uint64_t alignment = std::max(original.alignment, alignment_of(*original.type));
         if (original.alignment == 0 && alignment <= argument_alignment && !points_to_pointers(*parameter.type)) {
             return values_.push_back(add_argument(own(parameter), local));
         }
         const auto lanes = static_cast<unsigned>(std::clamp<std::uint64_t>(alignment / 8, 2, 16));
         const ir::TypeRef aligned = ir::pointer_to(ir::vector_type(ir::Scalar::ULong, lanes), ir::Space::Local);
-        give(parameter, ir::cast(parameter.type, add_trailing(parameter.name + "_memory", aligned, local)));
+        if (alignment > local_memory_alignment) local.spare_bytes = alignment;
+        Expr memory = add_trailing(parameter.name + "_memory", aligned, local);
+        if (local.spare_bytes != 0) {
+            memory = ir::call_builtin(builtins::Id::AlignLocal, ir::pointer_to(ir::void_type(), ir::Space::Local),
+                                      {std::move(memory), ir::integer(static_cast<std::int64_t>(alignment))});
+        }
+        give(parameter, ir::cast(parameter.type, std::move(memory)));
     }
 
     /// Declares `copy` with the value of a struct parameter.

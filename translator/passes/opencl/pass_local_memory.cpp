@@ -22,11 +22,9 @@ void remove_declarations(ir::Block& block) {
     }
 }
 
-}  // namespace
-
-void pass_local_memory(ir::Module& module) {
-    const auto make_argument = [](ir::Variable* variable) {
-        if (!variable || variable->storage != ir::Storage::Shared) return;
+void make_arguments(ir::Module& module, bool (*is_chosen)(const ir::Variable&)) {
+    const auto make_argument = [&](ir::Variable* variable) {
+        if (!variable || variable->storage != ir::Storage::Shared || !is_chosen(*variable)) return;
         variable->storage = ir::Storage::DynamicShared;
         variable->is_local_argument = true;
     };
@@ -35,6 +33,18 @@ void pass_local_memory(ir::Module& module) {
         ir::for_each_expr(function->body, [&](const ir::Expr& expr) { make_argument(expr.variable); });
         remove_declarations(function->body);
     }
+}
+
+}  // namespace
+
+void pass_local_memory(ir::Module& module) {
+    make_arguments(module, [](const ir::Variable& /*variable*/) { return true; });
+}
+
+void pass_overaligned_memory(ir::Module& module) {
+    make_arguments(module, [](const ir::Variable& variable) {
+        return std::max(variable.alignment, alignment_of(*variable.type)) > local_memory_alignment;
+    });
 }
 
 }  // namespace cu2cl::passes

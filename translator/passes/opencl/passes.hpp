@@ -32,6 +32,12 @@ void support_opencl_1_1(ir::Module& module);
 /// Makes each static __shared__ variable an argument.
 void pass_local_memory(ir::Module& module);
 
+/// Drivers align local memory to this at best, which is the size of their widest type.
+constexpr std::uint64_t local_memory_alignment = 128;
+
+/// The same for those that need more alignment than that, which their kernel's entry then gives them.
+void pass_overaligned_memory(ir::Module& module);
+
 /// Hands shared memory, symbols and the runtime's buffers down as parameters, since OpenCL C 1.2 has no variables
 /// outside kernels.
 void pass_variables_down(ir::Module& module);
