@@ -21,3 +21,8 @@ if(CU2CL_CUDART AND TARGET cu2cl_interop)
     add_cases(nvcc hybrid)
 endif()
 add_cases(libraries full_port hybrid_port)
+add_cases(self-checking questions initial_pointers overaligned_shared)
+foreach(device fpga-emu dsp)
+    cu2cl_device_test(cli.self-checking.overaligned_shared.${device} ${device}
+        COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/self-checking" "${PROJECT_BINARY_DIR}" overaligned_shared)
+endforeach()
