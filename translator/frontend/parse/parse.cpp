@@ -139,6 +139,7 @@ Side run_clang(const std::string& path, const ParseOptions& options, bool for_de
         arguments.insert(arguments.end(), options.device_flags.begin(), options.device_flags.end());
         // Whatever the host compiler is told: under nvcc, -funsigned-char reaches device code only through its macros.
         arguments.emplace_back("-fsigned-char");
+        if (options.macros.values.contains("__CHAR_UNSIGNED__")) arguments.emplace_back("-D__CHAR_UNSIGNED__");
     }
     arguments.push_back(path.starts_with('-') ? "./" + path : path);
 
