@@ -90,7 +90,7 @@ struct ArgumentInfo {
     std::size_t variable = 0;
     /// Of a block, grid or global size.
     std::size_t axis = 0;
-    /// Of a `local`.
+    /// Of a `local`; of a `dynamic_shared`, what it needs beyond the launch's size.
     std::size_t size = 0;
     /// Of a buffer, or of the variable.
     std::string name;

@@ -126,6 +126,8 @@ ArgumentInfo parse_argument(const Json& json, const KernelInfo& kernel, const Ma
         argument.points_to = found->points_to;
     } else if (argument.kind == local) {
         argument.size = natural(json.at("size"));
+    } else if (argument.kind == dynamic_shared) {
+        argument.size = natural_or(json, "size", 0);
     } else if (argument.is_launch_size()) {
         argument.axis = natural(json.at("axis"));
         if (argument.axis > 2) reject("an argument of " + kernel.name + " names no axis");

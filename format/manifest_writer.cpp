@@ -60,6 +60,7 @@ Json json_of(const ArgumentInfo& argument) {
     add_for(out, {buffer, variable, pointer_table}, "access", name_of(argument.access));
     add_for(out, {buffer, variable}, "const", argument.is_const);
     add_for(out, {local}, "size", argument.size);
+    if (argument.size != 0) add_for(out, {dynamic_shared}, "size", argument.size);
     add_for(out, {block_size, grid_size, global_size}, "axis", argument.axis);
     return out;
 }

@@ -324,7 +324,7 @@ struct Argument {
     const ir::Variable* variable = nullptr;
     /// Of a LaunchSize, whose index is its axis.
     Query query = Query::GlobalSize;
-    /// Of a Local, beyond its variable: room in which to align that.
+    /// Of a Local or DynamicShared: further room, in which to align it.
     std::uint64_t spare_bytes = 0;
 };
 

@@ -134,7 +134,7 @@ private:
         case Kind::PointerTable: out.access = access_to(argument.variable, kernel) | format::Access::read; break;
         case Kind::Buffer:
         case Kind::BufferOffset: describe_pointer(kernel.pointers.at(argument.index), out); break;
-        case Kind::DynamicShared:
+        case Kind::DynamicShared: out.size = argument.spare_bytes; break;
         case Kind::Log: break;
         }
         return out;

@@ -90,8 +90,8 @@ void check_device_limits(const BuiltKernel& kernel, const Geometry& geometry, co
         too_much("a block of " + extent_text(group), "it built for " + extent_text(kernel.required_group));
     }
     // Unused dynamic memory is not passed, and takes no room.
-    const std::size_t dynamic_bytes =
-        geometry.shared_bytes != 0 && kernel.info->find(ArgumentKind::dynamic_shared) ? geometry.shared_bytes : 0;
+    const ArgumentInfo* dynamic = kernel.info->find(ArgumentKind::dynamic_shared);
+    const std::size_t dynamic_bytes = dynamic != nullptr ? geometry.shared_bytes + dynamic->size : 0;
     if (dynamic_bytes > limits.local_bytes || kernel.local_bytes + dynamic_bytes > limits.local_bytes) {
         too_much(to_string(kernel.local_bytes + dynamic_bytes) + " bytes of local memory",
                  to_string(limits.local_bytes));

@@ -59,7 +59,8 @@ private:
         }
         case ArgumentKind::variable: return set_buffer(operation_.use(*pointers_[index].owner, argument.access).buffer);
         case ArgumentKind::dynamic_shared:
-            return clSetKernelArg(handle, index, std::max(geometry_.shared_bytes, least_local_bytes), nullptr);
+            return clSetKernelArg(handle, index, std::max(geometry_.shared_bytes, least_local_bytes) + argument.size,
+                                  nullptr);
         case ArgumentKind::local:
             return clSetKernelArg(handle, index, std::max<std::size_t>(argument.size, 1), nullptr);
         case ArgumentKind::pointer_table: return set_buffer(pointer_table(memory_.space, operation_, argument.access));

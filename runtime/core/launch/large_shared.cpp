@@ -70,10 +70,10 @@ std::unique_ptr<Program> wrapped_program(const BuiltKernel& kernel, std::size_t 
 }  // namespace
 
 BuiltKernel& kernel_with_room(BuiltKernel& kernel, std::size_t dynamic_bytes) {
-    if (!kernel.device->traits.has_large_local_arrays || kernel.local_bytes + dynamic_bytes <= largest_with_argument ||
-        kernel.info->find(ArgumentKind::dynamic_shared) == nullptr) {
-        return kernel;
-    }
+    const ArgumentInfo* dynamic = kernel.info->find(ArgumentKind::dynamic_shared);
+    if (!kernel.device->traits.has_large_local_arrays || dynamic == nullptr) return kernel;
+    dynamic_bytes += dynamic->size;
+    if (kernel.local_bytes + dynamic_bytes <= largest_with_argument) return kernel;
     const std::size_t bytes = round_up(std::max<std::size_t>(dynamic_bytes, 1), room_alignment);
     std::unique_ptr<Program>& program = kernel.with_room[bytes];
     if (!program) program = wrapped_program(kernel, bytes);

@@ -1,4 +1,4 @@
-// Static shared memory has the alignment that it asks for, beyond that of any type of OpenCL's.
+// Shared memory has the alignment that it asks for, beyond that of any type of OpenCL's.
 #include <cstdint>
 
 #include "check.h"
@@ -28,10 +28,19 @@ __global__ void fill(unsigned one) {
     atomicAdd(&sum, before[2] + page.words[63 - threadIdx.x] + swizzled()[1023 - threadIdx.x] + after[63 - threadIdx.x]);
 }
 
+__global__ void fill_dynamic(unsigned one) {
+    extern __shared__ __align__(2048) int words[];
+    words[threadIdx.x] = 1;
+    __syncthreads();
+    atomicAdd(&remainders, int(uintptr_t(words) % (2048 * one)));
+    atomicAdd(&sum, words[63 - threadIdx.x]);
+}
+
 int main() {
+    fill_dynamic<<<3, 64, 64 * sizeof(int)>>>(1);
     fill<<<3, 64>>>(1);
     CHECK(cudaDeviceSynchronize() == cudaSuccess);
     CHECK(remainders == 0);
-    CHECK(sum == 3 * 64 * 424);
+    CHECK(sum == 3 * 64 * 425);
     return verdict();
 }

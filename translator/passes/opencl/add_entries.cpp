@@ -104,20 +104,22 @@ private:
 
     /// A driver aligns local memory by the argument's type, which may not be a pointer to pointers.
     void add_local(Variable& parameter, const Variable& original) {
-        ir::Argument local{Kind::Local, 0, &original};
+        const ir::Argument local{Kind::Local, 0, &original};
         const std::uint64_t alignment = std::max(original.alignment, alignment_of(*original.type));
         if (original.alignment == 0 && alignment <= argument_alignment && !points_to_pointers(*parameter.type)) {
             return values_.push_back(add_argument(own(parameter), local));
         }
         const auto lanes = static_cast<unsigned>(std::clamp<std::uint64_t>(alignment / 8, 2, 16));
         const ir::TypeRef aligned = ir::pointer_to(ir::vector_type(ir::Scalar::ULong, lanes), ir::Space::Local);
-        if (alignment > local_memory_alignment) local.spare_bytes = alignment;
-        Expr memory = add_trailing(parameter.name + "_memory", aligned, local);
-        if (local.spare_bytes != 0) {
-            memory = ir::call_builtin(builtins::Id::AlignLocal, ir::pointer_to(ir::void_type(), ir::Space::Local),
-                                      {std::move(memory), ir::integer(static_cast<std::int64_t>(alignment))});
-        }
-        give(parameter, ir::cast(parameter.type, std::move(memory)));
+        give(parameter, ir::cast(parameter.type, add_aligned(parameter.name + "_memory", aligned, local, alignment)));
+    }
+
+    Expr add_aligned(const std::string& name, const ir::TypeRef& type, ir::Argument argument, std::uint64_t alignment) {
+        if (alignment <= local_memory_alignment) return add_trailing(name, type, argument);
+        argument.spare_bytes = alignment;
+        return ir::call_builtin(
+            builtins::Id::AlignLocal, ir::pointer_to(ir::void_type(), ir::Space::Local),
+            {add_trailing(name, type, argument), ir::integer(static_cast<std::int64_t>(alignment))});
     }
 
     /// Declares `copy` with the value of a struct parameter.
@@ -177,7 +179,7 @@ private:
     }
 
     /// All extern __shared__ arrays are one block, which CUDA aligns to 16 bytes or more. A driver aligns by the type.
-    ir::TypeRef dynamic_shared_type() const {
+    Expr add_dynamic_shared() {
         std::uint64_t alignment = 16;
         for (const Variable* parameter : kernel_.body->parameters) {
             const Variable* array = parameter->stands_for;
@@ -185,9 +187,10 @@ private:
                 alignment = std::max({alignment, array->alignment, alignment_of(*array->type)});
         }
         const auto longs = static_cast<unsigned>(std::min<std::uint64_t>(alignment / 8, 16));
-        return ir::pointer_to(
+        const ir::TypeRef type = ir::pointer_to(
             alignment == 16 ? ir::vector_type(ir::Scalar::UInt, 4) : ir::vector_type(ir::Scalar::ULong, longs),
             ir::Space::Local);
+        return add_aligned("dynamic_shared", type, {Kind::DynamicShared}, alignment);
     }
 
     void add_variable(Variable& parameter) {
@@ -200,8 +203,7 @@ private:
             values_.push_back(add_argument(own(parameter), {kind, 0, &original}));
             return;
         }
-        if (!dynamic_shared_)
-            dynamic_shared_ = add_trailing("dynamic_shared", dynamic_shared_type(), {Kind::DynamicShared});
+        if (!dynamic_shared_) dynamic_shared_ = add_dynamic_shared();
         give(parameter, ir::cast(parameter.type, *dynamic_shared_));
     }
 
