@@ -9,12 +9,12 @@
 #include <clang/Lex/PreprocessorOptions.h>
 #include <clang/Serialization/ASTWriter.h>
 
+#include "base/system/environment.hpp"
 #include "base/system/files.hpp"
 #include "base/text.hpp"
 #include "frontend/parse/macro_view.hpp"
 #include "frontend/parse/preprocessor_watch.hpp"
 #include "frontend/source/dialect.hpp"
-#include "base/system/environment.hpp"
 
 namespace cu2cl::frontend {
 namespace {
@@ -126,9 +126,9 @@ std::optional<Preamble> precompile(std::shared_ptr<clang::CompilerInvocation> in
 std::optional<Preamble> preamble_for(std::shared_ptr<clang::CompilerInvocation> invocation,
                                      const ParseOptions& options) {
     // This program has the prelude in it, and the changes to the headers' text.
-    const std::string key = join(
-        {system::stamp_of(system::own_program()), clang::getClangFullVersion(), join(invocation->getCC1CommandLine(), "\n")},
-        "\n");
+    const std::string key = join({system::stamp_of(system::own_program()), clang::getClangFullVersion(),
+                                  join(invocation->getCC1CommandLine(), "\n")},
+                                 "\n");
     const PreambleCache cache;
     std::optional<Preamble> preamble = cache.load(key);
     if (preamble || !cache.can_store()) return preamble;
