@@ -10,6 +10,17 @@ bool are_close(const Allocation& lower, const Allocation& upper) {
            upper.address - lower.end() <= 2 * registered_reach;
 }
 
+/// NVIDIA's driver gives each part memory of its own for as long as no command has used the whole.
+Handle<cl_mem> create_placed_buffer(Device& device, std::size_t size) {
+    Handle<cl_mem> buffer = create_buffer(device.context(), CL_MEM_READ_WRITE, size);
+    Queue& queue = device.side_queue();
+    const cl_uint zero = 0;
+    check(clEnqueueFillBuffer(queue.native(), buffer.get(), &zero, sizeof zero, 0, size, 0, nullptr, nullptr),
+          "clEnqueueFillBuffer");
+    queue.submit().wait_locked();
+    return buffer;
+}
+
 }  // namespace
 
 void Cluster::regroup(const AddressSpace& space, Address address) {
@@ -43,7 +54,7 @@ Handle<cl_mem> Cluster::part_for(const Allocation& member, Device& device, std::
     if (span > device.limits.buffer_bytes || !std::ranges::all_of(members_, is_aligned)) return {};
 
     Handle<cl_mem>& whole = buffers_[&device];
-    if (!whole) whole = create_buffer(device.context(), CL_MEM_READ_WRITE, span);
+    if (!whole) whole = create_placed_buffer(device, span);
     const cl_buffer_region region{origin_of(&member), size};
     cl_int status = CL_SUCCESS;
     Handle<cl_mem> part(clCreateSubBuffer(whole.get(), 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &status));
