@@ -1,4 +1,6 @@
 // The ids and traits of the rows.
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "base/text.hpp"
@@ -111,7 +113,7 @@ void add_ids_and_traits(Rows& rows) {
     for (const auto& entry : ids) for_each_named(rows, entry.second, [&](Builtin& row) { row.id = entry.first; });
     for (const auto& entry : traits) for_each_named(rows, entry.second, [&](Builtin& row) { row.*entry.first = true; });
     for (const std::string& name : split("sin cos tan sincos exp exp10 log log2 log10 pow")) {
-        for_each_named(rows, (name + " " + name + "f").c_str(),
+        for_each_named(rows, fmt::format("{0} {0}f", name).c_str(),
                        [&](Builtin& row) { row.fast_name = "__" + name + "f"; });
     }
 }
