@@ -44,18 +44,20 @@ std::string with_original_line_numbers(const host::ConvertedFile& file) {
     std::size_t copied = 0;
     LineCounter ported, source;
     auto directive = raw.directives.begin();
-    // How far the lines have been moved. Unset after a directive, since that may have skipped the last #line.
-    std::optional<std::size_t> shift;
+    // How far the lines have been moved. Not known after a directive, since that may have skipped the last #line.
+    std::size_t shift = 0;
+    bool known = false;
     for (const frontend::Span& token : raw.code) {
-        for (; directive != raw.directives.end() && directive->span.begin < token.begin; ++directive) shift.reset();
+        for (; directive != raw.directives.end() && directive->span.begin < token.begin; ++directive) known = false;
         const std::size_t start = text.substr(0, token.begin).find_last_not_of(" \t") + 1;
         if (start > 0 && !ends_line(text.substr(0, start))) continue;
         const std::size_t line = ported.breaks_before(text, start);
         if (line >= file.origins.size() || !file.origins[line].file) continue;
         const Location& origin = file.origins[line];
         const std::size_t original = source.breaks_before(origin.file->text, origin.offset);
-        if (shift == original - line) continue;
+        if (known && shift == original - line) continue;
         shift = original - line;
+        known = true;
         out += fmt::format("{}#line {} {}\n", text.substr(copied, start - copied), original + 1,
                            string_literal(std::filesystem::path(origin.file->name).lexically_normal().string()));
         copied = start;

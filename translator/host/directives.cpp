@@ -30,7 +30,7 @@ bool has_lasting_effect(const Directive& directive, const frontend::FileSites& f
 std::vector<Span> unmatched_parts(const std::vector<const Directive*>& directives, Span span) {
     std::vector<Span> parts;
     std::vector<Span> open;
-    std::optional<unsigned> leaving;
+    const Directive* leaving = nullptr;
     for (const Directive* directive : directives) {
         if (directive->opens()) {
             open.push_back(directive->span);
@@ -40,13 +40,13 @@ std::vector<Span> unmatched_parts(const std::vector<const Directive*>& directive
             open.back().end = directive->span.end;
             if (directive->name() == "endif") open.pop_back();
         } else if (directive->name() == "endif") {
-            parts.push_back({leaving.value_or(directive->span.begin), directive->span.end});
-            leaving.reset();
+            parts.push_back({(leaving ? leaving : directive)->span.begin, directive->span.end});
+            leaving = nullptr;
         } else if (!leaving) {
-            leaving = directive->span.begin;
+            leaving = directive;
         }
     }
-    if (leaving) parts.push_back({*leaving, span.end});
+    if (leaving) parts.push_back({leaving->span.begin, span.end});
     parts.insert(parts.end(), open.begin(), open.end());
     return parts;
 }
