@@ -46,12 +46,13 @@ cu2cl_port_fixture(conformance.port.planted_race "${CMAKE_CURRENT_SOURCE_DIR}/pl
 cu2cl_device_test(conformance.oclgrind.planted_race oclgrind NEEDS conformance.port.planted_race
     COMMAND bash -c "! report=$(\"$@\") && grep 'data race at local memory' <<<$report" - ${expect_no_races} "${program}")
 
-set(CU2CL_MORE_PROGRAMS "$ENV{CU2CL_MORE_PROGRAMS}" CACHE PATH "A folder of further CUDA programs, which print PASS")
-if(CU2CL_MORE_PROGRAMS)
-    file(GLOB programs CONFIGURE_DEPENDS "${CU2CL_MORE_PROGRAMS}/*.cu")
+set(CU2CL_MORE_PROGRAMS "$ENV{CU2CL_MORE_PROGRAMS}" CACHE STRING "Folders of further CUDA programs, which print PASS")
+foreach(folder IN LISTS CU2CL_MORE_PROGRAMS)
+    cmake_path(ABSOLUTE_PATH folder BASE_DIRECTORY "${PROJECT_SOURCE_DIR}")
+    file(GLOB programs CONFIGURE_DEPENDS "${folder}/*.cu")
     foreach(program IN LISTS programs)
-        cmake_path(GET program STEM name)
-        cu2cl_device_test(conformance.more.${name} dsp
+        string(REGEX MATCH "([^/]+)/+([^/]+)\\.cu$" match "${program}")
+        cu2cl_device_test(conformance.more.${CMAKE_MATCH_1}.${CMAKE_MATCH_2} dsp
             COMMAND "${CU2CL_HARNESS}/self-checking" "${PROJECT_BINARY_DIR}" "${program}" cpu fpga-emu dsp)
     endforeach()
-endif()
+endforeach()

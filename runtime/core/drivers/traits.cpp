@@ -29,7 +29,10 @@ struct Row {
 constexpr Row table[] = {
     {[](const Identity& d) { return d.is_gpu; }, [](DriverTraits& t) { t.runs_items_in_step = true; }},
     {[](const Identity& d) { return d.kind == "cpu"; },
-     [](DriverTraits& t) { t.runs_host_code = t.has_unlimited_arguments = true; }},
+     [](DriverTraits& t) {
+         t.device_class = "cpu";
+         t.runs_host_code = t.has_unlimited_arguments = true;
+     }},
     {[](const Identity& d) { return d.vendor.starts_with("Intel"); },
      [](DriverTraits& t) { t.compiler_settings = {"CL_CONFIG_CPU_TARGET_ARCH", "CL_CONFIG_USE_VECTORIZER"}; }},
     {[](const Identity& d) { return d.is_pocl(); },
