@@ -5,10 +5,12 @@
 
 #include <chrono>
 
+#include "base/system/descriptor.hpp"
 #include "base/system/environment.hpp"
 #include "base/text.hpp"
 #include "core/build/offline.hpp"
 #include "core/drivers/pocl_cache.hpp"
+#include "core/support/slow_notice.hpp"
 
 namespace cu2cl::runtime {
 namespace {
@@ -91,6 +93,10 @@ Handle<cl_program> build_program(Device& device, const std::string& source, cons
     }
     if (is_exporting()) offline.write({});  // first, for a device that then cannot build it
     const auto start = std::chrono::steady_clock::now();
+    std::optional<SlowNotice> notice;
+    if (system::is_terminal(system::standard_error)) {
+        notice.emplace(std::chrono::seconds(2), "still building " + name.label + " for " + device.label());
+    }
     Handle<cl_program> program;
     if (const std::optional<std::string> binary = cache_load(key)) program = load_binary(device, *binary, options);
     const bool cached = static_cast<bool>(program);
