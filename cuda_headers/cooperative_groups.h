@@ -1,7 +1,9 @@
-// Cooperative groups: blocks, tiles of a warp, and the threads of a warp that are together.
+// Cooperative groups: the grid, blocks, tiles of a block, and the threads of a warp that are together.
 #pragma once
 
 #include <type_traits>
+
+#include "cu2cl_detail/counting_barrier.h"
 
 namespace cooperative_groups {
 namespace details {
@@ -27,7 +29,26 @@ __device__ T from_lane(unsigned mask, T value, unsigned source) {
     }
 }
 
+// The runtime knows this variable by its name, and clears it before each launch that uses it.
+__device__ inline unsigned* grid_barrier() {
+    static unsigned cu2cl_grid_arrivals;
+    return &cu2cl_grid_arrivals;
+}
+
+// A barrier for each tile of several warps that a block can have: 16 of 64 threads, 8 of 128, and so on.
+constexpr unsigned tile_barrier_count = 32;
+__device__ inline unsigned* tile_barriers() {
+    __shared__ unsigned tile_arrivals[tile_barrier_count];
+    return tile_arrivals;
+}
+
 }  // namespace details
+
+// NVIDIA's tiles of several warps keep their state in this before compute capability 8.0. These have their own.
+template <unsigned MaxBlockSize = 1024>
+struct block_tile_memory {
+    char unused;
+};
 
 // A block or a part of a warp, told apart at run time.
 class thread_group {
@@ -63,9 +84,27 @@ public:
 
 class grid_group {
 public:
-    // Refused where it is called.
-    __device__ static void sync();
+    using arrival_token = unsigned;
+
     __device__ static bool is_valid() { return true; }
+    __device__ static arrival_token barrier_arrive() {
+        arrival_token token = 0;
+        __syncthreads();
+        if (details::rank_in_block() == 0) {
+            __threadfence();
+            token = cu2cl::parallel::arrive(details::grid_barrier(), block_rank(), num_blocks());
+        }
+        return token;
+    }
+    __device__ static void barrier_wait(arrival_token token) {
+        if (details::rank_in_block() == 0) {
+            cu2cl::parallel::wait_for_all(details::grid_barrier(), token);
+            __threadfence();
+        }
+        __syncthreads();
+    }
+    __device__ static void sync() { barrier_wait(barrier_arrive()); }
+
     __device__ static unsigned long long num_blocks() { return (unsigned long long)gridDim.x * gridDim.y * gridDim.z; }
     __device__ static unsigned long long block_rank() {
         return ((unsigned long long)blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
@@ -80,28 +119,21 @@ public:
     __device__ static dim3 dim_blocks() { return gridDim; }
 };
 
-template <unsigned Size, class Parent = void>
-class thread_block_tile {
-    static_assert(Size >= 1 && Size <= 32 && (Size & (Size - 1)) == 0,
-                  "cu2cl has tiles of 1, 2, 4, 8, 16 or 32 threads");
+namespace details {
 
+// The collective operations of a tile within one warp.
+template <unsigned Size>
+class TileOfLanes {
 public:
-    __device__ explicit thread_block_tile(unsigned parent_size) : parent_size_(parent_size) {}
-    template <class Other>
-    __device__ thread_block_tile(const thread_block_tile<Size, Other>& other) : parent_size_(other.parent_size_) {}
     __device__ operator thread_group() const { return thread_group(lanes(), Size, thread_rank()); }
 
-    __device__ static constexpr unsigned size() { return Size; }
-    __device__ static constexpr unsigned num_threads() { return Size; }
-    __device__ static unsigned thread_rank() { return details::rank_in_block() % Size; }
-    __device__ unsigned meta_group_rank() const { return details::rank_in_block() % parent_size_ / Size; }
-    __device__ unsigned meta_group_size() const { return (parent_size_ + Size - 1) / Size; }
-    __device__ static unsigned lanes() { return details::tile_mask(Size); }
+    __device__ static unsigned thread_rank() { return rank_in_block() % Size; }
+    __device__ static unsigned lanes() { return tile_mask(Size); }
     __device__ static void sync() { __syncwarp(lanes()); }
 
     template <class T>
     __device__ static T shfl(T value, unsigned source) {
-        return details::from_lane(lanes(), value, first_lane() + source % Size);
+        return from_lane(lanes(), value, first_lane() + source % Size);
     }
     template <class T>
     __device__ static T shfl_up(T value, unsigned distance) {
@@ -129,10 +161,70 @@ public:
     }
 
 private:
+    __device__ static unsigned first_lane() { return lane() & ~(Size - 1); }
+};
+
+// Those of a tile of several warps. Other tiles of its block need not take part.
+template <unsigned Size>
+class TileOfWarps {
+public:
+    static constexpr unsigned warps = Size / 32;
+
+    __device__ static unsigned thread_rank() { return rank_in_block() % Size; }
+    __device__ static void sync() {
+        __syncwarp();
+        if (lane() == 0) {
+            unsigned* const arrivals = tile_barriers() + (1024 + rank_in_block()) / Size;
+            __threadfence_block();
+            cu2cl::parallel::wait_for_all(arrivals, cu2cl::parallel::arrive(arrivals, thread_rank() / 32, warps));
+            __threadfence_block();
+        }
+        __syncwarp();
+    }
+
+    // In each warp, the lane `giver` offers its value. A thread gets that of the tile's warp number `warp`.
+    template <class T>
+    __device__ static T from_warp(T value, unsigned giver, unsigned warp) {
+        __shared__ unsigned warp_values[32][(sizeof(T) + 3) / 4];
+        if (lane() == giver) memcpy(warp_values[rank_in_block() / 32], &value, sizeof(T));
+        sync();
+        memcpy(&value, warp_values[rank_in_block() / Size * warps + warp], sizeof(T));
+        sync();
+        return value;
+    }
+
+    template <class T>
+    __device__ static T shfl(T value, unsigned source) {
+        return from_warp(value, source % 32, source % Size / 32);
+    }
+    __device__ static int any(int value) {
+        return __any_sync(~0u, from_warp(__any_sync(~0u, value), 0, lane() % warps));
+    }
+    __device__ static int all(int value) {
+        return __all_sync(~0u, from_warp(__all_sync(~0u, value), 0, lane() % warps));
+    }
+};
+
+}  // namespace details
+
+template <unsigned Size, class Parent = void>
+class thread_block_tile
+    : public std::conditional_t<(Size > 32), details::TileOfWarps<Size>, details::TileOfLanes<Size>> {
+    static_assert(Size >= 1 && Size <= 1024 && (Size & (Size - 1)) == 0, "a tile's size is a power of two, up to 1024");
+
+public:
+    __device__ explicit thread_block_tile(unsigned parent_size) : parent_size_(parent_size) {}
+    template <class Other>
+    __device__ thread_block_tile(const thread_block_tile<Size, Other>& other) : parent_size_(other.parent_size_) {}
+
+    __device__ static constexpr unsigned size() { return Size; }
+    __device__ static constexpr unsigned num_threads() { return Size; }
+    __device__ unsigned meta_group_rank() const { return details::rank_in_block() % parent_size_ / Size; }
+    __device__ unsigned meta_group_size() const { return (parent_size_ + Size - 1) / Size; }
+
+private:
     template <unsigned, class>
     friend class thread_block_tile;
-
-    __device__ static unsigned first_lane() { return details::lane() & ~(Size - 1); }
 
     unsigned parent_size_;
 };
@@ -201,6 +293,10 @@ constexpr unsigned largest_size<thread_block_tile<Size, Parent>> = Size;
 }  // namespace details
 
 __device__ inline thread_block this_thread_block() { return {}; }
+template <unsigned MaxBlockSize>
+__device__ thread_block this_thread_block(block_tile_memory<MaxBlockSize>&) {
+    return {};
+}
 __device__ inline grid_group this_grid() { return {}; }
 __device__ inline thread_block_tile<1> this_thread() { return thread_block_tile<1>(1); }
 __device__ inline coalesced_group coalesced_threads() { return coalesced_group(__activemask()); }
@@ -208,6 +304,12 @@ __device__ inline coalesced_group coalesced_threads() { return coalesced_group(_
 template <unsigned Size, class Parent>
 __device__ thread_block_tile<Size, Parent> tiled_partition(const Parent& parent) {
     static_assert(!std::is_same<Parent, coalesced_group>::value, "a coalesced group has no tiles of a fixed size");
+    if constexpr (Size > 32 && std::is_same<Parent, thread_block>::value) {
+        // Some warps may still be at the barrier of an earlier tile.
+        parent.sync();
+        if (parent.thread_rank() < details::tile_barrier_count) details::tile_barriers()[parent.thread_rank()] = 0;
+        parent.sync();
+    }
     return thread_block_tile<Size, Parent>(parent.size());
 }
 

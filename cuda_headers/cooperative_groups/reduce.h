@@ -9,8 +9,14 @@ template <unsigned Size, class Parent, class T, class Operation>
 __device__ auto reduce(const thread_block_tile<Size, Parent>& tile, T value, Operation operation)
     -> decltype(operation(value, value)) {
     decltype(operation(value, value)) total = value;
-    for (unsigned distance = Size / 2; distance > 0; distance /= 2)
-        total = operation(total, tile.shfl_xor(total, distance));
+    if constexpr (Size > 32) {
+        total = reduce(tiled_partition<32>(tile), total, operation);
+        total =
+            reduce(tiled_partition<Size / 32>(tile), tile.from_warp(total, 0, details::lane() % tile.warps), operation);
+    } else {
+        for (unsigned distance = Size / 2; distance > 0; distance /= 2)
+            total = operation(total, tile.shfl_xor(total, distance));
+    }
     return total;
 }
 

@@ -1,25 +1,67 @@
 // The API for kernels: launches, attributes and occupancy.
 #include <cu2cl/runtime.h>
 
-#include <algorithm>
+#include <span>
 
 #include "api/runtime.hpp"
 #include "core/device/properties.hpp"
 #include "core/launch/checks.hpp"
+#include "core/launch/residency.hpp"
 
 using namespace cu2cl::runtime;
+
+namespace {
+
+void launch(Runtime& state, const void* kernel, const cu2clLaunchConfig_t& config, void** arguments, bool cooperative) {
+    const dim3 grid = config.gridDim;
+    const dim3 block = config.blockDim;
+    const Geometry geometry{{grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, config.dynamicSmemBytes};
+    try {
+        if (cooperative) {
+            const RegisteredKernel& registered = state.registry.ready_kernel(kernel);
+            check_launch(registered, geometry, arguments);
+            check_residency(registered, geometry);
+        }
+        state.launcher.launch(kernel, geometry, arguments, config.stream);
+    } catch (const PortError&) {
+        // Even for lack of memory, which CUDA would have reported from the allocation.
+        note_unseen_failure();
+        throw;
+    }
+}
+
+bool is_cooperative(const cu2clLaunchConfig_t& config) {
+    require(config.attrs != nullptr || config.numAttrs == 0, "the launch's attributes are null");
+    bool cooperative = false;
+    for (const cu2clLaunchAttribute& attribute : std::span(config.attrs, config.numAttrs)) {
+        require(attribute.id == cu2clLaunchAttributeIgnore || attribute.id == cu2clLaunchAttributeCooperative ||
+                    attribute.id == cu2clLaunchAttributePriority,
+                "an attribute of the launch is unknown");
+        if (attribute.id == cu2clLaunchAttributeCooperative) cooperative = attribute.val.cooperative != 0;
+    }
+    return cooperative;
+}
+
+}  // namespace
 
 cu2clError_t cu2clLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared_bytes,
                                cu2clStream_t stream) {
     return api_call([&](Runtime& state) {
-        const Geometry geometry{{grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, shared_bytes};
-        try {
-            state.launcher.launch(kernel, geometry, arguments, stream);
-        } catch (const PortError&) {
-            // Even for lack of memory, which CUDA would have reported from the allocation.
-            note_unseen_failure();
-            throw;
-        }
+        launch(state, kernel, {grid, block, shared_bytes, stream, nullptr, 0}, arguments, false);
+    });
+}
+
+cu2clError_t cu2clLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
+                                          size_t shared_bytes, cu2clStream_t stream) {
+    return api_call([&](Runtime& state) {
+        launch(state, kernel, {grid, block, shared_bytes, stream, nullptr, 0}, arguments, true);
+    });
+}
+
+cu2clError_t cu2clLaunchKernelExC(const cu2clLaunchConfig_t* config, const void* kernel, void** arguments) {
+    return api_call([&](Runtime& state) {
+        require(config != nullptr, "the launch's configuration is null");
+        launch(state, kernel, *config, arguments, is_cooperative(*config));
     });
 }
 
@@ -85,15 +127,7 @@ cu2clError_t cu2clOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks
     return api_call([&](Runtime& state) {
         int& result = output(blocks);
         require(block_size > 0 && flags <= cu2clOccupancyDisableCachingOverride, "the block size or flags are invalid");
-        const RegisteredKernel& registered = state.registry.ready_kernel(kernel);
-        const cu2clDeviceProp& device = properties_of(*registered.built->device);
-        result = 0;
-        const auto threads = static_cast<std::size_t>(block_size);
-        if (threads > block_limit(registered) || shared_bytes > dynamic_shared_limit(registered)) return;
-        const auto whole_warps = static_cast<int>(round_up(threads, static_cast<std::size_t>(device.warpSize)));
-        result = std::clamp(device.maxThreadsPerMultiProcessor / whole_warps, 1, device.maxBlocksPerMultiProcessor);
-        if (const std::size_t shared = registered.built->info->static_shared_bytes + shared_bytes; shared != 0) {
-            result = std::min(result, static_cast<int>(device.sharedMemPerMultiprocessor / shared));
-        }
+        result = blocks_per_multiprocessor(state.registry.ready_kernel(kernel), state.devices.own(),
+                                           static_cast<std::size_t>(block_size), shared_bytes);
     });
 }

@@ -77,6 +77,12 @@ CU2CL_PER_THREAD(cu2clLaunchKernel,
                  (const void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared_bytes,
                   cu2clStream_t stream),
                  kernel, grid, block, arguments, shared_bytes, stream)
+CU2CL_PER_THREAD(cu2clLaunchCooperativeKernel,
+                 (const void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared_bytes,
+                  cu2clStream_t stream),
+                 kernel, grid, block, arguments, shared_bytes, stream)
+CU2CL_PER_THREAD(cu2clLaunchKernelExC, (const cu2clLaunchConfig_t* config, const void* kernel, void** arguments),
+                 config, kernel, arguments)
 CU2CL_PER_THREAD(cu2clStreamBeginCapture, (cu2clStream_t stream, cu2clStreamCaptureMode mode), stream, mode)
 CU2CL_PER_THREAD(cu2clStreamEndCapture, (cu2clStream_t stream, cu2clGraph_t* graph), stream, graph)
 CU2CL_PER_THREAD(cu2clStreamIsCapturing, (cu2clStream_t stream, cu2clStreamCaptureStatus* status), stream, status)

@@ -79,6 +79,7 @@ cu2clDeviceProp describe(const Device& device) {
     p.deviceOverlap = p.asyncEngineCount = p.concurrentKernels = device.traits.simulated ? 0 : 1;
     p.canMapHostMemory = p.unifiedAddressing = p.managedMemory = p.concurrentManagedAccess = 1;
     p.hostRegisterSupported = p.canUseHostPointerForRegisteredMem = p.memoryPoolsSupported = 1;
+    p.cooperativeLaunch = 1;
     if (device.traits.has_cuda_attributes) describe_cuda_gpu(device, p);
     return p;
 }

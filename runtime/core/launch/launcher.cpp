@@ -5,6 +5,7 @@
 #include "core/faults/kernel_faults.hpp"
 #include "core/launch/checks.hpp"
 #include "core/launch/enqueue.hpp"
+#include "core/launch/grid_barrier.hpp"
 #include "core/support/threads.hpp"
 
 namespace cu2cl::runtime {
@@ -133,6 +134,7 @@ void Launcher::launch(const void* kernel, const Geometry& geometry, void** argum
                                              nullptr},
                                             info));
     }
+    reset_grid_barrier(registered, target);
     if (LaunchHook* hook = hook_for(info)) {
         // Taken twice, the lock lets no other thread in while the hook waits.
         const std::scoped_lock lock(runtime_mutex());

@@ -39,6 +39,8 @@
 #define cu2clEventRecord cu2clEventRecord_ptsz
 #define cu2clEventRecordWithFlags cu2clEventRecordWithFlags_ptsz
 #define cu2clLaunchKernel cu2clLaunchKernel_ptsz
+#define cu2clLaunchCooperativeKernel cu2clLaunchCooperativeKernel_ptsz
+#define cu2clLaunchKernelExC cu2clLaunchKernelExC_ptsz
 #define cu2clStreamBeginCapture cu2clStreamBeginCapture_ptsz
 #define cu2clStreamEndCapture cu2clStreamEndCapture_ptsz
 #define cu2clStreamIsCapturing cu2clStreamIsCapturing_ptsz

@@ -163,8 +163,38 @@ cu2clError_t cu2clEventElapsedTime(float* milliseconds, cu2clEvent_t start, cu2c
 
 /* Kernels. A `kernel` is the address of the kernel's host function. */
 
+typedef enum cu2clLaunchAttributeID {
+    cu2clLaunchAttributeIgnore = 0,
+    cu2clLaunchAttributeCooperative = 2,
+    cu2clLaunchAttributePriority = 8,
+} cu2clLaunchAttributeID;
+
+typedef union cu2clLaunchAttributeValue {
+    char pad[64];
+    int cooperative;
+    int priority;
+} cu2clLaunchAttributeValue;
+
+typedef struct cu2clLaunchAttribute {
+    cu2clLaunchAttributeID id;
+    char pad[4];
+    cu2clLaunchAttributeValue val;
+} cu2clLaunchAttribute;
+
+typedef struct cu2clLaunchConfig_t {
+    dim3 gridDim;
+    dim3 blockDim;
+    size_t dynamicSmemBytes;
+    cu2clStream_t stream;
+    cu2clLaunchAttribute* attrs;
+    unsigned int numAttrs;
+} cu2clLaunchConfig_t;
+
 cu2clError_t cu2clLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared_bytes,
                                cu2clStream_t stream);
+cu2clError_t cu2clLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
+                                          size_t shared_bytes, cu2clStream_t stream);
+cu2clError_t cu2clLaunchKernelExC(const cu2clLaunchConfig_t* config, const void* kernel, void** arguments);
 cu2clError_t cu2clFuncGetAttributes(cu2clFuncAttributes* attributes, const void* kernel);
 cu2clError_t cu2clFuncSetAttribute(const void* kernel, cu2clFuncAttribute attribute, int value);
 cu2clError_t cu2clFuncSetCacheConfig(const void* kernel, cu2clFuncCache config);

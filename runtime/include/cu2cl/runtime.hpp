@@ -127,6 +127,22 @@ cu2clError_t cu2clLaunchKernel(Kernel* kernel, dim3 grid, dim3 block, void** arg
 }
 
 template <class Kernel>
+cu2clError_t cu2clLaunchCooperativeKernel(Kernel* kernel, dim3 grid, dim3 block, void** arguments,
+                                          size_t shared_bytes = 0, cu2clStream_t stream = nullptr) {
+    return cu2clLaunchCooperativeKernel(cu2cl::detail::kernel_address(kernel), grid, block, arguments, shared_bytes,
+                                        stream);
+}
+
+template <class... Parameters, class... Arguments>
+cu2clError_t cu2clLaunchKernelEx(const cu2clLaunchConfig_t* config, void (*kernel)(Parameters...),
+                                 Arguments&&... arguments) {
+    return [&](Parameters... parameters) {
+        void* addresses[] = {static_cast<void*>(__builtin_addressof(parameters))..., nullptr};
+        return cu2clLaunchKernelExC(config, cu2cl::detail::kernel_address(kernel), addresses);
+    }(static_cast<Arguments&&>(arguments)...);
+}
+
+template <class Kernel>
 cu2clError_t cu2clFuncGetAttributes(cu2clFuncAttributes* attributes, Kernel* kernel) {
     return cu2clFuncGetAttributes(attributes, cu2cl::detail::kernel_address(kernel));
 }

@@ -10,7 +10,6 @@ __global__ void recursion(int *p) { *p = depth(*p); }
 __global__ void moved_object(int *p) { *p = ring().self != nullptr; }
 __global__ void allocation(int **p) { *p = (int *)malloc(4); }  // error: cannot allocate memory
 __global__ void object_allocation(int **p) { *p = new int; }  // error: cannot allocate memory
-__global__ void grid_sync() { cooperative_groups::this_grid().sync(); }  // error: cannot wait for each other
 __global__ void parent(int *p) { recursion<<<1, 1>>>(p); }  // error: cannot launch another
 __global__ void timing(long long *p) { *p = clock64(); }  // error: has no clock
 __global__ void function_pointer(int (*f)(int), int *p) { *p = f(twice(*p)); }  // error: cannot be shared with the host

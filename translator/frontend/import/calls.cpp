@@ -42,8 +42,6 @@ constexpr Missing missing_functions[] = {
     {"clock$ clock64$", "OpenCL C has no clock", "time the kernel with events"},
     {"alloca$ __builtin_alloca", "OpenCL C cannot allocate on the stack", "use an array of the largest size"},
     {"nvcuda::wmma", "OpenCL has no tensor cores", leave_in_cuda},
-    {"cooperative_groups::grid_group::sync", "the blocks of an OpenCL kernel cannot wait for each other",
-     "split the kernel here into two launches, or leave it in CUDA with --only"},
     {"cudaDeviceSynchronize cudaStream cudaEvent cudaLaunch cudaGetLastError",
      "an OpenCL 1.2 kernel cannot call the runtime", leave_in_cuda},
 };
