@@ -21,7 +21,7 @@ auto interface_of(const ParameterInfo& parameter) { return std::tie(parameter.si
 /// A buffer is known by its place and its elements, and a variable by its name.
 auto interface_of(const ArgumentInfo& argument) {
     const bool is_variable = argument.kind == ArgumentKind::variable;
-    return std::tuple(argument.kind, argument.parameter, argument.offset, argument.axis, argument.size,
+    return std::tuple(argument.kind, argument.parameter, argument.offset,
                       is_variable ? argument.name : argument.element, is_variable ? "" : argument.points_to);
 }
 
@@ -30,15 +30,25 @@ bool agree(const std::vector<Item>& a, const std::vector<Item>& b) {
     return std::ranges::equal(a, b, [](const Item& x, const Item& y) { return interface_of(x) == interface_of(y); });
 }
 
+/// A kept file keeps its manifest too, so the arguments that only serve its schedule need not agree.
+std::vector<ArgumentInfo> program_arguments(const KernelInfo& kernel) {
+    std::vector<ArgumentInfo> arguments = kernel.arguments;
+    std::erase_if(arguments, [](const ArgumentInfo& one) {
+        return one.is_launch_size() || one.kind == ArgumentKind::local || one.kind == ArgumentKind::log ||
+               one.kind == ArgumentKind::residents;
+    });
+    return arguments;
+}
+
 bool has_interface_of(const Manifest& manifest, const Manifest& other) {
     const auto has_type = [&](const TypeInfo& wanted) {
         const TypeInfo* type = manifest.find_type(wanted.name);
         return type != nullptr && type->size == wanted.size && agree(type->fields, wanted.fields);
     };
     const auto has_kernel = [&](const KernelInfo& wanted) {
-        const KernelInfo* kernel = find_by(manifest.kernels, &KernelInfo::entry, wanted.entry);
+        const KernelInfo* kernel = manifest.find_kernel(wanted.name);
         return kernel != nullptr && agree(kernel->parameters, wanted.parameters) &&
-               agree(kernel->arguments, wanted.arguments);
+               agree(program_arguments(*kernel), program_arguments(wanted));
     };
     return std::ranges::all_of(other.types, has_type) && std::ranges::all_of(other.kernels, has_kernel);
 }

@@ -77,6 +77,7 @@ enum class ArgumentKind : std::uint8_t {
     pointer_table,
     log,
     value_buffer,
+    residents,
     block_size,
     grid_size,
     global_size,
@@ -92,6 +93,9 @@ struct ArgumentInfo {
     std::size_t axis = 0;
     /// Of a `local`; of a `dynamic_shared`, what it needs beyond the launch's size.
     std::size_t size = 0;
+    /// Of `residents`: what a block that is set aside takes, and each of its threads.
+    std::size_t block_bytes = 0;
+    std::size_t thread_bytes = 0;
     /// Of a buffer, or of the variable.
     std::string name;
     /// The type of a buffer's or a variable's elements.
@@ -110,6 +114,7 @@ enum class Need : std::uint8_t {
     nvidia_form,
     irregular_loops,
     general_barriers,
+    whole_warps,
 };
 
 struct KernelInfo {
@@ -124,6 +129,8 @@ struct KernelInfo {
     unsigned max_threads = 0;
     std::set<Need> needs;
     bool uses_atomics = false;
+    /// Whether it may wait in a loop for another block, another kernel or the host.
+    bool polls = false;
     /// Nonzero for a single work-item.
     std::size_t loop_axes = 0;
     /// Zeros for no limit.

@@ -128,6 +128,9 @@ ArgumentInfo parse_argument(const Json& json, const KernelInfo& kernel, const Ma
         argument.size = natural(json.at("size"));
     } else if (argument.kind == dynamic_shared) {
         argument.size = natural_or(json, "size", 0);
+    } else if (argument.kind == residents) {
+        argument.block_bytes = natural(json.at("block_bytes"));
+        argument.thread_bytes = natural(json.at("thread_bytes"));
     } else if (argument.is_launch_size()) {
         argument.axis = natural(json.at("axis"));
         if (argument.axis > 2) reject("an argument of " + kernel.name + " names no axis");
@@ -145,6 +148,7 @@ KernelInfo parse_kernel(const Json& json, const Manifest& manifest) {
     kernel.static_shared_bytes = natural_or(json, "static_shared_bytes", 0);
     kernel.max_threads = static_cast<unsigned>(natural_or(json, "max_threads", 0));
     kernel.uses_atomics = json.value("uses_atomics", false);
+    kernel.polls = json.value("polls", false);
     kernel.loop_axes = natural_or(json, "loop_axes", 0);
     kernel.distinct_buffers = json.value("distinct_buffers", false);
     kernel.loops_over_block = json.value("loops_over_block", false);

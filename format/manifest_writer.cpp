@@ -61,6 +61,8 @@ Json json_of(const ArgumentInfo& argument) {
     add_for(out, {buffer, variable}, "const", argument.is_const);
     add_for(out, {local}, "size", argument.size);
     if (argument.size != 0) add_for(out, {dynamic_shared}, "size", argument.size);
+    add_for(out, {residents}, "block_bytes", argument.block_bytes);
+    add_for(out, {residents}, "thread_bytes", argument.thread_bytes);
     add_for(out, {block_size, grid_size, global_size}, "axis", argument.axis);
     return out;
 }
@@ -89,6 +91,7 @@ Json json_of(const KernelInfo& kernel) {
              {"max_threads", kernel.max_threads},
              {"needs", list_of(kernel.needs)},
              {"uses_atomics", kernel.uses_atomics}};
+    add_if_set(out, "polls", kernel.polls);
     add_if_set(out, "loop_axes", kernel.loop_axes);
     add_if_set(out, "max_block", kernel.max_block);
     add_if_set(out, "distinct_buffers", kernel.distinct_buffers);
@@ -102,10 +105,12 @@ Json json_of(const KernelInfo& kernel) {
 std::string manifest_text(const Manifest& manifest) {
     const bool has_initial_values =
         std::ranges::any_of(manifest.variables, [](const VariableInfo& one) { return one.initial.has_value(); });
+    const bool has_residents = std::ranges::any_of(
+        manifest.kernels, [](const KernelInfo& one) { return one.find(ArgumentKind::residents) != nullptr; });
     Json types = Json::object();
     for (const TypeInfo& type : manifest.types)
         types[type.name] = {{"size", type.size}, {"fields", list_of(type.fields)}};
-    Json out{{"format", has_initial_values ? 2 : 1},
+    Json out{{"format", has_initial_values || has_residents ? 2 : 1},
              {"target", manifest.target},
              {"runs_on", manifest.runs_on},
              {"opencl_c", manifest.opencl_c},

@@ -14,13 +14,13 @@ constexpr auto names_of(Access /*any*/) {
 
 constexpr auto names_of(ArgumentKind /*any*/) {
     return std::to_array<std::string_view>({"value", "buffer", "buffer_offset", "variable", "dynamic_shared", "local",
-                                            "pointer_table", "log", "value_buffer", "block_size", "grid_size",
-                                            "global_size"});
+                                            "pointer_table", "log", "value_buffer", "residents", "block_size",
+                                            "grid_size", "global_size"});
 }
 
 constexpr auto names_of(Need /*any*/) {
-    return std::to_array<std::string_view>(
-        {"fp64", "int64_atomics", "pointer_differences", "nvidia_form", "irregular_loops", "general_barriers"});
+    return std::to_array<std::string_view>({"fp64", "int64_atomics", "pointer_differences", "nvidia_form",
+                                            "irregular_loops", "general_barriers", "whole_warps"});
 }
 
 }  // namespace cu2cl::format

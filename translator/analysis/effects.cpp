@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "analysis/variables.hpp"
 #include "ir/builtins/table.hpp"
 #include "ir/query.hpp"
 #include "ir/walk.hpp"
@@ -34,17 +35,7 @@ void Effects::add(const Effects& other) {
 
 bool Effects::conflicts_with(const Effects& other) const { return disturbs(*this, other) || disturbs(other, *this); }
 
-void EffectAnalysis::enter(const ir::Function& function) {
-    std::map<const ir::Variable*, int> addresses;
-    ir::for_each_expr(function.body, [&](const Expr& expr) {
-        if (expr.is(Kind::AddressOf) || expr.is(Kind::Decay)) ++addresses[ir::root_variable(expr[0])];
-        if (expr.is(Kind::Index) && expr[0].is(Kind::Decay)) --addresses[ir::root_variable(expr[0][0])];
-    });
-    escaped_.clear();
-    for (const auto& [variable, count] : addresses) {
-        if (count > 0) escaped_.insert(variable);
-    }
-}
+void EffectAnalysis::enter(const ir::Function& function) { escaped_ = addressed_variables(function.body); }
 
 void EffectAnalysis::add_access(const Expr& place, bool is_write, Effects& effects) const {
     const ir::Variable* variable = ir::root_variable(place);

@@ -4,35 +4,40 @@
 #include <map>
 
 #include "ir/builtins/table.hpp"
-#include "ir/walk.hpp"
+#include "ir/ir.hpp"
 
 namespace cu2cl::analysis {
 
 class Synchronization {
 public:
-    /// Whether this very expression waits. With `block_wide`, an exchange within a warp does not count.
-    bool waits(const ir::Expr& expr, bool block_wide = false) {
-        if (expr.builtin) {
-            return expr.builtin->synchronizes() &&
-                   !(block_wide && expr.builtin->effect >= builtins::Effect::WarpBarrier);
-        }
-        if (!expr.callee) return false;
-        const std::pair key(expr.callee, block_wide);
-        const auto known = functions_.find(key);
-        if (known != functions_.end()) return known->second;
-        const bool found = is_in(expr.callee->body, block_wide);
-        functions_.emplace(key, found);
-        return found;
-    }
+    enum class Scope {
+        /// Barriers, warp operations and polls.
+        Any,
+        /// Only the barriers of the whole block, and not those that resumable threads pass by themselves.
+        Block,
+    };
 
-    /// For an expression, a statement or a block.
-    template <class Tree>
-    bool is_in(const Tree& tree, bool block_wide = false) {
-        return ir::any_expr(tree, [&](const ir::Expr& expr) { return waits(expr, block_wide); });
-    }
+    explicit Synchronization(Scope scope = Scope::Any) : scope_(scope) {}
+
+    /// Whether this very expression waits.
+    bool waits(const ir::Expr& expr);
+    bool is_in(const ir::Expr& expr);
+    bool is_in(const ir::Stmt& stmt);
+    bool is_in(const ir::Block& block);
 
 private:
-    std::map<std::pair<ir::Function*, bool>, bool> functions_;
+    Scope scope_;
+    std::map<const ir::Function*, bool> functions_;
 };
+
+/// The barrier, warp operation or poll that is the whole of a statement, or of its one initialiser; else null.
+const ir::Expr* meeting_of(const ir::Stmt& stmt);
+
+/// Whether the whole block takes part in that.
+inline bool is_block_wide(const ir::Expr& meeting) { return meeting.builtin->effect < builtins::Effect::WarpBarrier; }
+
+inline bool is_poll(const ir::Expr& expr) {
+    return is(expr, builtins::Id::PollBlock) || is(expr, builtins::Id::PollGrid);
+}
 
 }  // namespace cu2cl::analysis

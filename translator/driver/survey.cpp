@@ -68,13 +68,12 @@ void judge_form(const pipeline::LoweredForm& lowered, const Location& where, Ver
     for (const passes::LeftOut& one : lowered.report.left_out)
         add(one.runs_as_portable ? verdict.costs : verdict.blockers, warning_for(one, form));
     for (const Diagnostic& warning : lowered.report.warnings) add(verdict.costs, warning);
+    for (const Diagnostic& cost : lowered.report.costs) add(verdict.costs, cost);
     if (lowered.module->kernels.empty()) return;
     const ir::Kernel& kernel = lowered.module->kernels[0];
     // Only NVIDIA's compiler reads this form's PTX.
     if (form.has_warps) return add_lookup_cost(kernel, verdict.costs);
     check_source(lowered.source(), where, verdict);
-    if (!kernel.form.why_ndrange.empty())
-        add(verdict.costs, {where, "it stays an NDRange, " + kernel.form.why_ndrange, ""});
     if (!form.cost_of_doubles.cause.empty() && analysis::needs_of(kernel).doubles)
         add(verdict.costs, {where, form.cost_of_doubles.cause, form.cost_of_doubles.way_out});
 }

@@ -32,7 +32,7 @@ FpgaChoice read_choice(const std::vector<std::string>& words) {
     FpgaChoice choice;
     for (const std::string& word : words) {
         if (word == "single" || word == "ndrange") {
-            choice.design = word == "single" ? FpgaChoice::Design::SingleWorkItem : FpgaChoice::Design::NDRange;
+            choice.wants_ndrange = word == "ndrange";
         } else if (word == "aliased") {
             choice.buffers_may_alias = true;
         } else if (choice.block = read_block(word); choice.block[0] == 0) {
@@ -63,7 +63,7 @@ Forms requested_forms(const TranslationRequest& request) {
     std::vector<std::string> known;
     Forms requested;
     for (const pipeline::Form& form : pipeline::all_forms()) {
-        const bool is_wanted = known.empty() || (request.wants_usual_forms && form.is_usual) ||
+        const bool is_wanted = form.is_always_made || (request.wants_usual_forms && form.is_usual) ||
                                std::ranges::count(request.targets, form.name()) > 0;
         if (is_wanted) requested.push_back(&form);
         known.push_back(form.name());

@@ -112,6 +112,7 @@ Record* Copier::add_copy(const Record& record) {
                                                      record.is_overaligned,
                                                      record.is_parameter,
                                                      record.may_alias,
+                                                     record.is_support_code,
                                                      record.size,
                                                      record.alignment,
                                                      {}});

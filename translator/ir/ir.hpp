@@ -169,6 +169,8 @@ struct Variable {
     bool is_temporary = false;
     /// The source has no such variable. Unlike a temporary, it may be an object that lives on.
     bool is_made_up = false;
+    /// An array that a schedule has made, with an element for each thread of the block.
+    bool is_per_thread = false;
     /// Proved the same in all threads that run. Masks hide that from a later analysis.
     bool is_uniform = false;
     /// Whether a kernel's parameter is the only way to its memory: in any launch, or in those with distinct buffers.
@@ -207,8 +209,7 @@ struct Stmt {
         Expression,
         Declaration,
         Block,
-        /// Statements that each thread of a block runs in turn, before they get their loops. Only the threads of
-        /// `stride` that are below `value`, if there is one, need to.
+        /// Statements that threads run in turn, before they get their loops; `scope` says which threads.
         Region,
         If,
         For,
@@ -222,6 +223,26 @@ struct Stmt {
         Break,
         Continue,
         Return,
+    };
+
+    enum class Scope {
+        /// Those of the block, or only those of `stride` that are below `value`.
+        Threads,
+        /// The warps, or only those that begin below `value`. Its statements run once for each, but for its regions.
+        Warps,
+        /// Those of a warp, or only those of `stride` that are in the mask `value`.
+        Lanes,
+        /// Whichever the scheduler at address `value` chooses. The block runs `otherwise` each time that they stall.
+        Resumable,
+    };
+
+    /// How threads go through a Block.
+    enum class Flow {
+        Structured,
+        /// It has gotos, and all their labels.
+        Gotos,
+        /// Each goes its own way, and they meet wherever they stand. `value` is the log, if they can deadlock.
+        Resumable,
     };
 
     Kind kind = Kind::Empty;
@@ -240,13 +261,12 @@ struct Stmt {
     std::string label;
     LoopHints hints;
     ThreadStride stride;
-    /// A Block that converge_barriers made of an if without an else. It begins by declaring the branch's mask, and a
-    /// thread whose mask is false from the start changes nothing outside it.
-    bool is_masked_branch = false;
+    Scope scope = Scope::Threads;
+    Flow flow = Flow::Structured;
     /// Whether the user put braces round the body, and else whether it began on the line of its head.
     bool braced = true;
     bool same_line = false;
-    /// A Return that only spares a thread what follows a failed assert, and may be dropped.
+    /// A Return of a thread that has failed an assert, on its way out of the kernel. Nobody uses its value.
     bool after_failure = false;
 
     bool is(Kind other) const { return kind == other; }
@@ -315,7 +335,8 @@ struct Argument {
         PointerTable,
         Log,
         ValueBuffer,
-        LaunchSize
+        LaunchSize,
+        Residents,
     };
 
     Kind kind = Kind::Value;
@@ -326,6 +347,9 @@ struct Argument {
     Query query = Query::GlobalSize;
     /// Of a Local or DynamicShared: further room, in which to align it.
     std::uint64_t spare_bytes = 0;
+    /// Of Residents: what a block that is set aside takes, and each of its threads.
+    std::uint64_t block_bytes = 0;
+    std::uint64_t thread_bytes = 0;
 };
 
 struct Kernel {
@@ -351,16 +375,26 @@ struct Kernel {
     bool has_plain_barriers = true;
     /// Whether it has barriers, and loops that not all threads go round together.
     bool has_irregular_loops = false;
+    /// It waits in a loop for another block, another kernel or the host.
+    bool polls = false;
+    /// It is exact only if each warp lies within one row of the block.
+    bool needs_whole_warps = false;
     /// It has inline PTX, and no body in this form.
     bool needs_nvidia = false;
 
     /// Set by a target, for add_entries and the manifest.
     struct Form {
+        /// Whether cu2cl schedules its threads. It then calls no function that waits.
+        bool is_scheduled = false;
+        /// Of a scheduled kernel: the axes along which it tells threads apart, and those that it names at all.
+        unsigned thread_axes = 1;
+        unsigned named_axes = 1;
         /// Whether the kernel must not be called from a wrapper.
         bool is_own_entry = false;
         /// Nonzero for a single work-item, which loops over this many axes of the launch.
         unsigned loop_axes = 0;
-        std::vector<std::pair<Variable*, Argument>> launch_sizes;
+        /// Arguments that only its loops need.
+        std::vector<std::pair<Variable*, Argument>> loop_arguments;
         /// Zeros for no limit.
         std::array<unsigned, 3> max_block{};
         bool has_distinct_buffers = false;
@@ -368,8 +402,6 @@ struct Kernel {
         bool loops_over_block = false;
         /// Its CU2CL_KERNEL, from 1, if the runtime may build it for particular launches.
         unsigned number = 0;
-        /// Why an FPGA gets it as an NDRange, as the end of a sentence.
-        std::string why_ndrange;
 
         bool is_looped() const { return loops_over_block || loop_axes != 0; }
     } form;

@@ -84,6 +84,8 @@ struct Record {
     bool is_parameter = false;
     /// Whether an access to one, or to a member, may touch an object of another type.
     bool may_alias = false;
+    /// Support code defines it, so it has no fields here, and its size is an upper bound.
+    bool is_support_code = false;
     std::uint64_t size = 0;
     std::uint64_t alignment = 1;
     std::vector<std::unique_ptr<Field>> fields;

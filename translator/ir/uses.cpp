@@ -65,7 +65,7 @@ private:
     }
 
     void define(Record* record) {
-        if (!seen_.insert(record).second) return;
+        if (record->is_support_code || !seen_.insert(record).second) return;
         for (const auto& field : record->fields) add(field->type, false, true);
         defined_.insert(record);
         uses_.types.emplace_back(record, nullptr);

@@ -69,9 +69,11 @@ public:
 
     /// `kernel` is the one whose body the function is, if any.
     void run(const Kernel* kernel) {
+        // Its meetings are replaced, and never completed.
+        if (kernel && kernel->form.is_scheduled) stage_ = without(stage_, Stage::CompleteCalls);
         // They are its parameters in all but name, until it gets an entry.
-        for (std::size_t i = 0; kernel && i < kernel->form.launch_sizes.size(); ++i)
-            visible_.insert(kernel->form.launch_sizes[i].first);
+        for (std::size_t i = 0; kernel && i < kernel->form.loop_arguments.size(); ++i)
+            visible_.insert(kernel->form.loop_arguments[i].first);
         visible_.insert(function_.parameters.begin(), function_.parameters.end());
         check_block(function_.body, {});
         for (const Stmt* jump : gotos_) require(labels_.contains(jump->label), jump->where, "a goto without its label");
@@ -185,7 +187,7 @@ private:
 void check_looped(const Kernel& kernel) {
     for (const Function* function : call_tree(kernel.body)) {
         for_each_expr(function->body, [&](const Expr& expr) {
-            if (expr.builtin && expr.builtin->synchronizes() && !expr.builtin->works_for_block)
+            if (expr.builtin && expr.builtin->synchronizes())
                 report_fault("a barrier in a looped form", *function, expr.where);
             if (expr.is(Kind::WorkItem) && (expr.query == Query::LocalId || expr.query == Query::GlobalId))
                 report_fault("a work-item's id in a looped form", *function, expr.where);

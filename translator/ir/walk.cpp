@@ -1,7 +1,5 @@
 #include "ir/walk.hpp"
 
-#include <set>
-
 namespace cu2cl::ir {
 namespace {
 
@@ -28,6 +26,15 @@ std::vector<Function*> reachable_functions(const Module& module) {
         collect(kernel.entry, seen, order);
     }
     return order;
+}
+
+std::set<const Function*> scheduled_functions(const Module& module) {
+    std::set<Function*> seen;
+    std::vector<Function*> order;
+    for (const Kernel& kernel : module.kernels) {
+        if (kernel.form.is_scheduled) collect(kernel.body, seen, order);
+    }
+    return {order.begin(), order.end()};
 }
 
 std::vector<Variable*> variables_of(const Function& function) {

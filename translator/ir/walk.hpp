@@ -1,6 +1,7 @@
 // Traversals of the IR. Those that are templates serve const and mutable trees alike.
 #pragma once
 
+#include <set>
 #include <type_traits>
 
 #include "ir/ir.hpp"
@@ -70,6 +71,9 @@ bool has_statement(const Tree& tree, Stmt::Kind kind) {
 std::vector<Function*> call_tree(Function* root);
 /// The same for all kernels and their entries.
 std::vector<Function*> reachable_functions(const Module& module);
+
+/// The scheduled kernels, and all that they call.
+std::set<const Function*> scheduled_functions(const Module& module);
 
 /// Parameters, then declared variables.
 std::vector<Variable*> variables_of(const Function& function);

@@ -22,6 +22,8 @@ struct Report {
     std::vector<LeftOut> left_out;
     /// Of what is costly in this form.
     Diagnostics warnings;
+    /// The same, where only a survey mentions it.
+    Diagnostics costs;
 };
 
 }  // namespace cu2cl::passes

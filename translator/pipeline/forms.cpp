@@ -9,6 +9,7 @@ namespace {
 
 using ir::Module;
 using ir::Stage;
+using passes::Scheduling;
 
 Step step(std::string_view name, void (*pass)(Module&), Stage gains = {}, Stage loses = {}) {
     return {name, [pass](Module& module, const Context& /*context*/) { pass(module); }, gains, loses};
@@ -28,8 +29,9 @@ const Step choose_for_warps{"choose_for_warps", [](Module& module, const Context
 const Step drop_inline_ptx{"drop_inline_ptx", [](Module& module, const Context& context) {
                                passes::drop_inline_ptx(module, context.has_nvidia_form);
                            }};
-const Step design_for_cpu{
-    "design_for_cpu", [](Module& module, const Context& context) { passes::design_for_cpu(module, context.report); }};
+const Step keep_scheduled_kernels{"keep_scheduled_kernels", [](Module& module, const Context& context) {
+                                      passes::keep_scheduled_kernels(module, context.report);
+                                  }};
 const Step design_for_fpga{"design_for_fpga", [](Module& module, const Context& context) {
                                passes::design_for_fpga(module, context.fpga_choices);
                            }};
@@ -48,9 +50,29 @@ const Step pair_sines{"pair_sines", [](Module& module, const Context& context) {
                           if (!context.form.has_warps || !module.allows_fast_math) passes::pair_sines(module);
                       }};
 
+passes::WantedSchedule wanted_schedule(const Context& context, Scheduling usual) {
+    return [&context, usual](const ir::Kernel& kernel) {
+        const bool is_range = context.form.takes_fpga_choices && context.fpga_choices(kernel).wants_ndrange;
+        return is_range ? Scheduling::Never : usual;
+    };
+}
+
+Step order_lock_step_code(Scheduling usual) {
+    return {"order_lock_step_code", [usual](Module& module, const Context& context) {
+                passes::order_lock_step_code(module, wanted_schedule(context, usual));
+            }};
+}
+
+Step choose_schedules(Scheduling usual) {
+    return {"choose_schedules", [usual](Module& module, const Context& context) {
+                passes::choose_schedules(module, wanted_schedule(context, usual), context.report);
+            }};
+}
+
 const Step pass_local_memory = step("pass_local_memory", passes::pass_local_memory);
 const Step pass_variables_down = step("pass_variables_down", passes::pass_variables_down, Stage::PassedVariables);
 const Step pass_queries_down = step("pass_queries_down", passes::pass_queries_down);
+const Step loop_over_blocks = step("loop_over_blocks", passes::loop_over_blocks);
 const Step prepare_variants = step("prepare_variants", passes::prepare_variants);
 // Always last, since every pass makes names.
 const Step assign_names = step("assign_names", passes::assign_names);
@@ -66,20 +88,28 @@ const Steps lower_accesses{
 };
 
 /// For a device without warps, whose barriers the whole group must reach.
-const Steps lower_without_warps = joined({
-    // The last of these also looks at accesses that are about to be hidden.
-    {choose_for_warps, drop_inline_ptx, step("order_lock_step_code", passes::order_lock_step_code)},
-    lower_accesses,
-    // After every pass that adds barriers; it adds scratch memory itself.
-    {step("converge_barriers", passes::converge_barriers, Stage::ConvergedBarriers | Stage::CompleteCalls),
-     step("classify_barriers", passes::classify_barriers),
-     step("pass_overaligned_memory", passes::pass_overaligned_memory)},
-});
+Steps lower_without_warps(Scheduling usual) {
+    return joined({
+        // The last two also look at accesses that are about to be hidden.
+        {choose_for_warps, drop_inline_ptx, order_lock_step_code(usual), step("mark_polls", passes::mark_polls)},
+        lower_accesses,
+        // After every pass that adds meetings. The first two add the log and scratch memory.
+        {choose_schedules(usual),
+         step("converge_barriers", passes::converge_barriers, Stage::ConvergedBarriers | Stage::CompleteCalls),
+         step("classify_barriers", passes::classify_barriers),
+         step("pass_overaligned_memory", passes::pass_overaligned_memory)},
+    });
+}
 
 // In each list, variables are passed down after every pass that uses them, and local memory becomes arguments before
 // that, since it is then treated like dynamic shared memory. Limits are checked once the arguments are known.
 
-Steps portable_steps() { return joined({lower_without_warps, {pass_variables_down, add_entries, assign_names}}); }
+Steps portable_steps() {
+    return joined({
+        lower_without_warps(Scheduling::IfNeeded),
+        {pass_local_memory, pass_variables_down, pass_queries_down, loop_over_blocks, add_entries, assign_names},
+    });
+}
 
 /// NVIDIA's barriers are CUDA's. A thread that idled at one would also hang the shuffles of its warp.
 Steps nvidia_steps() {
@@ -95,13 +125,9 @@ Steps nvidia_steps() {
 Steps cpu_steps() {
     return joined({
         {pair_sines},
-        lower_without_warps,
-        {pass_local_memory, pass_variables_down, pass_queries_down,
-         step("unroll_short_loops", passes::unroll_short_loops),
-         // An inlined return becomes a flag and a break, through which convergence cannot always be proved again.
-         // design_for_cpu leaves such a kernel out.
-         step("expose_barriers", passes::expose_barriers, {}, Stage::ConvergedBarriers),
-         step("spell_out_exchanges", passes::spell_out_exchanges), design_for_cpu, add_entries, prepare_variants,
+        lower_without_warps(Scheduling::Always),
+        {keep_scheduled_kernels, pass_local_memory, pass_variables_down, pass_queries_down,
+         step("unroll_short_loops", passes::unroll_short_loops), loop_over_blocks, add_entries, prepare_variants,
          assign_names},
     });
 }
@@ -109,7 +135,7 @@ Steps cpu_steps() {
 Steps fpga_steps() {
     return joined({
         {pair_sines},
-        lower_without_warps,
+        lower_without_warps(Scheduling::Always),
         // The design comes once all of a kernel's __local variables are at its top, from where they go above the loops.
         {pass_variables_down, pass_queries_down, design_for_fpga, add_entries,
          step("restrict_distinct_buffers", passes::restrict_distinct_buffers), check_limits, warn_of_hardware_costs,
@@ -120,9 +146,10 @@ Steps fpga_steps() {
 Steps dsp_steps(const Steps& own) {
     return joined({
         {pair_sines},
-        lower_without_warps,
+        lower_without_warps(Scheduling::Always),
+        {pass_local_memory, pass_variables_down, pass_queries_down, loop_over_blocks},
         own,
-        {pass_local_memory, pass_variables_down, add_entries, check_limits, assign_names},
+        {add_entries, check_limits, assign_names},
     });
 }
 
@@ -142,6 +169,9 @@ const Steps& shared_steps() {
         step("assign_address_spaces", passes::assign_address_spaces, Stage::AddressSpaces),
         // Before accesses are hidden in calls.
         step("analyze_access", passes::analyze_access),
+        // Once a null pointer can stand for any result, and it is known what memory each loop reads.
+        step("end_failed_threads", passes::end_failed_threads),
+        step("find_polls", passes::find_polls),
     };
     return steps;
 }
@@ -150,16 +180,20 @@ const Steps& shared_steps() {
 std::span<const Form> all_forms() {
     const writers::Writer* opencl = &writers::opencl();
     static const Form forms[] = {
-        {.target = {"portable"}, .steps = portable_steps(), .writer = opencl},
+        {.target = {"portable"}, .steps = portable_steps(), .writer = opencl, .is_always_made = true},
         {.target = {"nvidia", {"nvidia"}}, .steps = nvidia_steps(), .writer = opencl, .has_warps = true},
-        {.target = {"cpu", {"pocl-cpu"}}, .steps = cpu_steps(), .writer = opencl},
+        {.target = {"cpu", {"pocl-cpu", "cpu", "fpga", "dsp"}},
+         .steps = cpu_steps(),
+         .writer = opencl,
+         .is_always_made = true},
         {.target = {"intel-fpga", {"fpga"}},
          .steps = fpga_steps(),
          .writer = opencl,
          .limits = {.argument_bytes = 256},
          .takes_fpga_choices = true},
         {.target = {"ti-c66x", {"c66x", "dsp"}, "1.1"},
-         .steps = dsp_steps({step("support_opencl_1_1", passes::support_opencl_1_1)}),
+         .steps = dsp_steps({step("carry_in_local_memory", passes::carry_in_local_memory),
+                             step("support_opencl_1_1", passes::support_opencl_1_1)}),
          .writer = opencl,
          .limits = {.argument_bytes = 1024, .stack_bytes = 10 << 10, .has_int64_atomics = false},
          .is_usual = false,

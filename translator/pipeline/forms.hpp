@@ -40,6 +40,8 @@ struct Form {
     Steps steps;
     const writers::Writer* writer = nullptr;
     passes::Limits limits{};
+    /// Whether it is made without being asked for.
+    bool is_always_made = false;
     /// Whether it is made for a program whose device is known only when it runs.
     bool is_usual = true;
     /// Whether warp operations and inline PTX are the hardware's.

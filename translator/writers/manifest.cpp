@@ -48,6 +48,7 @@ ArgumentKind kind_of(const ir::Argument& argument) {
     case Kind::Local: return local;
     case Kind::PointerTable: return pointer_table;
     case Kind::Log: return log;
+    case Kind::Residents: return residents;
     case Kind::LaunchSize: break;
     }
     if (argument.query == ir::Query::LocalSize) return block_size;
@@ -71,6 +72,7 @@ std::set<format::Need> needs_of(const analysis::Needs& found, const ir::Kernel& 
     if (found.int64_atomics) needs.insert(int64_atomics);
     if (found.pointer_differences) needs.insert(pointer_differences);
     if (kernel.needs_nvidia) needs.insert(nvidia_form);
+    if (kernel.needs_whole_warps) needs.insert(whole_warps);
     if (kernel.has_irregular_loops) needs.insert(irregular_loops);
     if (!kernel.has_plain_barriers) needs.insert(general_barriers);
     return needs;
@@ -103,12 +105,14 @@ public:
         out.static_shared_bytes = kernel.static_shared_bytes;
         for (const ir::Argument& one : kernel.arguments) {
             out.arguments.push_back(argument(kernel, one));
-            if (one.kind == Kind::Local) out.static_shared_bytes += out.arguments.back().size;
+            if (one.kind == Kind::Local && !one.variable->is_per_thread)
+                out.static_shared_bytes += out.arguments.back().size;
         }
         out.max_threads = kernel.max_threads;
         const analysis::Needs needs = analysis::needs_of(kernel);
         out.needs = needs_of(needs, kernel);
         out.uses_atomics = needs.atomics;
+        out.polls = kernel.polls;
         out.loop_axes = kernel.form.loop_axes;
         if (kernel.form.max_block[0] != 0) std::ranges::copy(kernel.form.max_block, out.max_block.begin());
         out.distinct_buffers = kernel.form.has_distinct_buffers;
@@ -135,6 +139,10 @@ private:
         case Kind::Buffer:
         case Kind::BufferOffset: describe_pointer(kernel.pointers.at(argument.index), out); break;
         case Kind::DynamicShared: out.size = argument.spare_bytes; break;
+        case Kind::Residents:
+            out.block_bytes = argument.block_bytes;
+            out.thread_bytes = argument.thread_bytes;
+            break;
         case Kind::Log: break;
         }
         return out;

@@ -8,6 +8,7 @@
 #include "core/launch/checks.hpp"
 #include "core/launch/form_fit.hpp"
 #include "core/launch/large_shared.hpp"
+#include "core/launch/turns.hpp"
 #include "core/launch/variants.hpp"
 #include "core/memory/pointer_table.hpp"
 #include "core/memory/spacing.hpp"
@@ -66,10 +67,13 @@ private:
         case ArgumentKind::pointer_table: return set_buffer(pointer_table(memory_.space, operation_, argument.access));
         case ArgumentKind::log: return set_buffer(memory_.log.use(operation_));
         case ArgumentKind::value_buffer:
-            value_buffers_.push_back(create_buffer(kernel_.device->context(), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
-                                                   kernel_.info->parameters[argument.parameter].size,
-                                                   parameters_[argument.parameter]));
-            return set_buffer(value_buffers_.back().get());
+            own_buffers_.push_back(create_buffer(kernel_.device->context(), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
+                                                 kernel_.info->parameters[argument.parameter].size,
+                                                 parameters_[argument.parameter]));
+            return set_buffer(own_buffers_.back().get());
+        case ArgumentKind::residents:
+            own_buffers_.push_back(create_residents(kernel_, argument, geometry_));
+            return set_buffer(own_buffers_.back().get());
         case ArgumentKind::block_size: return set_size(geometry_.block[argument.axis]);
         case ArgumentKind::grid_size: return set_size(geometry_.grid[argument.axis]);
         case ArgumentKind::global_size: return set_size(geometry_.grid[argument.axis] * geometry_.block[argument.axis]);
@@ -100,7 +104,7 @@ private:
     const LaunchPointers& pointers_;
     const LaunchMemory& memory_;
     /// Once the kernel is enqueued, the driver keeps them.
-    std::vector<Handle<cl_mem>> value_buffers_;
+    std::vector<Handle<cl_mem>> own_buffers_;
 };
 
 void log_launch(const BuiltKernel& kernel, const Geometry& geometry) {
@@ -132,6 +136,8 @@ PreparedLaunch::PreparedLaunch(BuiltKernel& wanted, const Geometry& geometry, vo
 Point PreparedLaunch::enqueue(Queue& queue, BuiltKernel& kernel) {
     Geometry items = kernel.info->loop_axes != 0 ? Geometry{} : geometry_;
     if (kernel.info->loops_over_block) items.block = {1, 1, 1};
+    if (kernel.info->loops_over_block && kernel.info->find(ArgumentKind::residents) != nullptr)
+        items.grid = {turn_takers(kernel, geometry_), 1, 1};
     const Sizes group{items.block[0], items.block[1], items.block[2]};
     const Sizes range{group[0] * items.grid[0], group[1] * items.grid[1], group[2] * items.grid[2]};
     check_device_limits(kernel, geometry_, group, range);

@@ -4,6 +4,8 @@
 
 #include <limits>
 
+#include "core/modules/forms.hpp"
+
 namespace cu2cl::runtime {
 namespace {
 
@@ -13,12 +15,15 @@ std::string shape_problem(const KernelInfo& kernel, const Geometry& geometry) {
         const auto along = [&](const std::string& what) { return what + " along " + "xyz"[axis]; };
         if (kernel.max_block[axis] != 0 && geometry.block[axis] > kernel.max_block[axis]) {
             return along("its blocks have more than " + std::to_string(kernel.max_block[axis]) + " threads") +
-                   " (--fpga " + kernel.name + "=XxYxZ states another size)";
+                   (kernel.loops_over_block ? "" : " (--fpga " + kernel.name + "=XxYxZ states another size)");
         }
         if (kernel.loop_axes == 0) continue;
         if (axis >= kernel.loop_axes && threads > 1) return along("it has no loop");
         if (threads > std::numeric_limits<std::uint32_t>::max()) return along("it has over 2^32 threads");
     }
+    const bool has_rows = geometry.block[1] * geometry.block[2] > 1;
+    if (kernel.needs.contains(Need::whole_warps) && has_rows && geometry.block[0] > 32 && geometry.block[0] % 32 != 0)
+        return "it tells warps apart by threadIdx.x alone, and the warps of this block span rows";
     return {};
 }
 
@@ -40,14 +45,16 @@ BuiltKernel& form_that_fits(BuiltKernel& kernel, const Geometry& geometry, const
     if (problem.empty()) return kernel;
     const std::string cause =
         kernel_label(info) + " cannot run in its " + kernel.form->manifest.target + " form, because " + problem;
-    const Form& portable = kernel.program->forms().front();
-    if (&portable == kernel.form || portable.manifest.find_kernel(info.name) == nullptr) {
-        throw PortError(cu2clErrorInvalidConfiguration, cause);
+    for (const Form* other : forms_for(*kernel.program, *kernel.device, info.name)) {
+        const KernelInfo& candidate = *other->manifest.find_kernel(info.name);
+        // Its arguments may differ, so an overlap among them cannot be looked for.
+        if (other == kernel.form || candidate.distinct_buffers || !shape_problem(candidate, geometry).empty()) continue;
+        if (kernel.device->traits.needs_own_form || kernel.form->edited) {
+            print_message_once("note: " + cause + "; such launches use the " + other->manifest.target + " form");
+        }
+        return build_kernel(*kernel.program, *other, *kernel.device, info.name);
     }
-    if (kernel.device->traits.needs_own_form || kernel.form->edited) {
-        print_message_once("note: " + cause + "; such launches use the portable form");
-    }
-    return build_kernel(*kernel.program, portable, *kernel.device, info.name);
+    throw PortError(cu2clErrorInvalidConfiguration, cause);
 }
 
 }  // namespace cu2cl::runtime

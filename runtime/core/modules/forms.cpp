@@ -31,15 +31,16 @@ std::optional<std::size_t> rank_of(const Form& form, const Device& device) {
     return static_cast<std::size_t>(found - classes.begin());
 }
 
-/// Among the forms that the device runs and `qualifies` holds for, or null. An edited one comes before all others.
+/// The forms that the device runs and `qualifies` holds for, the best first. An edited one comes before all others.
 template <class Qualifies>
-const Form* best_form(const Program& program, const Device& device, Qualifies qualifies) {
-    const auto order = [&](const Form& form) { return std::pair(!form.edited, rank_of(form, device)); };
-    const Form* best = nullptr;
+std::vector<const Form*> best_forms(const Program& program, const Device& device, Qualifies qualifies) {
+    std::vector<const Form*> forms;
     for (const Form& form : program.forms()) {
-        if (rank_of(form, device) && qualifies(form) && (best == nullptr || order(form) < order(*best))) best = &form;
+        if (rank_of(form, device) && qualifies(form)) forms.push_back(&form);
     }
-    return best;
+    std::ranges::stable_sort(forms, {},
+                             [&](const Form* form) { return std::pair(!form->edited, rank_of(*form, device)); });
+    return forms;
 }
 
 }  // namespace
@@ -70,10 +71,13 @@ Program::~Program() {
 }
 
 const Form& Program::form_for(const Device& device, std::string_view kernel) const {
-    const auto has_kernel = [&](const Form& form) { return form.manifest.find_kernel(kernel) != nullptr; };
-    if (const Form* best = best_form(*this, device, has_kernel)) return *best;
+    if (const std::vector<const Form*> forms = forms_for(*this, device, kernel); !forms.empty()) return *forms.front();
     if (const Form* any = first_form_with(*this, kernel)) return *any;
     throw PortError(cu2clErrorInvalidDeviceFunction, "the module has no kernel " + std::string(kernel));
+}
+
+std::vector<const Form*> forms_for(const Program& program, const Device& device, std::string_view kernel) {
+    return best_forms(program, device, [&](const Form& form) { return form.manifest.find_kernel(kernel) != nullptr; });
 }
 
 const Form* first_form_with(const Program& program, std::string_view kernel) {
@@ -84,8 +88,10 @@ const Form* first_form_with(const Program& program, std::string_view kernel) {
 }
 
 std::string why_left_out(const Program& program, const Device& device, std::string_view kernel) {
-    const Form* own = best_form(program, device, [](const Form& form) { return !form.manifest.runs_on.empty(); });
-    if (own == nullptr) return {};
+    const std::vector<const Form*> forms =
+        best_forms(program, device, [](const Form& form) { return !form.manifest.runs_on.empty(); });
+    if (forms.empty()) return {};
+    const Form* own = forms.front();
     for (const auto& [name, reason] : own->manifest.left_out) {
         if (name == kernel) return "the " + own->manifest.target + " form leaves it out: " + reason;
     }

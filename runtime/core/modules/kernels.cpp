@@ -18,6 +18,7 @@ using std::to_string;
 std::string kernel_options(const Device& device, const Form& form, const std::string& special) {
     // Drivers print warnings to the program's standard error.
     std::string options = "-cl-std=CL" + form.manifest.opencl_c + " -w";
+    if (device.traits.checks_accesses) options += " -DCU2CL_SHOW_RACES";
     if (!device.limits.fp64) options += " -DCU2CL_NO_DOUBLES";
     if (form.manifest.fast_math && device.traits.fast_math_flushes) {
         options += " -cl-denorms-are-zero";

@@ -25,14 +25,14 @@ Remedy remedy_for(const DriverTraits& traits, const Form& form, const KernelInfo
     if (has_general_barriers && !traits.breaks_general_barriers.empty()) {
         print_message_once("warning: " + std::string(traits.breaks_general_barriers) +
                            " miscompile some kernels whose barriers stand as those of " + kernel_label(kernel) +
-                           " do; compare its results, or use the form of --target cpu, which has none");
+                           " do; compare its results with those of the cpu form, which has none");
         return {unoptimised, loop_guard};
     }
     Remedy remedy;
     if (traits.optimiser_is_unsound || (has_general_barriers && traits.optimiser_breaks_general_barriers)) {
         remedy.options = unoptimised;
     }
-    if (!traits.misjudges_loops) return remedy;
+    if (!traits.misjudges_loops || kernel.loops_over_block || kernel.loop_axes != 0) return remedy;
     // Nothing is known of the loops in an edited file.
     const bool has_irregular_loops =
         form.edited ? form.source.find("barrier(") != std::string::npos : kernel.needs.contains(Need::irregular_loops);

@@ -259,20 +259,11 @@ void Importer::add_expression_statement(const clang::Expr& expr, ir::Block& into
     if (!ir::has_side_effects(effect)) return;
 
     const bool is_assert = effect.is(ir::Expr::Kind::Conditional) && is(effect[2], builtins::Id::AssertFailed);
-    if (!is_assert && !is(effect, builtins::Id::Trap)) return into.push_back(ir::statement(std::move(effect)));
+    if (!is_assert) return into.push_back(ir::statement(std::move(effect)));
 
-    // What follows an assert often counts on it, as an array access does on its bounds.
-    ir::Block failure{ir::statement(is_assert ? effect[2] : effect)};
-    const ir::TypeRef& result = scope_.function->result;
-    if (!ir::contains_pointers(*result)) {
-        failure.push_back(
-            ir::make(StmtKind::Return, result->is_void() ? std::nullopt : std::optional(ir::zero(result))));
-        failure.back().after_failure = true;
-    }
-    if (!is_assert) return append(into, std::move(failure));
     ir::Expr condition = ir::without_parens(effect[0]);
     if (condition.is(ir::Expr::Kind::Cast)) condition.implicit = true;
-    into.push_back(ir::if_then(ir::logical_not(std::move(condition)), std::move(failure)));
+    into.push_back(ir::if_then(ir::logical_not(std::move(condition)), {ir::statement(effect[2])}));
 }
 
 void Importer::add_scoped(ir::Block first, ir::Block rest, ir::Block& into) {

@@ -16,3 +16,11 @@ int cu2cl_group_count(int value, bool takes_part, __local uint* votes) {
 
 //@ cu2cl_group_any
 bool cu2cl_group_any(bool takes_part, __local uint* votes) { return cu2cl_group_count(1, takes_part, votes) != 0; }
+
+//@ CU2CL_LOCK_STEP
+// Here lanes race, and on a GPU win because they move in step. A device that looks for races must still see them.
+#ifdef CU2CL_SHOW_RACES
+#define CU2CL_LOCK_STEP() (void)0
+#else
+#define CU2CL_LOCK_STEP() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#endif

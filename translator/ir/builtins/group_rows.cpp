@@ -38,16 +38,35 @@ void add_group_rows(Rows& rows) {
     }
 
     rows.topic("");
-    rows.add("cu2cl_lock_step", "", "barrier(CLK_LOCAL_MEM_FENCE)", Effect::WarpBarrier);
+    rows.add("cu2cl_lock_step", "", "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)", Effect::WarpBarrier);
+    rows.add("cu2cl_racing_lock_step", "", "CU2CL_LOCK_STEP()", Effect::WarpBarrier);
     rows.add("cu2cl_has_warps", "", "false");
     rows.add("cu2cl_group_any", "", "cu2cl_group_any($0, $1)", Effect::BlockVote);
+    // Marks of the loops that wait for a thread of this block, or of any.
+    rows.add("cu2cl_poll_block cu2cl_poll_grid", "", "$N()", Effect::WarpBarrier);
+}
 
-    // The parts of those, where one work-item runs a block. A barrier among them runs once for the block.
-    rows.add("cu2cl_from_below cu2cl_from_above cu2cl_from_lane cu2cl_from_across", "", "$N_$T($0, $1, $2, $3)");
-    rows.add("cu2cl_gather_ballots cu2cl_gather_count", "", "$N($0, $1)", Effect::Barrier);
-    rows.add("cu2cl_threads_below", "", "$N($0, $1)");
-    rows.add("cu2cl_whole_warps", "", "$N($0)");
+void add_schedule_rows(Rows& rows) {
+    rows.topic("");
     rows.add("cu2cl_block_size", "", "CU2CL_BLOCK_SIZE($0, $1)");
+    rows.add("cu2cl_threads_below cu2cl_warp_size cu2cl_warp_lanes cu2cl_is_one_vote", "", "$N($0, $1)");
+    rows.add("cu2cl_column_of cu2cl_row_of", "", "$N($0, $1, $2)");
+    rows.add("cu2cl_zero_absent", "", "$N_$T($0, $1)", Effect::Stores);
+    rows.add("cu2cl_from_below cu2cl_from_above cu2cl_from_lane cu2cl_from_across", "", "$N_$T($0, $1, $2, $3)");
+    rows.add("cu2cl_lanes_like", "", "$N_$T($0, $1, $2)");
+    rows.add("cu2cl_lanes_if_alike", "", "$N_$T_$R($0, $1, $2, $3)", Effect::Stores);
+    rows.add("cu2cl_lanes_add cu2cl_lanes_min cu2cl_lanes_max cu2cl_lanes_and cu2cl_lanes_or cu2cl_lanes_xor", "",
+             "$N_$T($0, $1)");
+
+    rows.add(
+        "cu2cl_running_thread cu2cl_resume_point cu2cl_met_lanes cu2cl_met_votes cu2cl_met_values "
+        "cu2cl_has_stalled cu2cl_dynamic_bytes cu2cl_running_block",
+        "", "$N($0)");
+    rows.add("cu2cl_next_thread cu2cl_next_turn cu2cl_next_swap cu2cl_take_stall", "", "$N($0)", Effect::Stores);
+    rows.add("cu2cl_stall", "", "$N($0, $1)", Effect::Stores);
+    rows.add("cu2cl_start_threads cu2cl_report_deadlock cu2cl_begin_turns", "", "$N($0, $1, $2)", Effect::Stores);
+    rows.add("cu2cl_swap", "", "$N_$R($0, $1, $2)", Effect::Stores);
+    rows.add("cu2cl_wait", "", "$N($0, $1, $2, $3, $4)", Effect::Stores);
 }
 
 }  // namespace cu2cl::builtins

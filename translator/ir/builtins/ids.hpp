@@ -26,6 +26,13 @@ enum class Id {
     CopyBytes,
     AssertFailed,
     Trap,
+    AssertFailedIn,
+    HasFailed,
+    Fence,
+    LoadFresh,
+    AtomicAdd,
+    AtomicIncrement,
+    CompareAndSwap,
     PointerAt,
     AddressOf,
     ToAny,
@@ -36,13 +43,18 @@ enum class Id {
     Offset,
 
     SyncThreads,
-    SyncWarp,
     LockStep,
+    RacingLockStep,
+    PollBlock,
+    PollGrid,
     HasWarps,
     GroupAny,
     CountInBlock,
     AnyInBlock,
     AllInBlock,
+
+    // Warp operations, in one run from the first to the last
+    SyncWarp,
     Shuffle,
     ShuffleUp,
     ShuffleDown,
@@ -52,17 +64,58 @@ enum class Id {
     Any,
     All,
     MatchAll,
+    Unanimous,
+    MatchAny,
+    ReduceAdd,
+    ReduceMin,
+    ReduceMax,
+    ReduceAnd,
+    ReduceOr,
+    ReduceXor,
 
     // Where one work-item runs a block
+    BlockSize,
+    ThreadsBelow,
+    WarpSize,
+    WarpLanes,
+    ColumnOf,
+    RowOf,
+    ZeroAbsent,
     FromLane,
     FromBelow,
     FromAbove,
     FromAcross,
-    GatherBallots,
-    GatherCount,
-    ThreadsBelow,
-    WholeWarps,
-    BlockSize,
+    IsOneVote,
+    LanesLike,
+    LanesIfAlike,
+    LanesAdd,
+    LanesMin,
+    LanesMax,
+    LanesAnd,
+    LanesOr,
+    LanesXor,
+
+    // Resumable threads
+    StartThreads,
+    NextThread,
+    RunningThread,
+    ResumePoint,
+    Wait,
+    MetLanes,
+    MetVotes,
+    MetValues,
+    HasStalled,
+    ReportDeadlock,
+
+    // Blocks that take turns
+    BeginTurns,
+    NextTurn,
+    NextSwap,
+    Swap,
+    DynamicBytes,
+    RunningBlock,
+    TakeStall,
+    Stall,
 
     // NVIDIA's instructions for __half and __half2
     HalfAdd,
@@ -72,6 +125,11 @@ enum class Id {
     PairHalves,
     UnpairHalves,
 };
+
+/// From 0. Only operations with the same number meet.
+constexpr unsigned warp_operation_number(Id id) {
+    return static_cast<unsigned>(id) - static_cast<unsigned>(Id::SyncWarp);
+}
 
 /// What support code does. A snippet declares its own, and a call has those of all that it needs.
 struct CodeTraits {

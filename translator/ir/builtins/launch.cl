@@ -37,6 +37,14 @@
 #define CU2CL_BLOCK_SIZE(axis, argument) (argument)
 #endif
 
+//@ CU2CL_SLOTS
+// Of an array with an element for each thread.
+#ifdef CU2CL_BLOCK_X
+#define CU2CL_SLOTS(most) (CU2CL_BLOCK_X * CU2CL_BLOCK_Y * CU2CL_BLOCK_Z + 16)
+#else
+#define CU2CL_SLOTS(most) (most)
+#endif
+
 //@ CU2CL_OFFSET
 #ifdef CU2CL_NO_OFFSETS
 #define CU2CL_OFFSET(offset) 0

@@ -42,8 +42,9 @@ __global uint* cu2cl_log_text_$S(__global uint* item, __$S const char* text) {
     return item + 2 + i / 4;
 }
 
-//@ cu2cl_assert_failed +loop +thread
-void cu2cl_assert_failed(__global uint* log_words, __constant const char* where, __constant const char* condition) {
+//@ cu2cl_assert_failed_in
+void cu2cl_assert_failed_in(__global uint* log_words, __constant const char* where, __constant const char* condition,
+                            uint block_x, uint block_y, uint block_z, uint x, uint y, uint z) {
     atomic_max(log_words + 2, 1u);
     __constant const char* format = "%s: Assertion `%s` failed in block [%u,%u,%u], thread [%u,%u,%u].\n";
     uint words = cu2cl_text_words_constant(format) + cu2cl_text_words_constant(where) +
@@ -51,9 +52,19 @@ void cu2cl_assert_failed(__global uint* log_words, __constant const char* where,
     __global uint* item = cu2cl_log_reserve(log_words, 2, words);
     if (!item) return;
     item = cu2cl_log_text_constant(cu2cl_log_text_constant(cu2cl_log_text_constant(item, format), where), condition);
-    for (int i = 0; i < 3; i++) item = cu2cl_log_32(item, 1, get_group_id(i));
-    for (int i = 0; i < 3; i++) item = cu2cl_log_32(item, 1, get_local_id(i));
+    item = cu2cl_log_32(cu2cl_log_32(cu2cl_log_32(item, 1, block_x), 1, block_y), 1, block_z);
+    cu2cl_log_32(cu2cl_log_32(cu2cl_log_32(item, 1, x), 1, y), 1, z);
 }
+
+//@ cu2cl_assert_failed +thread
+void cu2cl_assert_failed(__global uint* log_words, __constant const char* where, __constant const char* condition) {
+    cu2cl_assert_failed_in(log_words, where, condition, get_group_id(0), get_group_id(1), get_group_id(2),
+                           get_local_id(0), get_local_id(1), get_local_id(2));
+}
+
+//@ cu2cl_has_failed
+// Whether a thread has failed an assert or trapped.
+bool cu2cl_has_failed(__global volatile uint* log_words) { return log_words[2] != 0; }
 
 //@ cu2cl_trap
 void cu2cl_trap(__global uint* log_words) { atomic_max(log_words + 2, 2u); }

@@ -52,6 +52,8 @@ void add_memory_rows(Rows& rows) {
     rows.add("cu2cl_read_bits", "", "cu2cl_read_bits_$S($0, $1, $2, $3)");
     rows.add("cu2cl_write_bits", "", "cu2cl_write_bits_$S($0, $1, $2, $3, $4)", Effect::Stores);
     rows.add("cu2cl_assert_failed", "", "cu2cl_assert_failed($0, $1, $2)", Effect::Stores);
+    rows.add("cu2cl_assert_failed_in", "", "$N($0, $1, $2, $3, $4, $5, $6, $7, $8)", Effect::Stores);
+    rows.add("cu2cl_has_failed", "", "$N($0)", Effect::Ordered);
     rows.add("cu2cl_trap", "", "cu2cl_trap($0)", Effect::Stores);
     rows.add("cu2cl_pointer_at", "", "cu2cl_pointer_at($0, $1)");
     rows.add("cu2cl_address_of", "", "cu2cl_address_of($0, $1)");

@@ -11,13 +11,18 @@ void add_instructions(Rows& rows) {
     rows.topic("Inline PTX");
     const std::string integers = "int uint long ulong";
     const std::string words = "int uint";
-    rows.add("ptx.%laneid", "", "cu2cl_thread_rank() % 32");
-    rows.add("ptx.%warpid", "", "cu2cl_thread_rank() / 32");
-    rows.add("ptx.%lanemask_eq", "", "1u << cu2cl_thread_rank() % 32");
-    rows.add("ptx.%lanemask_lt", "", "(1u << cu2cl_thread_rank() % 32) - 1");
-    rows.add("ptx.%lanemask_le", "", "(2u << cu2cl_thread_rank() % 32) - 1");
-    rows.add("ptx.%lanemask_ge", "", "~0u << cu2cl_thread_rank() % 32");
-    rows.add("ptx.%lanemask_gt", "", "~1u << cu2cl_thread_rank() % 32");
+    for (const auto& [name, value] : {std::pair{"laneid", "{} % 32"},
+                                      {"warpid", "{} / 32"},
+                                      {"lanemask_eq", "1u << {} % 32"},
+                                      {"lanemask_lt", "(1u << {} % 32) - 1"},
+                                      {"lanemask_le", "(2u << {} % 32) - 1"},
+                                      {"lanemask_ge", "~0u << {} % 32"},
+                                      {"lanemask_gt", "~1u << {} % 32"}}) {
+        rows.add(fmt::format("ptx.%{}", name), "", fmt::format(fmt::runtime(value), "cu2cl_thread_rank()"));
+        rows.topic("");
+        rows.add(fmt::format("ranked.ptx.%{}", name), "", fmt::format(fmt::runtime(value), "$0"));
+        rows.topic("Inline PTX");
+    }
     for (const auto& [name, symbol] :
          {std::pair{"add", "+"}, {"sub", "-"}, {"mul.lo", "*"}, {"and", "&"}, {"or", "|"}, {"xor", "^"}}) {
         rows.add(fmt::format("ptx.{}", name), integers, fmt::format("as_$T(as_$U($0) {} as_$U($1))", symbol));

@@ -85,6 +85,7 @@ const std::vector<Builtin>& table() {
         add_integer_rows(rows);
         add_memory_rows(rows);
         add_group_rows(rows);
+        add_schedule_rows(rows);
         add_ptx_rows(rows);
         add_ids_and_traits(rows);
         return std::move(rows.all);
@@ -101,6 +102,8 @@ const Builtin* find(std::string_view name, const ir::TypeRef& subject) {
 const Builtin* find(Id id, const ir::TypeRef& subject) { return first_for(rows_by_id(), id, *subject); }
 
 const Builtin* native_row(const ir::Expr& call) { return find("nvidia." + call.builtin->name, subject_of(call)); }
+
+const Builtin* ranked_row(const ir::Expr& call) { return find("ranked." + call.builtin->name, subject_of(call)); }
 
 const Builtin* fast_row(const ir::Expr& call) {
     const ir::TypeRef subject = subject_of(call);

@@ -52,8 +52,6 @@ struct Builtin {
     bool is_instruction = false;
     /// Its first argument names the lanes that meet.
     bool takes_mask = false;
-    /// Where one work-item runs a block, it runs once for the block, between two loops over the threads.
-    bool works_for_block = false;
     /// The row that --use_fast_math makes of it, for floats.
     std::string fast_name{};
 
@@ -64,6 +62,7 @@ struct Builtin {
     std::size_t argument_count() const;
     /// Whether it is one call of support code, whose prototype converts the arguments.
     bool has_prototype() const;
+    bool is_bit_cast() const { return pattern.starts_with("as_") && pattern.find('(') == pattern.rfind('('); }
     bool has_side_effects() const { return effect != Effect::None; }
     bool synchronizes() const { return effect >= Effect::Barrier; }
 };
@@ -87,6 +86,7 @@ void add_math_rows(Rows& rows);
 void add_integer_rows(Rows& rows);
 void add_memory_rows(Rows& rows);
 void add_group_rows(Rows& rows);
+void add_schedule_rows(Rows& rows);
 void add_ptx_rows(Rows& rows);
 void add_ids_and_traits(Rows& rows);
 
@@ -97,6 +97,8 @@ const Builtin* find(std::string_view name, const ir::TypeRef& subject);
 const Builtin* find(Id id, const ir::TypeRef& subject);
 /// The row that NVIDIA's OpenCL has in place of the call's, or null.
 const Builtin* native_row(const ir::Expr& call);
+/// The row that takes the thread's rank as its argument, in place of one that asks OpenCL for it; or null.
+const Builtin* ranked_row(const ir::Expr& call);
 /// The row that --use_fast_math puts in place of the call's, or null.
 const Builtin* fast_row(const ir::Expr& call);
 /// NVIDIA's instruction for a function of cu2cl's cuda_fp16.h; Other if there is none.

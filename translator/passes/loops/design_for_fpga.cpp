@@ -1,26 +1,20 @@
 // Intel's compiler pipelines the loops of a kernel that calls no work-item function, and that is its best case.
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <utility>
 
 #include "analysis/synchronization.hpp"
 #include "ir/build.hpp"
 #include "ir/query.hpp"
+#include "ir/walk.hpp"
 #include "passes/loops/passes.hpp"
 #include "passes/loops/thread_loops.hpp"
 
 namespace cu2cl::passes {
 namespace {
 
-using Design = FpgaChoice::Design;
 using ir::Expr;
 using ir::Query;
 using ir::Variable;
-
-constexpr unsigned cuda_max_threads = 1024;
-/// Beyond this, arrays with an element for each thread take more block memory than an NDRange's barriers do.
-constexpr std::uint64_t most_carried_bytes = 64;
 
 bool is_given(const ir::Kernel& kernel, ir::Storage storage) {
     return std::ranges::any_of(kernel.body->parameters, [&](const Variable* parameter) {
@@ -30,7 +24,7 @@ bool is_given(const ir::Kernel& kernel, ir::Storage storage) {
 
 /// Whether, of each buffer that is written, a thread touches only the element at its global id.
 bool threads_are_independent(const ir::Kernel& kernel, const ir::Block& body) {
-    const Variables changed = changed_variables(body);
+    const Variables changed = analysis::changed_variables(body);
     Variables ids;
     const auto is_id = [&](const Expr& value) {
         const Expr* bare = &value;
@@ -66,39 +60,18 @@ bool threads_are_independent(const ir::Kernel& kernel, const ir::Block& body) {
 
 class Designer {
 public:
-    Designer(ir::Module& module, ir::Kernel& kernel, const FpgaChoice& choice, const analysis::Uniformity& uniformity)
+    Designer(ir::Module& module, ir::Kernel& kernel, const FpgaChoice& choice)
         : module_(module),
           kernel_(kernel),
           choice_(choice),
-          uniformity_(uniformity),
-          queries_(queries_in(kernel.body->body)),
-          has_barriers_(analysis::Synchronization().is_in(kernel.body->body)) {
-        for (const auto& [query, axis] : queries_) axes_ = std::max(axes_, static_cast<unsigned>(axis) + 1);
+          has_barriers_(analysis::Synchronization().is_in(kernel.body->body)),
+          axes_(kernel.form.named_axes) {
         for (unsigned axis = 0; axis < 3; ++axis) axes_ = choice.block[axis] > 1 ? std::max(axes_, axis + 1) : axes_;
     }
 
     void design() {
         kernel_.form.is_own_entry = true;
-        if (choice_.design == Design::NDRange) return keep_range("as asked");
-        std::string obstacle = support_obstacle(kernel_);
-        if (obstacle.empty()) obstacle = obstacle_to_cutting(kernel_.body->body, uniformity_);
-        if (!obstacle.empty() && choice_.design == Design::SingleWorkItem) {
-            throw Refusal(kernel_.body->where,
-                          fmt::format("kernel {} cannot be a single work-item, because {}", kernel_.name, obstacle),
-                          fmt::format("change that, or use --fpga {}=ndrange", kernel_.name));
-        }
-        if (!obstacle.empty()) return keep_range("because " + obstacle);
-
-        ir::Block body = kernel_.body->body;
-        ir::Block locals = take_local_memory(body);
-        const std::vector<Variable*> copied = copy_changed_parameters(module_, kernel_, body);
-        BlockProgram program = cut_at_barriers(module_, kernel_, body, uniformity_, max_threads());
-        if (choice_.design == Design::Best && program.carried_bytes() > most_carried_bytes) {
-            return keep_range(
-                fmt::format("because each thread keeps {} bytes across barriers", program.carried_bytes()));
-        }
-        for (Variable* parameter : copied) parameter->name += "_argument";
-        write_loops(std::move(locals), body, std::move(program));
+        kernel_.form.is_scheduled ? write_loops() : keep_range();
     }
 
 private:
@@ -109,9 +82,8 @@ private:
 
     void explain(const std::string& design) { kernel_.body->trivia.leading.push_back("// " + design + "."); }
 
-    void keep_range(const std::string& reason) {
-        explain("An NDRange, " + reason);
-        kernel_.form.why_ndrange = reason;
+    void keep_range() {
+        explain(choice_.wants_ndrange ? "An NDRange, as asked" : "An NDRange");
         auto& block = kernel_.form.max_block;
         if (choice_.block[0] != 0) {
             block = choice_.block;
@@ -127,26 +99,38 @@ private:
         kernel_.body->largest_group = block;
     }
 
-    void write_loops(ir::Block locals, const ir::Block& body, BlockProgram program) {
+    void write_loops() {
+        ir::Block locals = take_local_memory(kernel_.body->body);
+        converge_block(module_, kernel_);
+        copy_changed_parameters(module_, kernel_);
+        const ir::Block body = std::exchange(kernel_.body->body, {});
+        BlockProgram program(module_, kernel_, max_threads());
+        cut_at_barriers(program, body);
+
         const auto tells_blocks_apart = [](const auto& one) {
             return one.first == Query::LocalId || one.first == Query::GroupId;
         };
         const bool is_flat = !has_barriers_ && locals.empty() && !is_given(kernel_, ir::Storage::DynamicShared) &&
-                             std::ranges::none_of(queries_, tells_blocks_apart);
+                             std::ranges::none_of(queries_in(body), tells_blocks_apart);
         ir::Kernel::Form& form = kernel_.form;
         form.loop_axes = axes_;
-        if (!program.carried.empty()) form.max_block = choice_.block;
+        const auto declares_slots = [](const ir::Stmt& stmt) {
+            return !stmt.declarators.empty() && stmt.declarators[0].variable->is_per_thread;
+        };
+        if (ir::any_stmt(program.body, declares_slots)) form.max_block = choice_.block;
         // Through the pointer table, a kernel can reach any buffer by a second way.
-        form.has_distinct_buffers = !choice_.buffers_may_alias && !is_given(kernel_, ir::Storage::PointerTable);
+        // A poll waits for what it does not write itself.
+        form.has_distinct_buffers =
+            !choice_.buffers_may_alias && !is_given(kernel_, ir::Storage::PointerTable) && !kernel_.polls;
         const bool is_independent =
             is_flat && axes_ == 1 && form.has_distinct_buffers && threads_are_independent(kernel_, body);
 
         explain(is_flat         ? "A single work-item that loops over the grid"
                 : has_barriers_ ? "A single work-item: each barrier ends one loop over the block's threads"
                                 : "A single work-item that loops over the blocks and their threads");
-        ir::Block loops = loop_over_grid(module_, kernel_, std::move(program), is_flat);
-        loops[0].hints.is_independent = is_independent;
-        locals.push_back(std::move(loops[0]));
+        ir::Block loops = loop_over_grid(kernel_, program, locals, is_flat);
+        loops.back().hints.is_independent = is_independent;
+        append(locals, std::move(loops));
         kernel_.body->body = std::move(locals);
         kernel_.body->grouping = ir::Grouping::SingleWorkItem;
     }
@@ -154,17 +138,14 @@ private:
     ir::Module& module_;
     ir::Kernel& kernel_;
     FpgaChoice choice_;
-    const analysis::Uniformity& uniformity_;
-    Queries queries_;
     bool has_barriers_;
-    unsigned axes_ = 1;
+    unsigned axes_;
 };
 
 }  // namespace
 
 void design_for_fpga(ir::Module& module, const FpgaChoices& choices) {
-    const analysis::Uniformity uniformity(module);
-    for (ir::Kernel& kernel : module.kernels) Designer(module, kernel, choices(kernel), uniformity).design();
+    for (ir::Kernel& kernel : module.kernels) Designer(module, kernel, choices(kernel)).design();
 }
 
 }  // namespace cu2cl::passes

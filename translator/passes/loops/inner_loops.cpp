@@ -1,9 +1,11 @@
 #include <algorithm>
 
 #include "analysis/synchronization.hpp"
+#include "analysis/uniformity.hpp"
 #include "ir/build.hpp"
 #include "ir/builtins/table.hpp"
 #include "ir/query.hpp"
+#include "ir/walk.hpp"
 #include "passes/loops/thread_loops.hpp"
 
 namespace cu2cl::passes {
@@ -71,28 +73,30 @@ bool is_worth_interleaving(const Stmt& loop, const analysis::Uniformity& uniform
            !ir::any_expr(loop, [](const Expr& expr) { return !is_simple(expr); });
 }
 
+void interleave_in(ir::Block& body, const analysis::Uniformity& uniformity) {
+    for (Stmt& stmt : body) {
+        if (analysis::Synchronization(analysis::Synchronization::Scope::Block).is_in(stmt)) {
+            interleave_in(stmt.body, uniformity);
+            interleave_in(stmt.otherwise, uniformity);
+        } else if (is_worth_interleaving(stmt, uniformity)) {
+            interleave_in(stmt.body, uniformity);
+            stmt.hints = {};
+            stmt.body.push_back(ir::statement(ir::call_builtin(builtins::Id::SyncThreads, ir::void_type(), {})));
+            stmt.braced = true;
+        } else if (uniformity.divergent_jumps(stmt).any()) {
+            return;
+        }
+    }
+}
+
 }  // namespace
 
 void unroll_short_loops(ir::Module& module) {
     for (ir::Function* function : ir::reachable_functions(module)) unroll_in(function->body);
 }
 
-void interleave_loops(ir::Block& body, const analysis::Uniformity& uniformity) {
-    for (Stmt& stmt : body) {
-        if (analysis::Synchronization().is_in(stmt)) {
-            interleave_loops(stmt.body, uniformity);
-            interleave_loops(stmt.otherwise, uniformity);
-        } else if (is_worth_interleaving(stmt, uniformity)) {
-            interleave_loops(stmt.body, uniformity);
-            stmt.hints = {};
-            stmt.body.push_back(ir::statement(ir::call_builtin(builtins::Id::LockStep, ir::void_type(), {})));
-            stmt.braced = true;
-        } else if (uniformity.divergent_jumps(stmt).any() || ir::any_stmt(stmt, [](const Stmt& inner) {
-                       return inner.is(Stmt::Kind::Goto) || inner.is(Stmt::Kind::Label);
-                   })) {
-            return;
-        }
-    }
+void interleave_loops(ir::Function& kernel) {
+    interleave_in(kernel.body, analysis::Uniformity(kernel, analysis::Uniformity::Among::Block));
 }
 
 }  // namespace cu2cl::passes

@@ -11,9 +11,7 @@ namespace cu2cl::passes {
 
 /// What the user asks of one kernel's FPGA form.
 struct FpgaChoice {
-    enum class Design { Best, SingleWorkItem, NDRange };
-
-    Design design = Design::Best;
+    bool wants_ndrange = false;
     /// Zeros if it is not stated.
     std::array<unsigned, 3> block{};
     bool buffers_may_alias = false;
@@ -21,23 +19,23 @@ struct FpgaChoice {
 
 using FpgaChoices = std::function<FpgaChoice(const ir::Kernel&)>;
 
-/// Leaves the kernels as the only functions that ask for ids and sizes.
+/// Leaves the scheduled kernels as the only functions of theirs that ask for ids and sizes.
 void pass_queries_down(ir::Module& module);
 
 /// Asks the compiler to unroll the loops of few, known rounds. Only an innermost loop is vectorised, and that should be
 /// the one over threads.
 void unroll_short_loops(ir::Module& module);
 
-/// Inlines the calls that hold a barrier, and makes each warp operation or vote the whole initialiser of a variable.
-void expose_barriers(ir::Module& module);
+/// Leaves out the other kernels.
+void keep_scheduled_kernels(ir::Module& module, Report& report);
 
-/// Writes those operations with barriers and local memory, where it knows how.
-void spell_out_exchanges(ir::Module& module);
+/// Makes one work-item run each block of the scheduled kernels.
+void loop_over_blocks(ir::Module& module);
 
-/// Makes one work-item run each block, and leaves out the kernels for which that cannot be done.
-void design_for_cpu(ir::Module& module, Report& report);
+/// Moves their arrays with an element for each thread off the stack.
+void carry_in_local_memory(ir::Module& module);
 
-/// Chooses between a single work-item and an NDRange for each kernel, and writes the loops of the former.
+/// Makes each scheduled kernel a single work-item, and gives the others their largest group.
 void design_for_fpga(ir::Module& module, const FpgaChoices& choices);
 
 }  // namespace cu2cl::passes

@@ -1,65 +1,96 @@
-// The parts of running many threads in one work-item: cutting a body at its barriers, and looping over the pieces.
+// The parts of running many threads in one work-item: cutting a body where threads meet, and looping over the pieces.
 #pragma once
 
 #include <map>
 #include <set>
 
-#include "analysis/uniformity.hpp"
+#include "analysis/variables.hpp"
+#include "passes/loops/common_values.hpp"
 #include "passes/loops/passes.hpp"
 
 namespace cu2cl::passes {
 
-using Variables = std::set<const ir::Variable*>;
+constexpr unsigned warp_size = 32;
+constexpr unsigned cuda_max_threads = 1024;
+
+using analysis::Variables;
 using Queries = std::set<std::pair<ir::Query, std::int64_t>>;
 
 Queries queries_in(const ir::Block& body);
 
-/// The axes up to the last along which the kernel tells its threads apart.
-unsigned thread_axes_of(const ir::Kernel& kernel);
-
-/// Support code is text, so its calls of work-item functions cannot be replaced. Says why the kernel has such a call,
-/// as the end of a sentence; empty if it has none.
-std::string support_obstacle(const ir::Kernel& kernel);
+/// `local_id_x` and the like.
+std::string name_of(ir::Query query, std::int64_t axis);
 
 /// Takes the declarations of local memory out of a kernel's body.
 ir::Block take_local_memory(ir::Block& body);
 
-/// Gives each thread its own copy of the parameters that `body` changes, and returns those.
-std::vector<ir::Variable*> copy_changed_parameters(ir::Module& module, const ir::Kernel& kernel, ir::Block& body);
+/// Makes every thread reach each barrier of a scheduled kernel, but for those that resumable threads pass.
+void converge_block(ir::Module& module, ir::Kernel& kernel);
+
+/// Gives each thread its own copy of the parameters that the kernel changes.
+void copy_changed_parameters(ir::Module& module, ir::Kernel& kernel);
 
 /// Puts a barrier into the loops that all threads go round together, where the body could be vectorised.
-void interleave_loops(ir::Block& body, const analysis::Uniformity& uniformity);
+void interleave_loops(ir::Function& kernel);
 
-/// Those that are written after their declaration, or whose address is taken.
-Variables changed_variables(const ir::Block& body);
+/// A variable of a struct that support code defines.
+ir::Variable* add_support_struct(ir::Module& module, const std::string& name, const std::string& type,
+                                 std::uint64_t most_bytes);
 
-/// A kernel's body as the whole block runs it. Its statements run once for the block, but for the regions among them,
-/// which each thread runs in turn.
+/// A kernel's body as the whole block runs it. Its statements run once for the block, but for its regions.
 struct BlockProgram {
+    /// The arrays of a block have `slots` elements.
+    BlockProgram(ir::Module& module, const ir::Kernel& kernel, unsigned slots);
+
+    ir::Module& module;
+    const ir::Kernel& kernel;
+    unsigned slots;
     ir::Block body;
-    /// Arrays with an element for each thread, by the variable that each stands for.
+    CommonValues common;
+    /// Arrays with an element for each thread, or for each lane, by the variable that each stands for.
     std::map<const ir::Variable*, ir::Variable*> carried;
     /// Variables that follow from the thread's index, in order; each region that uses one computes it again.
     std::vector<ir::Stmt> recomputed;
-
-    std::uint64_t carried_bytes() const;
+    /// These stand for what the loops will provide: the size of the block, a warp's first thread, and the lane.
+    ir::Variable* threads;
+    ir::Variable* first;
+    ir::Variable* lane;
+    /// Labels must differ within a function.
+    unsigned resume_labels = 0;
 };
 
-/// Why the body cannot be cut at its barriers, as the end of a sentence; empty if it can.
-std::string obstacle_to_cutting(const ir::Block& body, const analysis::Uniformity& uniformity);
+/// Fills `program` from a body that changes no parameter, declares no local memory, and whose barriers converge.
+void cut_at_barriers(BlockProgram& program, ir::Block body);
 
-/// `body` changes no parameter and declares no local memory. A block has at most `max_threads` threads.
-BlockProgram cut_at_barriers(ir::Module& module, const ir::Kernel& kernel, const ir::Block& body,
-                             const analysis::Uniformity& uniformity, unsigned max_threads);
+/// Turns a region with warp operations into one of warps, cut at each operation.
+void cut_at_warp_operations(BlockProgram& program, ir::Stmt& region);
+
+/// Turns a region into one of resumable threads. Returns it among the statements that the block needs for it.
+ir::Block suspend_threads(BlockProgram& program, ir::Stmt region);
+
+/// Moves the variables that outlive a thread's turn out of the regions.
+void carry_variables(BlockProgram& program);
 
 /// Loops over the blocks and threads of the first `kernel.form.loop_axes` axes, whose sizes become arguments. If
-/// `is_flat`, the program is one region that knows only global ids, and gets one loop for each axis.
-ir::Block loop_over_grid(ir::Module& module, ir::Kernel& kernel, BlockProgram program, bool is_flat);
+/// `is_flat`, the program is one region that knows only global ids, and gets one loop for each axis. `locals` are the
+/// declarations of local memory.
+ir::Block loop_over_grid(ir::Kernel& kernel, BlockProgram& program, const ir::Block& locals, bool is_flat);
 
-/// Loops over the threads of the first `axes` axes of one block, which is the work-item's group.
-ir::Block loop_over_block(ir::Module& module, ir::Kernel& kernel, BlockProgram program, unsigned axes);
+/// Loops over the threads of one block, which is the work-item's group.
+ir::Block loop_over_block(ir::Kernel& kernel, BlockProgram& program);
 
-/// `local_id_x` and the like.
-std::string name_of(ir::Query query, std::int64_t axis);
+/// The loop in which a work-item runs one block after another, and sets aside those that stall.
+struct Turns {
+    /// The declarations that go before it.
+    ir::Block start;
+    ir::Expr has_next;
+    /// The number of the block in its grid.
+    ir::Expr block;
+    ir::Block body;
+};
+
+/// `body` runs one block of `threads` threads, and has marks where that may stall.
+Turns take_turns(ir::Module& module, ir::Kernel& kernel, ir::Block body, const ir::Block& locals,
+                 const ir::Expr& blocks, const ir::Expr& threads);
 
 }  // namespace cu2cl::passes

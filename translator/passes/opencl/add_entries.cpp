@@ -58,7 +58,7 @@ public:
         for (std::size_t i = 0; i < body.parameters.size(); ++i) {
             body.parameters[i]->stands_for ? add_variable(*body.parameters[i]) : add_parameter(*body.parameters[i], i);
         }
-        trailing_.insert(trailing_.end(), kernel_.form.launch_sizes.begin(), kernel_.form.launch_sizes.end());
+        trailing_.insert(trailing_.end(), kernel_.form.loop_arguments.begin(), kernel_.form.loop_arguments.end());
         for (const auto& [variable, argument] : trailing_) add_argument(variable, argument);
 
         if (!is_wrapper_) {
@@ -88,7 +88,8 @@ private:
     /// The largest structs, until the arguments fit in the target's limit.
     void choose_buffered_values() {
         constexpr std::uint64_t word = 8;
-        std::uint64_t bytes = 2 * word * kernel_.pointers.size() + 4 * kernel_.form.launch_sizes.size();
+        std::uint64_t bytes = 2 * word * kernel_.pointers.size();
+        for (const auto& [variable, argument] : kernel_.form.loop_arguments) bytes += size_of(*variable->type);
         std::multimap<std::uint64_t, const Variable*, std::greater<>> structs;
         for (const Variable* parameter : kernel_.body->parameters) {
             const ir::Type& type = *parameter->type;

@@ -1,4 +1,5 @@
-// TI's runtime reserves the static local memory of all kernels at once, and aborts when it does not fit.
+// TI's runtime reserves the static local memory of all kernels at once, and aborts when it does not fit. PoCL 3 can
+// crash on a vectorised loop that takes the address of a __local variable.
 #include <algorithm>
 
 #include "ir/walk.hpp"
@@ -22,7 +23,7 @@ void remove_declarations(ir::Block& block) {
     }
 }
 
-void make_arguments(ir::Module& module, bool (*is_chosen)(const ir::Variable&)) {
+void make_arguments(ir::Module& module, const std::function<bool(const ir::Variable&)>& is_chosen) {
     const auto make_argument = [&](ir::Variable* variable) {
         if (!variable || variable->storage != ir::Storage::Shared || !is_chosen(*variable)) return;
         variable->storage = ir::Storage::DynamicShared;
@@ -38,7 +39,12 @@ void make_arguments(ir::Module& module, bool (*is_chosen)(const ir::Variable&)) 
 }  // namespace
 
 void pass_local_memory(ir::Module& module) {
-    make_arguments(module, [](const ir::Variable& /*variable*/) { return true; });
+    std::set<const ir::Variable*> chosen;
+    for (const ir::Function* function : ir::scheduled_functions(module)) {
+        for (const ir::Variable* variable : ir::variables_of(*function)) chosen.insert(variable);
+        ir::for_each_expr(function->body, [&](const ir::Expr& expr) { chosen.insert(expr.variable); });
+    }
+    make_arguments(module, [&](const ir::Variable& variable) { return chosen.contains(&variable); });
 }
 
 void pass_overaligned_memory(ir::Module& module) {

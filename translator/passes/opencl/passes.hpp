@@ -29,7 +29,7 @@ void protect_lane_stores(ir::Module& module);
 /// Adds the functions that OpenCL C 1.1 lacks.
 void support_opencl_1_1(ir::Module& module);
 
-/// Makes each static __shared__ variable an argument.
+/// Makes each static __shared__ variable of the scheduled kernels an argument.
 void pass_local_memory(ir::Module& module);
 
 /// Drivers align local memory to this at best, which is the size of their widest type.

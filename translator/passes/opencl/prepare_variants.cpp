@@ -19,8 +19,7 @@ using Kind = ir::Argument::Kind;
 bool threads_communicate(const ir::Kernel& kernel) {
     const auto orders = [&](const Expr& expr) {
         if (expr.type->is_volatile) return true;
-        if (!expr.builtin || expr.builtin->effect < builtins::Effect::Atomic) return false;
-        return !(kernel.form.loops_over_block && expr.builtin->synchronizes());
+        return expr.builtin && expr.builtin->effect >= builtins::Effect::Atomic;
     };
     return std::ranges::any_of(ir::call_tree(kernel.entry),
                                [&](const ir::Function* function) { return ir::any_expr(function->body, orders); });
@@ -42,7 +41,8 @@ void qualify_buffers(ir::Kernel& kernel) {
         // Each is a variable of its own, and one work-item does all accesses.
         if (argument.kind == Kind::Local && kernel.form.loops_over_block) parameter.exclusive = Exclusive::Always;
         if (argument.kind != Kind::Buffer && argument.kind != Kind::Variable) continue;
-        if (!has_table && !(communicates && is_written(kernel, argument))) parameter.exclusive = Exclusive::IfDistinct;
+        if (!has_table && !kernel.polls && !(communicates && is_written(kernel, argument)))
+            parameter.exclusive = Exclusive::IfDistinct;
         parameter.is_aligned_buffer = !kernel.form.loops_over_block;
     }
 }
@@ -59,6 +59,16 @@ void align_shared_arrays(const ir::Kernel& kernel) {
     }
 }
 
+/// They are on the stack.
+void size_arrays_by_block(const ir::Kernel& kernel) {
+    for (ir::Variable* array : ir::variables_of(*kernel.body)) {
+        if (!array->is_per_thread) continue;
+        Expr bound = ir::integer(static_cast<std::int64_t>(array->type->count));
+        bound.text = "CU2CL_SLOTS(" + bound.text + ")";
+        array->type = ir::modified(array->type, [&](ir::Type& type) { type.bound = std::make_shared<Expr>(bound); });
+    }
+}
+
 }  // namespace
 
 void prepare_variants(ir::Module& module) {
@@ -68,10 +78,9 @@ void prepare_variants(ir::Module& module) {
         // Else it would be compiled twice.
         kernel.body->is_kernel = kernel.body == kernel.entry;
         kernel.entry->variant = number;
-        kernel.entry->grouping =
-            kernel.form.loops_over_block ? ir::Grouping::OneItemABlock : ir::Grouping::OneGroupABlock;
+        if (!kernel.form.loops_over_block) kernel.entry->grouping = ir::Grouping::OneGroupABlock;
         qualify_buffers(kernel);
-        if (!kernel.form.loops_over_block) align_shared_arrays(kernel);
+        kernel.form.loops_over_block ? size_arrays_by_block(kernel) : align_shared_arrays(kernel);
         ir::for_each_expr(kernel.entry->body, [](Expr& expr) {
             if (!expr.builtin || expr.builtin->id != builtins::Id::Advance) return;
             expr[1] = ir::call_builtin(builtins::Id::Offset, expr[1].type, {expr[1]});

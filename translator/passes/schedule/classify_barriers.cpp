@@ -10,6 +10,7 @@
 #include "analysis/uniformity.hpp"
 #include "ir/builtins/support.hpp"
 #include "ir/query.hpp"
+#include "ir/walk.hpp"
 #include "passes/schedule/passes.hpp"
 
 namespace cu2cl::passes {
@@ -128,6 +129,7 @@ private:
 void classify_barriers(ir::Module& module) {
     Classifier classifier(module);
     for (ir::Kernel& kernel : module.kernels) {
+        if (kernel.form.is_scheduled) continue;
         kernel.has_plain_barriers = classifier.is_plain(kernel.body);
         kernel.has_irregular_loops = classifier.has_irregular_loops(*kernel.body);
     }

@@ -3,12 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <utility>
 
 #include "ir/build.hpp"
 #include "ir/query.hpp"
-#include "passes/schedule/pair_branches.hpp"
+#include "ir/walk.hpp"
 #include "passes/schedule/split_choices.hpp"
 
 namespace cu2cl::passes {
@@ -302,52 +301,9 @@ void Predicator::add_if(Stmt stmt, Block& out) {
     ir::Variable* taken = new_mask("taken", masked(*stmt.value), scope);
     ir::Variable* skipped =
         stmt.otherwise.empty() ? nullptr : new_mask("skipped", masked(ir::logical_not(ir::reference(taken))), scope);
-    const bool both_wait = uniformity_.is_varying(*stmt.value) && synchronization_.is_in(stmt.body, true) &&
-                           synchronization_.is_in(stmt.otherwise, true);
-    const auto nests_barrier = [&](const Stmt& inner) {
-        return !is_barrier(inner) && synchronization_.is_in(inner, true);
-    };
-    if (both_wait && std::ranges::none_of(stmt.body, nests_barrier) &&
-        std::ranges::none_of(stmt.otherwise, nests_barrier)) {
-        add_paired_branches(stmt, taken, skipped, scope);
-    } else {
-        if (both_wait) add_agreement_check(stmt.where, taken, skipped, scope);
-        Block first;
-        Block second;
-        add_under({taken, Role::Branch}, std::move(stmt.body), first);
-        if (skipped) add_under({skipped, Role::Branch}, std::move(stmt.otherwise), second);
-        append(scope, pair_warp_operations(std::move(first), std::move(second), skipped));
-    }
-    out.emplace_back(ir::make(Kind::Block, {}, std::move(scope))).is_masked_branch = !skipped;
-}
-
-/// Nested barriers cannot be paired. CUDA asks that the whole block take one branch, which is not always provable.
-void Predicator::add_agreement_check(const Location& where, ir::Variable* taken, ir::Variable* skipped, Block& out) {
-    const std::string position =
-        where.file ? fmt::format("{}:{}", std::filesystem::path(where.file->name).filename().string(), where.line())
-                   : "";
-    const Expr failure =
-        ir::call_builtin(builtins::Id::AssertFailed, ir::void_type(),
-                         {ir::decay(ir::reference(module_.log())), ir::decay(ir::string(position)),
-                          ir::decay(ir::string("the whole block takes one branch, since both have barriers"))});
-    ir::Variable* any_took = new_mask("any_took", any_thread(taken), out);
-    out.push_back(ir::if_then(ir::binary(ir::Op::And, ir::reference(any_took), ir::reference(skipped)),
-                              {ir::statement(failure)}));
-}
-
-/// On the GPU, a barrier in one branch pairs with one in the other, so the branches advance side by side.
-void Predicator::add_paired_branches(Stmt& stmt, ir::Variable* taken, ir::Variable* skipped, Block& out) {
-    while (!stmt.body.empty() || !stmt.otherwise.empty()) {
-        std::optional<Stmt> barrier;
-        for (const auto& [branch, branch_mask] : {std::pair(&stmt.body, taken), std::pair(&stmt.otherwise, skipped)}) {
-            auto end = std::ranges::find_if(*branch, is_barrier);
-            Block part(branch->begin(), end);
-            if (end != branch->end()) barrier = *end++;
-            branch->erase(branch->begin(), end);
-            add_under({branch_mask, Role::Branch}, std::move(part), out);
-        }
-        if (barrier) out.push_back(*std::move(barrier));
-    }
+    add_under({taken, Role::Branch}, std::move(stmt.body), scope);
+    if (skipped) add_under({skipped, Role::Branch}, std::move(stmt.otherwise), scope);
+    out.push_back(ir::make(Kind::Block, {}, std::move(scope)));
 }
 
 void Predicator::add_loop(Stmt stmt, Block& out) {

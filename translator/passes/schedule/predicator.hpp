@@ -1,6 +1,6 @@
 // Rewrites one function so that all threads run through its barriers together. A thread that would have left, by a
 // return or a branch, stays with its mask (a bool) cleared, and every statement but the barriers is run under that
-// mask.
+// mask. `synchronization` says what a barrier is: in an NDRange, warp operations are too.
 #pragma once
 
 #include <functional>
@@ -51,8 +51,6 @@ private:
     void add_guarded(ir::Stmt stmt, ir::Block& out);
     void add_declaration(ir::Stmt stmt, ir::Block& out);
     void add_if(ir::Stmt stmt, ir::Block& out);
-    void add_agreement_check(const Location& where, ir::Variable* taken, ir::Variable* skipped, ir::Block& out);
-    void add_paired_branches(ir::Stmt& stmt, ir::Variable* taken, ir::Variable* skipped, ir::Block& out);
     void add_loop(ir::Stmt stmt, ir::Block& out);
     void add_under(Frame frame, ir::Block in, ir::Block& out);
     /// Whether a barrier in it is reached only after something else that masked threads skip.

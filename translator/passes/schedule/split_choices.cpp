@@ -1,6 +1,7 @@
 #include "passes/schedule/split_choices.hpp"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "ir/build.hpp"
@@ -16,10 +17,15 @@ using Kind = Stmt::Kind;
 
 bool is_label(const Stmt& stmt) { return stmt.is(Kind::Case) || stmt.is(Kind::Default); }
 
+bool holds_label(const Stmt& stmt) {
+    return is_label(stmt) || (!stmt.is(Kind::Switch) && (std::ranges::any_of(stmt.body, holds_label) ||
+                                                         std::ranges::any_of(stmt.otherwise, holds_label)));
+}
+
 /// Whether it holds a break or a label of the switch round it.
 bool belongs_to_switch(const Stmt& stmt) {
     if (stmt.is(Kind::Switch)) return false;
-    if (stmt.is_loop()) return std::ranges::any_of(stmt.body, is_label);
+    if (stmt.is_loop()) return holds_label(stmt);
     return stmt.is(Kind::Break) || is_label(stmt) || std::ranges::any_of(stmt.body, belongs_to_switch) ||
            std::ranges::any_of(stmt.otherwise, belongs_to_switch);
 }
@@ -48,6 +54,23 @@ ir::Block split_expression(Expr& expr, ir::Variable* result) {
     return out;
 }
 
+bool can_split_switch(const Stmt& stmt) {
+    std::set<const ir::Variable*> of_this_case, of_earlier_cases;
+    for (const Stmt& part : stmt.body) {
+        const bool ends = part.is(Kind::Block) && !part.body.empty() && part.body.back().is(Kind::Break);
+        if (is_label(part) || part.is(Kind::Break)) {
+            of_earlier_cases.merge(of_this_case);
+            continue;
+        }
+        if (ends ? std::any_of(part.body.begin(), part.body.end() - 1, belongs_to_switch) : belongs_to_switch(part))
+            return false;
+        if (ir::any_expr(part, [&](const Expr& expr) { return of_earlier_cases.contains(expr.variable); }))
+            return false;
+        for (const ir::Declarator& declarator : part.declarators) of_this_case.insert(declarator.variable);
+    }
+    return !ir::has_statement(stmt, Kind::Label) && !ir::has_statement(stmt, Kind::Goto);
+}
+
 ir::Block split_switch(Stmt stmt, ir::Variable* selector, ir::Variable* running) {
     const Expr is_running = ir::reference(running);
     const auto matches = [&](const Stmt& label) {
@@ -71,12 +94,6 @@ ir::Block split_switch(Stmt stmt, ir::Variable* selector, ir::Variable* running)
         const bool ends =
             part.is(Kind::Break) || (part.is(Kind::Block) && !inside.empty() && inside.back().is(Kind::Break));
         if (ends && part.is(Kind::Block)) inside.pop_back();
-        if (!part.is(Kind::Break) && belongs_to_switch(part)) {
-            throw Refusal(part.where,
-                          "this switch holds a barrier that not all threads may reach, and a break or a case inside "
-                          "another statement",
-                          "write it as if statements");
-        }
         if (!part.is(Kind::Break)) out.back().body.push_back(std::move(part));
         if (ends) out.back().body.push_back(ir::statement(ir::assign(is_running, ir::boolean(false))));
         if (ends) out.emplace_back();

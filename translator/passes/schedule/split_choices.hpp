@@ -12,7 +12,9 @@ bool is_sequenced(const ir::Expr& expr);
 /// a void expression.
 ir::Block split_expression(ir::Expr& expr, ir::Variable* result);
 
-/// Throws Refusal for a switch with a break or a label inside another statement.
+/// Not if it has a break or a label inside another statement, a goto, or a variable that several cases share.
+bool can_split_switch(const ir::Stmt& stmt);
+
 ir::Block split_switch(ir::Stmt stmt, ir::Variable* selector, ir::Variable* running);
 
 }  // namespace cu2cl::passes

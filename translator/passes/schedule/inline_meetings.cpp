@@ -1,12 +1,16 @@
-// A body can be cut only at barriers that are statements of its own. All threads reach each of them, so what is moved
-// out of an expression here is moved by all.
+#include "passes/schedule/inline_meetings.hpp"
+
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <utility>
 
 #include "analysis/synchronization.hpp"
+#include "analysis/variables.hpp"
 #include "ir/build.hpp"
 #include "ir/query.hpp"
-#include "passes/loops/thread_loops.hpp"
+#include "ir/walk.hpp"
+#include "passes/schedule/isolate.hpp"
 #include "passes/schedule/split_choices.hpp"
 
 namespace cu2cl::passes {
@@ -18,12 +22,8 @@ using ir::Stmt;
 using ir::Variable;
 using Kind = Stmt::Kind;
 
-/// Each level of calls can double a kernel. Past this many statements, calls stay.
-constexpr std::size_t most_inlined = 4000;
-
-Stmt leave_unless(Expr condition) {
-    return ir::if_then(ir::logical_not(std::move(condition)), {ir::make(Kind::Break)});
-}
+/// Each level of calls can double a kernel.
+constexpr std::size_t most_inlined_statements = 30000;
 
 /// The address of a variable, which no thread needs to keep.
 bool is_fixed(const Expr& expr) {
@@ -40,7 +40,7 @@ public:
 
     Block enclose(Block body) {
         Block last;
-        if (!body.empty() && body.back().is(Kind::Return)) {
+        if (!body.empty() && body.back().is(Kind::Return) && !body.back().after_failure) {
             last = give(body.back());
             body.pop_back();
         }
@@ -64,7 +64,9 @@ private:
         bool found = false;
         Block out;
         for (Stmt& stmt : block) {
-            if (stmt.is(Kind::Return)) {
+            // A thread that has failed leaves the kernel at once.
+            if (stmt.after_failure) stmt.value.reset();
+            if (stmt.is(Kind::Return) && !stmt.after_failure) {
                 append(out, give(stmt));
                 if (is_nested) out.push_back(ir::statement(ir::assign(returned(), ir::boolean(true))));
                 out.push_back(ir::make(Kind::Break));
@@ -92,81 +94,50 @@ private:
     Variable* returned_ = nullptr;
 };
 
-class Exposer {
+class Inliner {
 public:
-    explicit Exposer(ir::Module& module) : module_(module) {}
+    explicit Inliner(ir::Module& module) : module_(module) {}
 
     Block block(Block in) {
-        Block out;
-        for (Stmt& stmt : in) add(std::move(stmt), out);
-        return out;
+        split_switches(in);
+        return isolate(
+            module_, std::move(in), [&](const Expr& expr) { return waits_.waits(expr); },
+            [&](Expr call, Variable* result, Block& out) {
+                if (call.callee) ir::for_each_stmt(call.callee->body, [&](const Stmt& /*stmt*/) { ++inlined_; });
+                if (!call.callee || is_too_large()) return place_call(std::move(call), result, out);
+                inline_call(std::move(call), result, out);
+            });
     }
+
+    bool is_too_large() const { return inlined_ > most_inlined_statements; }
 
 private:
-    void add(Stmt stmt, Block& out) {
-        if (!waits_.is_in(stmt)) return out.push_back(std::move(stmt));
-        if (stmt.is_loop()) return add_loop(std::move(stmt), out);
-        if (stmt.is(Kind::Declaration)) {
-            for (auto& [variable, initializer] : stmt.declarators) {
-                if (initializer) hoist(*initializer, out);
-                out.emplace_back(ir::declare(variable, std::move(initializer))).trivia = std::exchange(stmt.trivia, {});
-            }
-            return;
-        }
-        if (stmt.value) hoist(*stmt.value, out);
-        if (stmt.is(Kind::Expression) && !ir::has_side_effects(*stmt.value)) return;
-        stmt.body = block(std::move(stmt.body));
-        stmt.otherwise = block(std::move(stmt.otherwise));
-        stmt.braced = stmt.braced || stmt.body.size() != 1;
-        out.push_back(std::move(stmt));
+    void split_switches(Block& block) {
+        ir::for_each_stmt(block, [&](Stmt& stmt) {
+            if (!stmt.is(Kind::Switch) || !waits_.is_in(stmt.body) || !can_split_switch(stmt)) return;
+            ir::Trivia trivia = stmt.trivia;
+            Variable* selector = module_.add_variable("selector", ir::unqualified(stmt.value->type));
+            Variable* running = module_.add_variable("in_case", ir::scalar_type(ir::Scalar::Bool));
+            stmt = ir::make(Kind::Block, {}, split_switch(std::move(stmt), selector, running));
+            stmt.trivia = std::move(trivia);
+        });
     }
 
-    void add_loop(Stmt loop, Block& out) {
-        Block scope = waits_.is_in(loop.init) ? block(std::exchange(loop.init, {})) : Block{};
-        const bool tests_last = loop.is(Kind::DoWhile);
-        if (loop.value && waits_.is_in(*loop.value) && !(tests_last && ir::has_statement(loop.body, Kind::Continue))) {
-            Stmt test = leave_unless(*std::exchange(loop.value, ir::boolean(true)));
-            loop.body = {ir::make(Kind::Block, {}, std::move(loop.body))};
-            loop.body.insert(tests_last ? loop.body.end() : loop.body.begin(), std::move(test));
-        }
-        loop.body = block(std::move(loop.body));
-        loop.braced = true;
-        if (scope.empty()) return out.push_back(std::move(loop));
-        scope.push_back(std::move(loop));
-        out.push_back(ir::make(Kind::Block, {}, std::move(scope)));
-    }
-
-    /// Moves what waits out of `expr`, into statements before it.
-    void hoist(Expr& expr, Block& out) {
-        if (!waits_.is_in(expr)) return;
-        const auto waits = [&](const Expr& operand) { return waits_.is_in(operand); };
-        if (is_sequenced(expr) && std::any_of(expr.operands.begin() + 1, expr.operands.end(), waits)) {
-            Variable* chosen = expr.is(ir::Op::Comma) ? nullptr : holder("chosen", expr);
-            append(out, block(split_expression(expr, chosen)));
-            return hoist(expr, out);
-        }
-        for (Expr& operand : expr.operands) hoist(operand, out);
-        if (!waits_.waits(expr)) return;
-
-        Variable* result = holder(expr.callee ? "result" : "exchanged", expr);
-        Expr call = std::exchange(expr, result ? ir::reference(result) : ir::cast(ir::void_type(), ir::integer(0)));
-        if (call.callee && can_inline(*call.callee)) return inline_call(std::move(call), result, out);
-        out.push_back(result ? ir::declare(result, std::move(call)) : ir::statement(std::move(call)));
-    }
-
-    /// Null for a void expression.
-    Variable* holder(const char* name, const Expr& expr) {
-        return expr.type->is_void() ? nullptr : module_.add_variable(name, ir::unqualified(expr.type));
-    }
-
-    bool can_inline(const ir::Function& callee) {
-        ir::for_each_stmt(callee.body, [&](const Stmt&) { ++inlined_; });
-        return inlined_ <= most_inlined && !ir::has_statement(callee.body, Kind::Label);
+    /// A user who reads of a deadlock wants their own line, and not one of a library's header.
+    void attribute_meetings(Block& body, const Location& caller) {
+        ir::for_each_expr(body, [&](Expr& expr) {
+            if (caller.file && expr.where.file != caller.file && waits_.waits(expr)) expr.where = caller;
+        });
     }
 
     void inline_call(Expr call, Variable* result, Block& out) {
         ir::Function& callee = *module_.clone(*call.callee);
-        const Variables changed = changed_variables(callee.body);
+        const analysis::Variables changed = analysis::changed_variables(callee.body);
+        attribute_meetings(callee.body, call.where);
+        ++copies_;
+        ir::for_each_stmt(callee.body, [&](Stmt& stmt) {
+            if (!stmt.label.empty()) stmt.label += fmt::format("_{}", copies_);
+        });
         Block scope;
         for (std::size_t i = 0; i < callee.parameters.size(); ++i) {
             Variable* parameter = callee.parameters[i];
@@ -186,8 +157,10 @@ private:
 
         // After the last barrier each thread may leave by itself, so that part gets exits of its own.
         Block body = block(std::move(callee.body));
-        const auto tail =
-            std::find_if(body.rbegin(), body.rend(), [&](const Stmt& stmt) { return waits_.is_in(stmt); }).base();
+        const auto stays = [&](const Stmt& stmt) {
+            return waits_.is_in(stmt) || ir::has_statement(stmt, Kind::Label) || ir::has_statement(stmt, Kind::Goto);
+        };
+        const auto tail = std::find_if(body.rbegin(), body.rend(), stays).base();
         Block rest(std::make_move_iterator(tail), std::make_move_iterator(body.end()));
         body.erase(tail, body.end());
         Exits exits(module_, result);
@@ -210,12 +183,15 @@ private:
     ir::Module& module_;
     analysis::Synchronization waits_;
     std::size_t inlined_ = 0;
+    std::size_t copies_ = 0;
 };
 
 }  // namespace
 
-void expose_barriers(ir::Module& module) {
-    for (ir::Kernel& kernel : module.kernels) kernel.body->body = Exposer(module).block(std::move(kernel.body->body));
+std::optional<Block> inline_meetings(ir::Module& module, Block body) {
+    Inliner inliner(module);
+    body = inliner.block(std::move(body));
+    return inliner.is_too_large() ? std::nullopt : std::optional(std::move(body));
 }
 
 }  // namespace cu2cl::passes

@@ -1,0 +1,46 @@
+// Drivers for processors make loops over the work-items of a group by themselves, but keep every value in memory, and
+// miscompile or cannot optimise many kernels with barriers. So one work-item runs each block, in loops that they can
+// vectorise.
+#include <utility>
+
+#include "passes/loops/passes.hpp"
+#include "passes/loops/thread_loops.hpp"
+
+namespace cu2cl::passes {
+namespace {
+
+/// Arrays whose size is a multiple of 4 KiB would all compete for the same lines of the cache.
+constexpr unsigned slots_of_padding = 16;
+
+void loop_over_threads(ir::Module& module, ir::Kernel& kernel) {
+    kernel.form.loops_over_block = kernel.form.is_own_entry = true;
+    kernel.body->grouping = ir::Grouping::OneItemABlock;
+    for (unsigned axis = 0; axis < 3; ++axis)
+        kernel.form.max_block[axis] = axis < kernel.form.thread_axes ? cuda_max_threads : 1;
+    converge_block(module, kernel);
+    interleave_loops(*kernel.body);
+    copy_changed_parameters(module, kernel);
+    BlockProgram program(module, kernel,
+                         (kernel.max_threads != 0 ? kernel.max_threads : cuda_max_threads) + slots_of_padding);
+    cut_at_barriers(program, std::exchange(kernel.body->body, {}));
+    kernel.body->body = loop_over_block(kernel, program);
+}
+
+}  // namespace
+
+void loop_over_blocks(ir::Module& module) {
+    for (ir::Kernel& kernel : module.kernels) {
+        if (kernel.form.is_scheduled) loop_over_threads(module, kernel);
+    }
+}
+
+void keep_scheduled_kernels(ir::Module& module, Report& report) {
+    std::erase_if(module.kernels, [&](const ir::Kernel& kernel) {
+        if (kernel.form.is_scheduled) return false;
+        const char* reason = kernel.needs_nvidia ? "has inline PTX" : "has barriers in too many calls to be loops";
+        report.left_out.push_back({kernel.name, kernel.body->where, reason, true});
+        return true;
+    });
+}
+
+}  // namespace cu2cl::passes
