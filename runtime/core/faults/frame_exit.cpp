@@ -1,43 +1,18 @@
 #include "core/faults/frame_exit.hpp"
 
-#include <Zydis/Zydis.h>
-
 #include <map>
 #include <set>
 
-#include "base/system/libraries.hpp"
 #include "base/system/pages.hpp"
+#include "core/faults/machine_code.hpp"
 
 namespace cu2cl::runtime {
 namespace {
-
-constexpr std::size_t rsp = 4;
-constexpr std::size_t rbp = 5;
-constexpr std::size_t word = sizeof(std::uintptr_t);
 
 #if defined(__x86_64__)
 constexpr std::array context_slots{REG_RAX, REG_RCX, REG_RDX, REG_RBX, REG_RSP, REG_RBP, REG_RSI, REG_RDI,
                                    REG_R8,  REG_R9,  REG_R10, REG_R11, REG_R12, REG_R13, REG_R14, REG_R15};
 #endif
-
-// Loaded on demand, so that a machine that runs kernels only on other devices need not have the library.
-decltype(&ZydisDecoderDecodeFull) decode = nullptr;
-ZydisDecoder decoder;
-
-bool load_decoder() {
-    const std::string name = "libZydis.so." + std::to_string(ZYDIS_VERSION_MAJOR(ZYDIS_VERSION)) + "." +
-                             std::to_string(ZYDIS_VERSION_MINOR(ZYDIS_VERSION));
-    std::string error;
-    void* library = system::load_library(name, error);
-    if (library == nullptr) return false;
-    decode = reinterpret_cast<decltype(decode)>(system::find_symbol(library, "ZydisDecoderDecodeFull"));
-    const auto start = reinterpret_cast<decltype(&ZydisDecoderInit)>(system::find_symbol(library, "ZydisDecoderInit"));
-    return ZYAN_SUCCESS(start(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64));
-}
-
-bool is_register(const ZydisDecodedOperand& operand, ZydisRegister name) {
-    return operand.type == ZYDIS_OPERAND_TYPE_REGISTER && operand.reg.value == name;
-}
 
 /// Follows every branch, and of all that the instructions do, only what they do to the stack.
 class ExitSearch {
@@ -67,22 +42,29 @@ private:
     /// Up to the next branch. True at a `ret`.
     bool follow(Path& path) {
         std::uintptr_t& at = path.frame.instruction;
-        ZydisDecodedInstruction instruction;
-        std::array<ZydisDecodedOperand, ZYDIS_MAX_OPERAND_COUNT> operands{};
-        while (ZYAN_SUCCESS(decode(&decoder, reinterpret_cast<const void*>(at), ZYDIS_MAX_INSTRUCTION_LENGTH,
-                                   &instruction, operands.data()))) {
-            at += instruction.length;
-            const ZydisInstructionCategory category = instruction.meta.category;
+        while (const std::optional<Instruction> instruction = is_readable(at) ? decode_at(at) : std::nullopt) {
+            at += instruction->length;
+            const ZydisInstructionCategory category = instruction->meta.category;
             if (category == ZYDIS_CATEGORY_RET) return true;
-            if (instruction.mnemonic == ZYDIS_MNEMONIC_UD2 || category == ZYDIS_CATEGORY_INTERRUPT) break;
+            if (instruction->is_trap()) break;
             if (category == ZYDIS_CATEGORY_COND_BR) add(path);
             if (category == ZYDIS_CATEGORY_COND_BR || category == ZYDIS_CATEGORY_UNCOND_BR) {
-                jump(path, operands[0]);
+                jump(path, instruction->operands[0]);
                 break;
             }
-            if (!apply(path, instruction.mnemonic, operands[0], operands[1])) break;
+            if (!apply(path, *instruction)) break;
         }
         return false;
+    }
+
+    /// After a call that never returns, anything may follow.
+    bool is_readable(std::uintptr_t at) {
+        constexpr std::uintptr_t page = 4096;
+        for (const std::uintptr_t byte : {at, at + ZYDIS_MAX_INSTRUCTION_LENGTH - 1}) {
+            if (byte / page != readable_page_ && !system::word_at(byte / page * page)) return false;
+            readable_page_ = byte / page;
+        }
+        return true;
     }
 
     void jump(Path path, const ZydisDecodedOperand& target) {
@@ -106,26 +88,28 @@ private:
         return value.has_value();
     }
 
-    bool apply(Path& path, ZydisMnemonic mnemonic, const ZydisDecodedOperand& to,
-               const ZydisDecodedOperand& from) const {
+    bool apply(Path& path, const Instruction& instruction) const {
+        const ZydisMnemonic mnemonic = instruction.mnemonic;
+        const ZydisDecodedOperand& from = instruction.operands[1];
         std::uintptr_t& stack = path.frame.registers[rsp];
         if (mnemonic == ZYDIS_MNEMONIC_PUSH) stack -= word;
         if (mnemonic == ZYDIS_MNEMONIC_POP) {
-            return to.type == ZYDIS_OPERAND_TYPE_REGISTER && to.size == 64 &&
-                   pop(path, to.reg.value - ZYDIS_REGISTER_RAX);
+            const std::optional<std::size_t> number = instruction.stacked_register();
+            return number && pop(path, *number);
         }
         if (mnemonic == ZYDIS_MNEMONIC_LEAVE) {
             stack = path.base;
             return pop(path, rbp);
         }
         const bool moves = mnemonic == ZYDIS_MNEMONIC_MOV;
-        if (moves && is_register(to, ZYDIS_REGISTER_RBP) && is_register(from, ZYDIS_REGISTER_RSP)) path.base = stack;
-        if (!is_register(to, ZYDIS_REGISTER_RSP)) return true;
+        if (moves && instruction.has_register(0, ZYDIS_REGISTER_RBP) && instruction.has_register(1, ZYDIS_REGISTER_RSP))
+            path.base = stack;
+        if (!instruction.has_register(0, ZYDIS_REGISTER_RSP)) return true;
         // After any other change, the function restores the stack from rbp.
         const bool by_constant = from.type == ZYDIS_OPERAND_TYPE_IMMEDIATE;
         if (mnemonic == ZYDIS_MNEMONIC_ADD && by_constant) stack += from.imm.value.u;
         if (mnemonic == ZYDIS_MNEMONIC_SUB && by_constant) stack -= from.imm.value.u;
-        if (moves && is_register(from, ZYDIS_REGISTER_RBP)) stack = path.base;
+        if (moves && instruction.has_register(1, ZYDIS_REGISTER_RBP)) stack = path.base;
         if (mnemonic == ZYDIS_MNEMONIC_LEA) {
             stack = (from.mem.base == ZYDIS_REGISTER_RBP ? path.base : stack) + from.mem.disp.value;
         }
@@ -133,17 +117,13 @@ private:
     }
 
     std::uintptr_t first_stack_;
+    std::uintptr_t readable_page_ = UINTPTR_MAX;
     std::map<std::uintptr_t, Path> open_;
     std::set<std::uintptr_t> seen_;
     std::optional<Frame> tail_call_;
 };
 
 }  // namespace
-
-bool can_leave_frames() {
-    static const bool loaded = load_decoder();
-    return loaded;
-}
 
 std::optional<Frame> interrupted_frame([[maybe_unused]] const ucontext_t& context) {
 #if defined(__x86_64__)

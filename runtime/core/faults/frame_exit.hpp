@@ -16,11 +16,8 @@ struct Frame {
     std::array<std::uintptr_t, 16> registers{};
 };
 
-/// Loads the decoder. Call it before any of the rest, which a signal's handler may use.
-bool can_leave_frames();
-
 std::optional<Frame> interrupted_frame(const ucontext_t& context);
-/// Nothing if the function never returns.
+/// Nothing, or a wrong frame, if the function never returns. The decoder must be loaded.
 std::optional<Frame> caller_of(const Frame& frame);
 /// For a function that has not touched the stack. It allocates nothing.
 std::optional<Frame> caller_of_leaf(Frame frame);

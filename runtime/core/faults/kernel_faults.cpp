@@ -1,7 +1,5 @@
 #include "core/faults/kernel_faults.hpp"
 
-#include <cu2cl/internal/messages.hpp>
-
 #include <unwind.h>
 
 #include <atomic>
@@ -10,7 +8,8 @@
 #include "base/system/faults.hpp"
 #include "base/system/libraries.hpp"
 #include "base/system/pages.hpp"
-#include "core/faults/frame_exit.hpp"
+#include "core/faults/frame_entry.hpp"
+#include "core/faults/machine_code.hpp"
 
 namespace cu2cl::runtime {
 namespace {
@@ -35,6 +34,12 @@ Code code_at(std::uintptr_t instruction) {
     return _Unwind_FindEnclosingFunction(static_cast<char*>(address) + 1) == nullptr ? Code::kernel : Code::other;
 }
 
+bool is_caller_of_kernel(std::uintptr_t instruction) {
+    if (!follows_a_call(instruction)) return false;
+    const Code code = code_at(instruction);
+    return code == Code::kernel || code == Code::driver;
+}
+
 /// Changes `context` to the driver's, as it would be after the kernel. False if the fault is not in a kernel.
 bool leave_kernel(ucontext_t& context) {
     constexpr int deepest_calls = 64;
@@ -48,12 +53,10 @@ bool leave_kernel(ucontext_t& context) {
     }
     if (code != Code::kernel) return false;
     for (int depth = 0; depth < deepest_calls && code == Code::kernel; ++depth) {
-        frame = caller_of(*frame);
-        if (!frame) {
-            // Code that never returns keeps none of the driver's registers.
-            print_message("error: a kernel has used an invalid address in a loop that has no exit");
-            return false;
-        }
+        const std::optional<Frame> caller = caller_of(*frame);
+        frame =
+            caller && is_caller_of_kernel(caller->instruction) ? caller : caller_by_entry(*frame, is_caller_of_kernel);
+        if (!frame) return false;
         code = code_at(frame->instruction);
     }
     if (code == Code::driver) resume_in(*frame, context);
@@ -71,7 +74,7 @@ bool end_work_group(const siginfo_t& /*fault*/, ucontext_t& context) {
 bool has_fault_handlers() { return installed; }
 
 void install_fault_handlers() {
-    if (!can_leave_frames()) return;
+    if (!load_decoder()) return;
     for (const int signal : {SIGSEGV, SIGBUS}) system::catch_faults(signal, end_work_group);
     installed = true;
 }
