@@ -5,6 +5,7 @@
 #include <condition_variable>
 #include <deque>
 #include <map>
+#include <set>
 #include <thread>
 
 namespace cu2cl::dsp {
@@ -50,7 +51,7 @@ public:
         command.event->queued_at = now();
         queues_[command.event->queue.get()].push_back(std::move(command));
         lock.unlock();
-        command_ready_.notify_one();
+        command_ready_.notify_all();
     }
 
     void wait_until_ended(const _cl_event& event) {
@@ -62,7 +63,7 @@ public:
         const std::lock_guard lock(mutex_);
         require(!event.has_ended(), CL_INVALID_OPERATION);
         set_status(event, status);
-        command_ready_.notify_one();
+        command_ready_.notify_all();
     }
 
     void add_callback(_cl_event& event, const _cl_event::Callback& callback) {
@@ -73,7 +74,7 @@ public:
 
 private:
     Dispatcher() {
-        std::thread([this] { run_commands(); }).detach();
+        for (const bool kernels : {true, false}) std::thread([this, kernels] { run_commands(kernels); }).detach();
         std::thread([this] { run_callbacks(); }).detach();
     }
 
@@ -94,25 +95,29 @@ private:
         if (event.has_ended()) event_ended_.notify_all();
     }
 
-    bool take_ready(Command& command) {
+    bool take_ready(Command& command, bool kernels) {
         std::deque<Command>* oldest = nullptr;
         for (auto& [queue, commands] : queues_) {
             const Command& first = commands.front();
+            const cl_command_type type = first.event->type;
+            if (busy_.contains(queue) || kernels != (type == CL_COMMAND_NDRANGE_KERNEL || type == CL_COMMAND_TASK))
+                continue;
             if (!std::ranges::all_of(first.waits, [](const auto& event) { return event->has_ended(); })) continue;
             if (oldest == nullptr || first.event->queued_at < oldest->front().event->queued_at) oldest = &commands;
         }
         if (oldest == nullptr) return false;
         command = std::move(oldest->front());
         oldest->pop_front();
+        busy_.insert(command.event->queue.get());
         if (oldest->empty()) queues_.erase(command.event->queue.get());
         return true;
     }
 
-    [[noreturn]] void run_commands() {
+    [[noreturn]] void run_commands(bool kernels) {
         for (;;) {
             Command command;
             std::unique_lock lock(mutex_);
-            command_ready_.wait(lock, [&] { return take_ready(command); });
+            command_ready_.wait(lock, [&] { return take_ready(command, kernels); });
             _cl_event& event = *command.event;
             set_status(event, CL_RUNNING);
             lock.unlock();
@@ -125,7 +130,9 @@ private:
             if (status != CL_SUCCESS && !command.is_watched) event.queue->unreported_error = status;
 
             lock.lock();
+            busy_.erase(event.queue.get());
             set_status(event, status);
+            command_ready_.notify_all();
         }
     }
 
@@ -143,6 +150,7 @@ private:
     std::mutex mutex_;
     std::condition_variable command_ready_, event_ended_, callback_due_;
     std::map<cl_command_queue, std::deque<Command>> queues_;  // none is empty
+    std::set<cl_command_queue> busy_;                         // with a command that is running
     std::deque<std::function<void()>> due_callbacks_;
 };
 

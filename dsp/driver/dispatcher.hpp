@@ -1,7 +1,8 @@
-// Runs the commands of all queues, one at a time, on one thread that lives as long as the process.
+// Runs the commands of all queues on two threads that live as long as the process: kernels on one, and all else on the
+// other, as a DMA engine works beside a core.
 //
-// A command is ready when it is the first of its queue and the events that it waits for have ended; the oldest ready
-// command runs next. Event callbacks run on a second thread, so that a slow one holds up no command.
+// A command is ready when all before it in its queue, and the events that it waits for, have ended; the oldest ready
+// command runs next. Event callbacks run on a third thread, so that a slow one holds up no command.
 #pragma once
 
 #include <functional>

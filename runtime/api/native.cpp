@@ -31,7 +31,7 @@ cu2clError_t cu2clEnqueueNative(const char* library, cu2clStream_t stream, cu2cl
     return api_call([&](Runtime& state) {
         require(work != nullptr && (buffers != nullptr || count == 0), "the work or its buffers are null");
         Queue& queue = state.streams.find(stream).enter(device_for(state, library));
-        Operation operation(queue);
+        Operation operation(queue, Operation::Kind::native);
         for (cu2clNativeBuffer& buffer : std::span(buffers, count)) {
             require(buffer.access >= cu2clNativeRead && buffer.access <= cu2clNativeReadWrite, "the access is unknown");
             Allocation& allocation = allocation_at(state, buffer.pointer);
@@ -66,7 +66,7 @@ cu2clError_t cu2clGetNativeBuffer(cl_mem* buffer, size_t* offset, const void* po
         Allocation& allocation = allocation_at(state, pointer);
         require(!allocation.host_visible(), "managed and pinned memory are reached through cu2clEnqueueNative");
         output(offset) = allocation.offset_of(address_of(pointer));
-        Operation operation(state.devices.own().side_queue());
+        Operation operation(state.devices.own().side_queue(), Operation::Kind::exclusive);
         output(buffer) = operation.use(allocation, Access::read_write).buffer;
         operation.commit().wait_locked();
     });

@@ -155,6 +155,95 @@ TEST_F(Streams, ARunningKernelThatMayPrintDelaysNoOtherStream) {
     EXPECT_OK(cu2clStreamSynchronize(busy));
 }
 
+void await_word(int* /*words*/) {}
+
+/// words[1] becomes 1, and then 2 once words[0] is set. It gives up after some seconds.
+class Awaited : public RuntimeTest {
+protected:
+    void SetUp() override {
+        if (device_kind() == "oclgrind") GTEST_SKIP() << "it runs one command at a time";
+    }
+
+    void start(unsigned blocks) {
+        // The memory is fresh, and nothing waits for the memset.
+        EXPECT_OK(cu2clMalloc(&words_, 4 * sizeof(int)));
+        EXPECT_OK(cu2clMemsetAsync(words_ + 3, 1, sizeof(int), busy_));
+        launch(await_word, blocks, 1, 0, busy_)(words_);
+        launch(append, 1, 1, 0, busy_)(words_ + 1, 3);
+    }
+
+    int read(int index) {
+        int value = -1;
+        EXPECT_OK(cu2clMemcpyAsync(&value, words_ + index, sizeof value, cu2clMemcpyDeviceToHost, other_));
+        EXPECT_OK(cu2clStreamSynchronize(other_));
+        return value;
+    }
+
+    void await_start() {
+        while (read(1) == 0) std::this_thread::sleep_for(1ms);
+    }
+
+    void expect_end() {
+        EXPECT_OK(cu2clDeviceSynchronize());
+        EXPECT_EQ(read(1), 23);
+    }
+
+    const TestModule module_{{{"await_word",
+                               address(await_word),
+                               {pointer("int", "words")},
+                               "volatile __global int* w = words; if (i == 0) w[1] = 1;"
+                               "while (w[0] == 0 && ++w[2] < 1 << 30) {} if (i == 0 && w[0] != 0) w[1] = 2;"}}};
+    cu2clStream_t busy_ = make_stream();
+    cu2clStream_t other_ = make_stream();
+    int* words_ = nullptr;
+};
+
+TEST_F(Awaited, AKernelSeesAnotherStreamsCopyThoughItsBlocksFillTheDevice) {
+    start(256);
+    await_start();
+    EXPECT_EQ(read(3), 0x01010101);
+    const int one = 1;
+    EXPECT_OK(cu2clMemcpyAsync(words_, &one, sizeof one, cu2clMemcpyHostToDevice, other_));
+    expect_end();
+}
+
+TEST_F(Awaited, AKernelSeesAnotherStreamsFill) {
+    start(1);
+    cu2clEvent_t done = make_event();
+    EXPECT_OK(cu2clEventRecord(done, busy_));
+    await_start();
+    EXPECT_EQ(cu2clEventQuery(done), cu2clErrorNotReady);
+    EXPECT_OK(cu2clMemsetAsync(words_, 1, sizeof(int), other_));
+    expect_end();
+}
+
+TEST_F(Awaited, AKernelSeesAnotherStreamsKernel) {
+    cu2clDeviceProp properties{};
+    EXPECT_OK(cu2clGetDeviceProperties(&properties, 0));
+    if (properties.concurrentKernels == 0 || properties.multiProcessorCount < 2) {
+        GTEST_SKIP() << "this device runs one kernel at a time";
+    }
+    launch(append, 1, 1)(upload({0}), 1);
+    EXPECT_OK(cu2clDeviceSynchronize());
+    start(1);
+    await_start();
+    launch(append, 1, 1, 0, other_)(words_, 1);
+    expect_end();
+}
+
+// The program is wrong, but a GPU ends the memset first.
+TEST_F(Streams, AKernelDoesNotOvertakeAMemsetThatNothingWaitsFor) {
+    constexpr std::size_t count = 4 << 20;
+    cu2clStream_t other = make_stream();
+    int* data = upload(Ints(count, 7));
+    launch(append, 1, 1, 0, other)(data, 1);
+    EXPECT_OK(cu2clDeviceSynchronize());
+    EXPECT_OK(cu2clMemset(data, 0, count * sizeof(int)));
+    launch(append, 1, 1, 0, other)(data + count - 1, 5);
+    EXPECT_OK(cu2clDeviceSynchronize());
+    EXPECT_EQ(download(data + count - 1, 1), Ints{5});
+}
+
 TEST_F(Streams, PooledMemoryOutlivesAResetAndIsFreedWithoutAWait) {
     int* pooled = nullptr;
     EXPECT_OK(cu2clMallocAsync(&pooled, sizeof(int), nullptr));

@@ -16,7 +16,7 @@ ulong convert(__global const ulong* table, ulong value, int from) {
         __global const ulong* r = table + 1 + 3 * (from == 0 ? row : n + row);
         if (value - r[from] < r[1]) return value - r[from] + r[2 - from];
     }
-    return 0;
+    return table[0] == 0 ? value : 0;
 }
 #define LOAD(address) ((__global int*)(size_t)convert(table, address, 0))
 #define STORE(pointer) convert(table, (size_t)(pointer), 2)

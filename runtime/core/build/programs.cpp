@@ -1,6 +1,7 @@
 #include "core/build/programs.hpp"
 
 #include <cu2cl/internal/cache.hpp>
+#include <cu2cl/internal/hybrid.hpp>
 #include <cu2cl/internal/messages.hpp>
 
 #include <chrono>
@@ -35,7 +36,8 @@ Handle<cl_program> compile(Device& device, const std::string& source, const std:
     cl_int status = CL_SUCCESS;
     Handle program(clCreateProgramWithSource(device.context(), 1, &text, nullptr, &status));
     check(status, "clCreateProgramWithSource");
-    status = clBuildProgram(program.get(), 1, &device.found.id, options.c_str(), nullptr, nullptr);
+    const std::string all_options = options + std::string(device.traits.compiler_options);
+    status = clBuildProgram(program.get(), 1, &device.found.id, all_options.c_str(), nullptr, nullptr);
     if (status == CL_SUCCESS) return program;
     const std::string log = query_text([&](std::size_t size, char* out, std::size_t* needed) {
         return clGetProgramBuildInfo(program.get(), device.found.id, CL_PROGRAM_BUILD_LOG, size, out, needed);
@@ -71,7 +73,7 @@ std::string fingerprint(const Device& device) {
     for (const char* setting : device.traits.compiler_settings) {
         if (setting != nullptr) text += system::environment(setting);
     }
-    return text + '\n';
+    return text.append(device.traits.compiler_options) + '\n';
 }
 
 }  // namespace
@@ -114,6 +116,12 @@ Handle<cl_program> build_program(Device& device, const std::string& source, cons
                       to_string(elapsed / std::chrono::milliseconds(1)) + " ms");
     }
     return program;
+}
+
+std::string binary_of(cl_kernel kernel) {
+    cl_program program = nullptr;
+    check(clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, nullptr), "clGetKernelInfo");
+    return binary_of(program);
 }
 
 Handle<cl_kernel> create_kernel(cl_program program, const std::string& name) {

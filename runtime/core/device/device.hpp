@@ -44,6 +44,10 @@ public:
     Queue& take_queue(bool blocking);
     /// For work outside the program's streams.
     Queue& side_queue() { return *queues_.front(); }
+    /// For work of the runtime's that `wanted` needs: that queue, or the side queue if a kernel could hold it up.
+    Queue& prompt_queue(Queue& wanted) {
+        return wanted.is_prompt() || !traits.shares_buffers_between_queues ? wanted : side_queue();
+    }
     const std::vector<std::unique_ptr<Queue>>& queues() const { return queues_; }
     cu2clNativeQueue describe(Queue& queue) const { return {found.platform, found.id, context(), queue.native()}; }
 

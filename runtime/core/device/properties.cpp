@@ -76,7 +76,8 @@ cu2clDeviceProp describe(const Device& device) {
         device_info<cl_ulong>(device.found.id, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE), std::numeric_limits<int>::max()));
     p.ECCEnabled = int_info(device, CL_DEVICE_ERROR_CORRECTION_SUPPORT);
     p.integrated = int_info(device, CL_DEVICE_HOST_UNIFIED_MEMORY);
-    p.deviceOverlap = p.asyncEngineCount = p.concurrentKernels = device.traits.simulated ? 0 : 1;
+    p.deviceOverlap = p.asyncEngineCount = device.traits.simulated ? 0 : 1;
+    p.concurrentKernels = device.traits.simulated || device.traits.runs_one_kernel ? 0 : 1;
     p.canMapHostMemory = p.unifiedAddressing = p.managedMemory = p.concurrentManagedAccess = 1;
     p.hostRegisterSupported = p.canUseHostPointerForRegisteredMem = p.memoryPoolsSupported = 1;
     p.cooperativeLaunch = 1;

@@ -58,6 +58,13 @@ void Queue::write(cl_mem buffer, std::size_t offset, std::size_t size, const voi
           "clEnqueueWriteBuffer");
 }
 
+Point Queue::clear(cl_mem buffer, std::size_t size) {
+    const cl_uint zero = 0;
+    check(clEnqueueFillBuffer(native(), buffer, &zero, sizeof zero, 0, size, 0, nullptr, nullptr),
+          "clEnqueueFillBuffer");
+    return submit();
+}
+
 Queue::Marker Queue::submit_marker() {
     ++submitted_;
     return add_marker();
@@ -95,6 +102,7 @@ void Queue::follow(Point point) {
     const auto earlier = std::find_if(followed_.begin(), followed_.end(), same_queue);
     if (earlier != followed_.end() && earlier->ticket >= point.ticket) return;
 
+    seal_prompt_work();
     const Marker marker = point.queue->marker_for(point.ticket);
     cl_event event = marker.event->get();
     check(clEnqueueBarrierWithWaitList(native(), 1, &event, nullptr), "clEnqueueBarrierWithWaitList");
@@ -102,6 +110,12 @@ void Queue::follow(Point point) {
     followed_.push_back({point.queue, marker.ticket});
     ++joins_;
     submit();
+    note_open_ended();
+}
+
+void Queue::seal_prompt_work() {
+    if (!is_prompt() || completed_ == submitted_ || !device_.traits.shares_buffers_between_queues) return;
+    marker_for(submitted_);
 }
 
 void Queue::keep(std::shared_ptr<void> object) {

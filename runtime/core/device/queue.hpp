@@ -54,12 +54,20 @@ public:
     /// Blocking commands. After a read the bytes are there; after a write the host's may be changed.
     void read(cl_mem buffer, std::size_t offset, std::size_t size, void* to) const;
     void write(cl_mem buffer, std::size_t offset, std::size_t size, const void* from) const;
+    /// Submits a fill of the buffer's first `size` bytes with zeros.
+    Point clear(cl_mem buffer, std::size_t size);
     /// Submits a marker of its own, whose time can be read.
     Marker submit_marker();
     /// The end of everything so far.
     Point end();
     /// Makes later operations wait for `point`. One on another device, or on a simulator, is waited for now.
     void follow(Point point);
+    /// Whether all that is pending is sure to end soon. A kernel is not, since it may wait for other streams.
+    bool is_prompt() const { return open_ended_ <= completed_; }
+    /// Says that the last operation is not prompt.
+    void note_open_ended() { open_ended_ = submitted_; }
+    /// Lets other queues follow the pending work, if that is prompt, without what is enqueued after it.
+    void seal_prompt_work();
     /// Keeps `object` alive until everything so far is done.
     void keep(std::shared_ptr<void> object);
     /// How often it was made to follow another queue.
@@ -91,6 +99,7 @@ private:
     Handle<cl_command_queue> queue_;
     Ticket submitted_ = 0;
     Ticket completed_ = 0;
+    Ticket open_ended_ = 0;
     std::deque<Marker> markers_;
     std::deque<std::pair<Ticket, std::shared_ptr<void>>> kept_;
     /// The latest point of each other queue that this one follows.

@@ -33,6 +33,10 @@ constexpr Row table[] = {
          t.device_class = "cpu";
          t.runs_host_code = t.has_unlimited_arguments = true;
      }},
+    {[](const Identity& d) {
+         return !d.remote && (d.is_nvidia || d.kind == "cpu" || d.kind == "fpga-emu" || d.kind == "dsp");
+     },
+     [](DriverTraits& t) { t.shares_buffers_between_queues = true; }},
     {[](const Identity& d) { return d.vendor.starts_with("Intel"); },
      [](DriverTraits& t) { t.compiler_settings = {"CL_CONFIG_CPU_TARGET_ARCH", "CL_CONFIG_USE_VECTORIZER"}; }},
     {[](const Identity& d) { return d.is_pocl(); },
@@ -44,6 +48,9 @@ constexpr Row table[] = {
     {[](const Identity& d) { return d.is_pocl_cpu(); },
      [](DriverTraits& t) {
          t.device_class = "pocl-cpu";
+         // Otherwise a store through a null pointer that it can see becomes a hang or a crash. PoCL takes only OpenCL's
+         // options, which it splits at spaces; for Clang it splits them at tabs too.
+         t.compiler_options = " -DCU2CL_KEEPS_NULL\t-fno-delete-null-pointer-checks";
          t.optimiser_breaks_general_barriers = t.misjudges_loops = true;
      }},
     {[](const Identity& d) { return d.is_pocl_cpu() && d.major_version >= 4; },
@@ -80,7 +87,7 @@ constexpr Row table[] = {
     {[](const Identity& d) { return d.kind == "dsp"; },
      [](DriverTraits& t) {
          t.device_class = "dsp";
-         t.simulated = t.reports_through_callback = true;
+         t.starts_at_once = t.reports_through_callback = t.runs_one_kernel = true;
      }},
     {[](const Identity& d) { return d.name.find("C66") != std::string::npos; },
      [](DriverTraits& t) { t.device_class = "c66x"; }},

@@ -14,7 +14,7 @@ void reset_grid_barrier(const RegisteredKernel& kernel, Stream& stream) {
     for (Allocation* variable : kernel.variables) {
         if (variable == nullptr || variable->variable.find(barrier_name) == std::string::npos) continue;
         const cl_uint zero = 0;
-        Operation operation(stream.enter(*kernel.built->device));
+        Operation operation(stream.enter(*kernel.built->device), Operation::Kind::exclusive);
         check(clEnqueueFillBuffer(operation.queue().native(), operation.use(*variable, Access::write, true).buffer,
                                   &zero, sizeof zero, variable->lead, sizeof zero, 0, nullptr, nullptr),
               "clEnqueueFillBuffer");

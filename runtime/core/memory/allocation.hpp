@@ -35,8 +35,11 @@ struct Replica {
     /// The latest operations of one queue on the buffer.
     struct Use {
         Queue* queue;
-        Ticket any;
-        Ticket write;
+        Ticket any = 0;
+        Ticket write = 0;
+        /// A write that was sure to end soon, and one by a library or by the program's own OpenCL code.
+        Ticket prompt_write = 0;
+        Ticket native_write = 0;
     };
 
     Device* device = nullptr;

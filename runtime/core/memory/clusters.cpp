@@ -13,11 +13,7 @@ bool are_close(const Allocation& lower, const Allocation& upper) {
 /// NVIDIA's driver gives each part memory of its own for as long as no command has used the whole.
 Handle<cl_mem> create_placed_buffer(Device& device, std::size_t size) {
     Handle<cl_mem> buffer = create_buffer(device.context(), CL_MEM_READ_WRITE, size);
-    Queue& queue = device.side_queue();
-    const cl_uint zero = 0;
-    check(clEnqueueFillBuffer(queue.native(), buffer.get(), &zero, sizeof zero, 0, size, 0, nullptr, nullptr),
-          "clEnqueueFillBuffer");
-    queue.submit().wait_locked();
+    device.side_queue().clear(buffer.get(), size).wait_locked();
     return buffer;
 }
 

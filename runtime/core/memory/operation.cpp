@@ -76,20 +76,28 @@ Replica& replica_on(Allocation& allocation, Device& device) {
     return replicas.emplace_front(std::move(replica));
 }
 
-void follow_conflicts(Queue& queue, Replica& replica, bool writing) {
-    for (const Replica::Use& use : replica.uses) queue.follow({use.queue, writing ? use.any : use.write});
+using Kind = Operation::Kind;
+
+void follow_conflicts(Queue& queue, Replica& replica, bool writing, Kind kind) {
+    const bool follows_all = kind == Kind::exclusive || !queue.device().traits.shares_buffers_between_queues;
+    for (const Replica::Use& use : replica.uses) {
+        const Ticket needed = std::max(use.prompt_write, kind == Kind::native ? use.native_write : 0);
+        queue.follow({use.queue, !follows_all ? needed : writing ? use.any : use.write});
+    }
 }
 
-void record_use(Replica& replica, Point point, bool written) {
+void record_use(Replica& replica, Point point, bool written, Kind kind) {
     std::erase_if(replica.uses, [&](const Replica::Use& use) {
-        // A write has followed every other use, and so stands for them.
-        return use.queue != point.queue && (written || Point{use.queue, use.any}.known_reached());
+        return use.queue != point.queue && Point{use.queue, use.any}.known_reached();
     });
     auto use = std::find_if(replica.uses.begin(), replica.uses.end(),
                             [&](const Replica::Use& known) { return known.queue == point.queue; });
-    if (use == replica.uses.end()) use = replica.uses.insert(use, {point.queue, 0, 0});
+    if (use == replica.uses.end()) use = replica.uses.insert(use, {point.queue});
     use->any = point.ticket;
-    if (written) use->write = point.ticket;
+    if (!written) return;
+    use->write = point.ticket;
+    if (kind == Kind::native) use->native_write = point.ticket;
+    if (kind == Kind::exclusive || point.queue->is_prompt()) use->prompt_write = point.ticket;
 }
 
 /// Sends the mirror what the host has changed. The host writes without telling, so this compares every byte.
@@ -129,27 +137,31 @@ void merge_mirror(Queue& queue, const Allocation& allocation, Replica& mirror) {
 
 }  // namespace
 
+Operation::Operation(Queue& queue, Kind kind) : queue_(queue), kind_(kind) {
+    if (kind == Kind::kernel || kind == Kind::native) queue.seal_prompt_work();
+}
+
 void Operation::fetch(Allocation& allocation, Replica& replica) {
-    follow_conflicts(queue_, replica, true);
+    // Other streams follow this, so it must not stand behind a kernel.
+    Queue& queue = queue_.device().prompt_queue(queue_);
+    follow_conflicts(queue, replica, true, Kind::exclusive);
     const auto source = std::find_if(allocation.replicas.begin(), allocation.replicas.end(),
                                      [](const Replica& other) { return other.current; });
     if (source == allocation.replicas.end()) {
         // CUDA promises nothing, but its fresh memory is zero in practice, and programs have come to rely on that.
-        const cl_uint zero = 0;
-        check(clEnqueueFillBuffer(queue_.native(), replica.buffer, &zero, sizeof zero, 0,
-                                  buffer_size(allocation, queue_.device()), 0, nullptr, nullptr),
-              "clEnqueueFillBuffer");
-        record_use(replica, queue_.submit(), true);
+        record_use(replica, queue.clear(replica.buffer, buffer_size(allocation, queue.device())), true,
+                   Kind::exclusive);
     } else {
         for (const Replica::Use& use : source->uses) Point{use.queue, use.write}.wait_locked();
         read_in_chunks(source->device->side_queue(), allocation, *source,
                        [&](std::size_t offset, std::size_t size, const std::byte* bytes) {
-                           queue_.write(replica.buffer, allocation.lead + offset, size, bytes);
+                           queue.write(replica.buffer, allocation.lead + offset, size, bytes);
                            // A blocking write may still be pending, also after a later piece has failed.
-                           record_use(replica, queue_.submit(), true);
+                           record_use(replica, queue.submit(), true, Kind::exclusive);
                        });
     }
     replica.current = true;
+    queue.seal_prompt_work();
 }
 
 Replica& Operation::use(Allocation& allocation, Access access, bool replaces_all) {
@@ -174,15 +186,16 @@ Replica& Operation::use_alone(Allocation& allocation, Access access, bool replac
     } else if (!allocation.host_visible() && !replica.current && !replaces_all) {
         fetch(allocation, replica);
     }
-    follow_conflicts(queue_, replica, writes(access));
+    follow_conflicts(queue_, replica, writes(access), replica.mirror ? Kind::exclusive : kind_);
     used_.push_back({&allocation, &replica, writes(access)});
     return replica;
 }
 
 Point Operation::commit() {
     const Point point = queue_.submit();
+    if (kind_ == Kind::kernel || kind_ == Kind::native) queue_.note_open_ended();
     for (const Used& used : used_) {
-        record_use(*used.replica, point, used.written);
+        record_use(*used.replica, point, used.written, kind_);
         if (!used.written) continue;
         for (Replica& replica : used.allocation->replicas) replica.current = &replica == used.replica;
     }
@@ -197,9 +210,25 @@ Point Operation::commit() {
     return point;
 }
 
+std::byte* bytes_beside_kernels(Queue& queue, Allocation& allocation, Access access) {
+    Device& device = queue.device();
+    const auto is_prompt = [](const std::unique_ptr<Queue>& other) { return other->is_prompt(); };
+    if (!queue.end().known_reached() || std::ranges::all_of(device.queues(), is_prompt)) return nullptr;
+    if (allocation.home() != &device || !device.runs_in_this_process()) return nullptr;
+    const Replica& replica = allocation.replicas.front();
+    void* pages = nullptr;
+    check(clGetMemObjectInfo(replica.buffer, CL_MEM_HOST_PTR, sizeof pages, &pages, nullptr), "clGetMemObjectInfo");
+    if (pages == nullptr || !replica.current) return nullptr;
+    for (const Replica::Use& use : replica.uses) Point{use.queue, use.prompt_write}.wait_locked();
+    if (writes(access)) {
+        for (Replica& other : allocation.replicas) other.current = &other == &replica;
+    }
+    return static_cast<std::byte*>(pages) + allocation.lead;
+}
+
 void write_allocation(Queue& queue, Allocation& allocation, const Bytes& bytes) {
     if (bytes.empty()) return;
-    Operation operation(queue);
+    Operation operation(queue, Kind::exclusive);
     queue.write(operation.use(allocation, Access::write, true).buffer, allocation.lead, bytes.size(), bytes.data());
     operation.commit().wait_locked();
 }
@@ -207,7 +236,7 @@ void write_allocation(Queue& queue, Allocation& allocation, const Bytes& bytes) 
 void read_allocation(Queue& queue, Allocation& allocation, Bytes& bytes) {
     bytes.resize(allocation.size);
     if (bytes.empty()) return;
-    Operation operation(queue);
+    Operation operation(queue, Kind::exclusive);
     queue.read(operation.use(allocation, Access::read).buffer, allocation.lead, bytes.size(), bytes.data());
     operation.commit().wait_locked();
 }

@@ -64,7 +64,7 @@ cl_mem pointer_table(AddressSpace& space, Operation& operation, Access access) {
 
     std::vector<Replica*> unknown = replicas;
     std::erase_if(unknown, [](const Replica* replica) { return replica->native.has_value(); });
-    locate(operation.queue(), unknown);
+    locate(device.prompt_queue(operation.queue()), unknown);
 
     using Row = std::array<cl_ulong, 3>;
     std::vector<Row> rows;

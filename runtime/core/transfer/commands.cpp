@@ -84,7 +84,7 @@ std::size_t span_of(const Layout& layout, cu2clExtent extent) {
 }
 
 Point enqueue_transfer(Queue& queue, Side to, Side from, cu2clExtent extent) {
-    Operation operation(queue);
+    Operation operation(queue, Operation::Kind::transfer);
     from.use_in(operation, Access::read, extent);
     to.use_in(operation, Access::write, extent);
     try {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstring>
+#include <optional>
 
 #include "core/memory/spacing.hpp"
 #include "core/support/calls.hpp"
@@ -51,6 +52,16 @@ Queue& queue_for(Stream& stream, const Side& first, const Side& second) {
     return stream.enter(stream.streams.devices.own());
 }
 
+/// `side` as host memory, if a small transfer should not go through `queue`; see bytes_beside_kernels().
+std::optional<Side> beside_kernels(Queue& queue, Side side, Access access, cu2clExtent extent) {
+    if (side.allocation == nullptr) return side;
+    if (volume(extent) > most_bytes_set_aside) return std::nullopt;
+    const std::byte* bytes = bytes_beside_kernels(queue, *side.allocation, access);
+    if (bytes == nullptr) return std::nullopt;
+    side.start = address_of(bytes) + (side.start - side.allocation->address);
+    return side;
+}
+
 std::shared_ptr<Bytes> set_aside(const Side& from, cu2clExtent extent) {
     auto aside = std::make_shared<Bytes>(volume(extent));
     copy_on_host({packed_at(address_of(aside->data()), extent)}, from, extent);
@@ -65,6 +76,11 @@ void enqueue_transfer_of(std::shared_ptr<Bytes> bytes, Queue& queue, const Side&
 void repeat(Pattern pattern, std::byte* to, std::size_t size) {
     if (pattern.bytes == 1) return static_cast<void>(std::memset(to, static_cast<std::uint8_t>(pattern.value), size));
     for (std::size_t at = 0; at < size; at += pattern.bytes) std::memcpy(to + at, &pattern.value, pattern.bytes);
+}
+
+void fill_on_host(const Side& to, Pattern pattern, cu2clExtent extent) {
+    for_each_row(extent,
+                 [&](std::size_t y, std::size_t z) { repeat(pattern, pointer_to(to.row(y, z)), extent.width); });
 }
 
 /// OpenCL wants slices that are whole rows, even where there is only one.
@@ -107,6 +123,12 @@ void Transfers::copy(Layout to_layout, Layout from_layout, cu2clExtent extent, c
         return streams_.report();
     }
     Queue& queue = queue_for(target, to, from);
+    if (const auto source = beside_kernels(queue, from, Access::read, extent)) {
+        if (const auto place = beside_kernels(queue, to, Access::write, extent)) {
+            copy_on_host(*place, *source, extent);
+            return returns_early || may_set_aside ? void() : streams_.report();
+        }
+    }
     if (may_set_aside && volume(extent) <= most_bytes_set_aside) {
         enqueue_transfer_of(set_aside(from, extent), queue, to, extent);
         return queue.throttle();
@@ -125,11 +147,11 @@ void Transfers::fill(Layout layout, Pattern pattern, cu2clExtent extent, cu2clSt
     if (target.postpones()) return target.postpone(work::Memset{{layout, pattern, extent}});
     if (to.allocation == nullptr) {
         target.synchronize();
-        for_each_row(extent,
-                     [&](std::size_t y, std::size_t z) { repeat(pattern, pointer_to(to.row(y, z)), extent.width); });
-        return;
+        return fill_on_host(to, pattern, extent);
     }
     Queue& queue = queue_for(target, to, to);
+    if (const auto place = beside_kernels(queue, to, Access::write, extent))
+        return fill_on_host(*place, pattern, extent);
     if (!is_packed(to, extent)) {
         // OpenCL fills only ranges, and one command a row costs more than this copy.
         auto bytes = std::make_shared<Bytes>(volume(extent));
@@ -137,7 +159,7 @@ void Transfers::fill(Layout layout, Pattern pattern, cu2clExtent extent, cu2clSt
         enqueue_transfer_of(std::move(bytes), queue, to, extent);
         return volume(extent) > most_bytes_set_aside ? queue.end().wait() : queue.throttle();
     }
-    Operation operation(queue);
+    Operation operation(queue, Operation::Kind::transfer);
     to.use_in(operation, Access::write, extent);
     std::array<std::byte, 4> word{};
     repeat(pattern, word.data(), word.size());

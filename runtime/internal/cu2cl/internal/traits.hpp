@@ -29,6 +29,10 @@ struct DriverTraits {
     bool simulated = false;
     /// It starts a command without a clFlush, which would add a microsecond or two to each launch.
     bool starts_at_once = false;
+    /// Only copies and fills run beside a kernel.
+    bool runs_one_kernel = false;
+    /// Commands of several queues may use one buffer at once, and see each other's writes.
+    bool shares_buffers_between_queues = false;
     /// Its context's callback tells what no call returns. Other drivers use that to repeat their errors.
     bool reports_through_callback = false;
     /// After an illegal address, clFinish calls the queue invalid.
@@ -71,6 +75,8 @@ struct DriverTraits {
     bool has_file_cache = false;
     /// Environment variables that change its compiler's code.
     std::array<const char*, 2> compiler_settings{};
+    /// For every build from source.
+    std::string_view compiler_options;
     /// Of the binaries that the vendor's offline compiler makes.
     std::string_view vendor_binary_suffix;
     /// Fast math flushes denormal numbers, as under nvcc.
