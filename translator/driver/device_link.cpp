@@ -64,7 +64,13 @@ private:
         for (const auto& [lender, copier] : copiers_) {
             for (const auto& [original, copy] : copier.symbols()) {
                 if (is_external(files_[lender], original) && !external.emplace(original->host_name, copy).second) {
-                    twins_[copy] = external.at(original->host_name);
+                    ir::Variable& twin = *(twins_[copy] = external.at(original->host_name));
+                    // An initialiser may point to one whose type this file does not know.
+                    if (ir::size_of(*twin.type) == 0) {
+                        twin.type = copy->type;
+                        twin.storage = copy->storage;
+                        twin.is_managed = copy->is_managed;
+                    }
                     std::erase(symbols, copy);
                 } else {
                     result_.borrowed.push_back({own_, lender, copy, original});

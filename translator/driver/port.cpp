@@ -241,8 +241,14 @@ void Port::prepare_host_units() {
         ported.prologue = forced_includes(unit, host);
         ported.nvcc_macros = nvcc_macros(unit.options);
         std::erase_if(ported.nvcc_macros, [&](const auto& macro) { return !is_named_in(parsed[i].host, macro.first); });
-        if (request_.product != "port") continue;
-        ported.guards = host::macro_guards(parsed[i].host.macro_uses, {predefined_macros(unit), unit.options.macros});
+        const frontend::MacroUses& uses = parsed[i].host.macro_uses;
+        if (request_.product != "port") {
+            ported.closing_guards = host::layout_guards(uses);
+            continue;
+        }
+        const host::BuildMacros build{predefined_macros(unit), unit.options.macros};
+        ported.guards = host::macro_guards(uses, build);
+        ported.closing_guards = host::library_guards(uses, build);
         ported.compile_flags = unit.compile_flags(host.is_hybrid);
         for (std::string& flag : host::flags_against_build_type(ported.guards, unit.options.host_flags))
             ported.compile_flags.push_back(std::move(flag));

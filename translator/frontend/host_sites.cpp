@@ -2,6 +2,12 @@
 
 namespace cu2cl::frontend {
 
+std::set<std::string> MacroUses::named() const {
+    std::set<std::string> all = words;
+    for (const std::vector<std::string>& condition : conditions) all.insert(condition.begin(), condition.end());
+    return all;
+}
+
 FileSites& HostSites::of(const Location& where) {
     FileSites& sites = files[where.file->path];
     sites.file = where.file;

@@ -109,6 +109,23 @@ struct MacroUses {
     std::set<std::string> defined_by_program;
     /// Those that the program always defines, and those of libraries' headers.
     std::set<std::string> not_of_the_build;
+    /// Whether the compiler has each operator such as __has_builtin, and what it has answered to each question.
+    std::map<std::string, bool> operators;
+    std::map<std::string, std::string> answers;
+
+    struct Definition {
+        /// The name, with any parameters. Empty if `text` cannot be compared.
+        std::string use;
+        std::string text;
+    };
+    /// What the libraries of -isystem have and have not defined by the end of the file.
+    std::map<std::string, Definition> library_macros;
+    std::set<std::string> left_undefined;
+    /// Sizes of their types and values of their constants, by an expression for each.
+    std::map<std::string, std::int64_t> library_numbers;
+
+    /// `words`, and the tokens of `conditions`.
+    std::set<std::string> named() const;
 };
 
 struct FileSites {

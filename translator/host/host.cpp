@@ -283,6 +283,8 @@ private:
         std::vector<std::string> bindings{unit.module_name};
         for (const ir::Kernel& kernel : unit.module->kernels) bindings.push_back(binding(kernel));
         std::string tail = text.ends_with('\n') ? "\n" : "\n\n";
+        const bool has_device_pass = port_.is_hybrid && !unit.closing_guards.empty();
+        tail += has_device_pass ? "#ifndef __CUDA_ARCH__\n" + unit.closing_guards + "#endif\n" : unit.closing_guards;
         for (const ir::Variable* symbol : unit.module->symbols) {
             if (symbol->is_managed && port_.is_hybrid) {
                 refusals_.push_back({symbol->where, "CUDA and OpenCL cannot share a __managed__ variable",

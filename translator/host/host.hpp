@@ -23,6 +23,7 @@ struct HostUnit {
     std::string epilogue = {};
     /// See macro_guards.hpp.
     std::string guards = {};
+    std::string closing_guards = {};
     /// Those of nvcc's macros that its files name.
     std::map<std::string, std::string> nvcc_macros = {};
     /// What its compiler needs beside definitions and folders.

@@ -53,12 +53,44 @@ public:
             if (values_.contains(word) && !is_limit) guard_macro(word, true);
         }
         if (values_.contains("__CHAR_UNSIGNED__")) guard_macro("__CHAR_UNSIGNED__", false);
+        guard_answers();
+        return joined();
+    }
+
+    std::string library_text() {
+        for (const auto& [name, definition] : uses_.library_macros) {
+            add("!defined(" + name + ")", "with " + name);
+            if (!definition.use.empty()) guard_value(definition.use, definition.text);
+        }
+        for (const std::string& name : uses_.left_undefined) {
+            if (is_of_the_build(name) && !uses_.defined_by_program.contains(name) && !name.starts_with("_") &&
+                !values_.contains(name))
+                add("defined(" + name + ")", "without " + name);
+        }
+        return joined();
+    }
+
+private:
+    std::string joined() const {
         std::string out = lines_.empty() ? "" : heading;
         for (const std::string& line : lines_) out += line;
         return out;
     }
 
-private:
+    void guard_answers() {
+        std::set<std::string> named;
+        for (const std::string& token : uses_.named())
+            std::ranges::move(words_in(token), std::inserter(named, named.end()));
+        for (const auto& [name, is_known] : uses_.operators) {
+            if (named.contains(name))
+                add((is_known ? "!defined(" : "defined(") + name + ")", (is_known ? "with " : "without ") + name);
+        }
+        for (const auto& [question, answer] : uses_.answers) {
+            if (std::ranges::all_of(words_in(question), [&](const std::string& word) { return named.contains(word); }))
+                add(fmt::format("{} != {}", question, answer), fmt::format("with {} = {}", question, answer));
+        }
+    }
+
     static bool is_tested_for_definition(const Tokens& condition, std::size_t i) {
         return (i > 0 && condition[i - 1] == "defined") || (i > 1 && condition[i - 2] == "defined");
     }
@@ -68,7 +100,7 @@ private:
         if (commanded_.contains(name)) return true;
         static const Tokens others = split("defined true false and or not __LINE__ __FILE__ __COUNTER__");
         return std::ranges::count(others, name) == 0 && !name.starts_with("__CUDA") && !name.starts_with("__NVCC") &&
-               !name.starts_with("__has_");
+               !name.starts_with("__has_") && !uses_.operators.contains(name);
     }
 
     void add(const std::string& failure, const std::string& cause) {
@@ -108,11 +140,14 @@ private:
         if (found == values_.end()) return add("defined(" + name + ")", "without " + name);
         add("!defined(" + name + ")", "with " + name);
         const std::string& value = found->second;
-        if (!value_counts) return;
+        if (value_counts && (is_integer(value) || commanded_.contains(name))) guard_value(name, value);
+    }
+
+    void guard_value(const std::string& name, const std::string& value) {
         const std::string cause = fmt::format("with {} = {}", name, value);
         if (is_integer(value)) {
             add(fmt::format("{} != {}", name, value), cause);
-        } else if (commanded_.contains(name)) {
+        } else {
             lines_.insert(fmt::format("static_assert(cu2cl::same_text(CU2CL_TEXT({}), CU2CL_TEXT({})), {});\n", name,
                                       value, string_literal("the kernels were translated " + cause)));
         }
@@ -130,6 +165,20 @@ private:
 std::string macro_guards(const frontend::MacroUses& uses, const BuildMacros& build) {
     const std::string text = Guards(uses, build).text();
     return text.find("CU2CL_TEXT(") == std::string::npos ? text : "#include <cu2cl/module.hpp>\n" + text;
+}
+
+std::string library_guards(const frontend::MacroUses& uses, const BuildMacros& build) {
+    return Guards(uses, build).library_text() + layout_guards(uses);
+}
+
+std::string layout_guards(const frontend::MacroUses& uses) {
+    std::string text;
+    for (const auto& [expression, number] : uses.library_numbers) {
+        text +=
+            fmt::format("static_assert({} == {}, {});\n", expression, number,
+                        string_literal(fmt::format("the kernels were translated with {} = {}", expression, number)));
+    }
+    return text;
 }
 
 std::vector<std::string> flags_against_build_type(const std::string& guards, const std::vector<std::string>& flags) {

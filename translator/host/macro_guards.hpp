@@ -19,6 +19,11 @@ struct BuildMacros {
 /// For the top of the host file; empty if device code depends on no macro of the build.
 std::string macro_guards(const frontend::MacroUses& uses, const BuildMacros& build);
 
+/// For its end, where the headers of libraries have been read.
+std::string library_guards(const frontend::MacroUses& uses, const BuildMacros& build);
+/// The part of that which also a build with the same headers needs, since they see none of nvcc's macros in a port.
+std::string layout_guards(const frontend::MacroUses& uses);
+
 /// The flags that keep a build type of CMake's from changing what `guards` check. `flags` are those that it has anyway.
 std::vector<std::string> flags_against_build_type(const std::string& guards, const std::vector<std::string>& flags);
 

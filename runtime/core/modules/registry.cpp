@@ -44,12 +44,12 @@ void Registry::add_variable(ModuleRecord& module, const VariableInfo& info) {
     if (module.variables.contains(info.name)) return;
     const void* host = bound_address(module, info.name);
     std::shared_ptr<Variable>& variable = module.variables[info.name];
-    if (const auto known = variables_.find(address_of(host)); known != variables_.end()) {
-        variable = known->second;
-        return;
-    }
+    const auto known = variables_.find(address_of(host));
+    variable = known != variables_.end() ? known->second : std::make_shared<Variable>();
+    // A module that only points to it may have given it no size.
+    if (variable->info.size != 0 || variable->allocation != nullptr) return;
     const bool reads_host_object = !info.managed && !info.initial;
-    variable = std::make_shared<Variable>(info, host, reads_host_object ? initial_bytes(host, info.size) : Bytes{});
+    *variable = {info, host, reads_host_object ? initial_bytes(host, info.size) : Bytes{}};
 }
 
 void Registry::add(const Module* owner, const EmbeddedModule& embedded, std::initializer_list<Binding> bindings) {

@@ -17,6 +17,26 @@ Tokens condition_of(const Directive& directive) {
     return condition;
 }
 
+/// For each conditional that is open, the conditions of its branches so far.
+class OpenConditions {
+public:
+    void pass(const Directive& directive) {
+        if (directive.opens()) open_.emplace_back();
+        if (open_.empty() || !directive.is_conditional()) return;
+        if (directive.name() == "endif") return open_.pop_back();
+        open_.back().push_back(condition_of(directive));
+    }
+
+    void add_to(std::set<Tokens>& conditions) const {
+        for (const std::vector<Tokens>& branches : open_) conditions.insert(branches.begin(), branches.end());
+    }
+
+    std::size_t depth() const { return open_.size(); }
+
+private:
+    std::vector<std::vector<Tokens>> open_;
+};
+
 bool is_include_guard(const RawText& raw) {
     if (raw.directives.size() < 3 || raw.directives.back().name() != "endif") return false;
     const bool is_pragma_first = raw.directives[0].name() == "pragma";
@@ -56,11 +76,7 @@ bool is_identifier(const std::string& token) {
 void MacroDependence::read(const FileSites& file, const RawText& raw) {
     const bool is_guarded = is_include_guard(raw);
     const std::vector<bool> is_host_only = host_only_bytes(file);
-    // For each conditional that is open, the conditions of its branches so far.
-    std::vector<std::vector<Tokens>> open;
-    const auto add_conditions = [&](Needs& needs) {
-        for (const std::vector<Tokens>& branches : open) needs.conditions.insert(branches.begin(), branches.end());
-    };
+    OpenConditions open;
     auto token = raw.code.begin();
     const auto read_code_before = [&](std::size_t end) {
         bool counts = false;
@@ -70,50 +86,104 @@ void MacroDependence::read(const FileSites& file, const RawText& raw) {
             counts = true;
             code_.words.insert(std::move(word));
         }
-        if (counts) add_conditions(code_);
+        if (counts) open.add_to(code_.conditions);
     };
     for (const Directive& directive : raw.directives) {
         read_code_before(directive.span.begin);
         const Tokens& tokens = directive.tokens;
         const std::string name = directive.name();
-        if (directive.opens()) open.emplace_back();
-        if (name == "endif") {
-            if (!open.empty()) open.pop_back();
-        } else if (directive.is_conditional()) {
-            if (!open.empty()) open.back().push_back(condition_of(directive));
-        } else if (tokens.size() > 1 && (name == "define" || name == "undef")) {
+        open.pass(directive);
+        if (tokens.size() > 1 && (name == "define" || name == "undef")) {
             Needs& needs = definitions_[tokens[1]];
             needs.words.insert(tokens.begin() + 2, tokens.end());
-            add_conditions(needs);
-            if (name == "define" && open.size() <= (is_guarded ? 1 : 0)) settled_.insert(tokens[1]);
+            open.add_to(needs.conditions);
+            if (name == "define" && open.depth() <= (is_guarded ? 1 : 0)) settled_.insert(tokens[1]);
         } else if (tokens.size() > 1 && (name == "include" ? tokens[1] != "<" : tokens[1] == "pack")) {
             code_.words.insert(tokens.begin() + 1, tokens.end());
-            add_conditions(code_);
+            open.add_to(code_.conditions);
         }
     }
     read_code_before(file.file->text.size());
 }
 
-MacroUses MacroDependence::uses() const {
-    MacroUses uses;
+void MacroDependence::read_library(const std::string& path, const std::string& text, const std::vector<Part>& parts) {
+    const RawText raw = read_raw_text(text);
+    OpenConditions open;
+    const auto add_place = [&](const std::string& name) -> Needs& {
+        for (Needs* needs : {&to_exist_[name], &of_libraries_[name]}) {
+            needs->words.insert(path);
+            open.add_to(needs->conditions);
+        }
+        return of_libraries_[name];
+    };
+    std::vector<Part> sorted = parts;
+    std::ranges::sort(sorted, {}, [](const Part& part) { return part.span.begin; });
+    auto part = sorted.begin();
+    const auto read_parts_before = [&](std::size_t end) {
+        for (; part != sorted.end() && part->span.begin < end; ++part) {
+            Needs& needs = add_place(part->name);
+            for (auto token = std::ranges::lower_bound(raw.code, part->span.begin, {}, &Span::begin);
+                 token != raw.code.end() && token->begin < part->span.end; ++token)
+                needs.words.insert(text.substr(token->begin, token->end - token->begin));
+            const auto begin_of = [](const Directive& directive) { return directive.span.begin; };
+            for (auto inner = std::ranges::lower_bound(raw.directives, part->span.begin, {}, begin_of);
+                 inner != raw.directives.end() && inner->span.begin < part->span.end; ++inner) {
+                if (inner->is_conditional()) needs.conditions.insert(condition_of(*inner));
+            }
+        }
+    };
+    for (const Directive& directive : raw.directives) {
+        read_parts_before(directive.span.begin);
+        open.pass(directive);
+        const Tokens& tokens = directive.tokens;
+        if (tokens.size() > 1 && (directive.name() == "define" || directive.name() == "undef"))
+            add_place(tokens[1]).words.insert(tokens.begin() + 2, tokens.end());
+    }
+    read_parts_before(text.size());
+}
+
+MacroDependence::Needs MacroDependence::closure_of(const Needs& start) const {
+    Needs all;
     std::set<std::string> followed;
-    std::vector<const Needs*> pending{&code_};
+    std::vector<const Needs*> pending{&start};
     const auto follow = [&](const std::string& word) {
-        const auto definition = definitions_.find(word);
-        if (definition != definitions_.end() && followed.insert(word).second) pending.push_back(&definition->second);
+        if (!followed.insert(word).second) return;
+        for (const auto* known : {&definitions_, &of_libraries_}) {
+            if (const auto found = known->find(word); found != known->end()) pending.push_back(&found->second);
+        }
     };
     while (!pending.empty()) {
         const Needs& needs = *pending.back();
         pending.pop_back();
-        uses.words.insert(needs.words.begin(), needs.words.end());
+        all.words.insert(needs.words.begin(), needs.words.end());
         std::ranges::for_each(needs.words, follow);
         for (const Tokens& condition : needs.conditions) {
             if (condition.empty()) continue;
-            uses.conditions.insert(condition);
+            all.conditions.insert(condition);
             std::ranges::for_each(condition, follow);
         }
     }
-    for (const auto& [name, needs] : definitions_) uses.defined_by_program.insert(name);
+    return all;
+}
+
+bool MacroDependence::exists_by_cuda(const std::string& name) const {
+    const auto found = to_exist_.find(name);
+    if (found == to_exist_.end()) return false;
+    const auto is_nvccs = [](const std::string& word) {
+        return word.starts_with("__CUDA") || word.starts_with("__NVCC");
+    };
+    const Needs needs = closure_of(found->second);
+    return std::ranges::any_of(needs.words, is_nvccs) ||
+           std::ranges::any_of(needs.conditions,
+                               [&](const Tokens& condition) { return std::ranges::any_of(condition, is_nvccs); });
+}
+
+MacroUses MacroDependence::uses() const {
+    Needs needs = closure_of(code_);
+    MacroUses uses;
+    uses.words = std::move(needs.words);
+    uses.conditions = std::move(needs.conditions);
+    for (const auto& [name, definition] : definitions_) uses.defined_by_program.insert(name);
     uses.not_of_the_build = settled_;
     return uses;
 }

@@ -72,6 +72,8 @@ private:
 
     ir::Function* foreign_function(const clang::FunctionDecl& declaration, clang::SourceLocation use);
     ir::Variable* foreign_symbol(const clang::VarDecl& declaration, clang::SourceLocation use);
+    /// For a pointer in an initialiser, which needs no size. One that has none here gets 0.
+    ir::Variable* foreign_target(const clang::VarDecl& declaration, clang::SourceLocation use);
 
     /// What is known inside one function, or one constant's initialiser.
     struct Scope {

@@ -45,4 +45,19 @@ ir::Variable* Importer::foreign_symbol(const clang::VarDecl& declaration, clang:
     return declared;
 }
 
+ir::Variable* Importer::foreign_target(const clang::VarDecl& declaration, clang::SourceLocation use) {
+    const clang::VarDecl& latest = *declaration.getMostRecentDecl();
+    if (!latest.getType()->isIncompleteType()) return foreign_symbol(latest, use);
+    ir::Variable*& declared = symbols_[&latest];
+    if (declared) return declared;
+    declared = module_.add_variable(latest.getNameAsString(), ir::array_of(ir::scalar_type(ir::Scalar::Char), 0),
+                                    ir::Storage::DeviceSymbol);
+    declared->host_name = host_name_of(latest);
+    declared->where = locate(latest.getLocation());
+    module_.symbols.push_back(declared);
+    linkage.needed_variables.try_emplace(declared,
+                                         Linkage::Need{declared->host_name, declared->host_name, locate(use)});
+    return declared;
+}
+
 }  // namespace cu2cl::frontend

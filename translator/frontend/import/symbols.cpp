@@ -61,12 +61,14 @@ void Importer::give_initial_value(ir::Variable& symbol, const clang::VarDecl& de
     for (const ConstantBytes::Pointer& pointer : constant->pointers) {
         const clang::VarDecl* target = pointer.variable ? pointer.variable->getDefinition() : nullptr;
         if (pointer.variable && !target) {
-            // Without a size, only the host's linker knows a symbol of another file.
-            if (!is_symbol(*pointer.variable) || pointer.variable->getMostRecentDecl()->getType()->isIncompleteType())
-                return;
-            value.pointers.push_back({pointer.offset,
-                                      foreign_symbol(*pointer.variable->getCanonicalDecl(), declaration.getLocation()),
-                                      pointer.addend});
+            if (!is_symbol(*pointer.variable)) {
+                refuse(declaration.getLocation(),
+                       fmt::format("this initialiser points to '{}', which is not in device memory",
+                                   host_name_of(*pointer.variable)),
+                       "declare that __device__, or set the pointer with cudaMemcpyToSymbol");
+            }
+            value.pointers.push_back(
+                {pointer.offset, foreign_target(*pointer.variable, declaration.getLocation()), pointer.addend});
             continue;
         }
         const bool is_named = target && target->isFileVarDecl() && is_symbol(*target);

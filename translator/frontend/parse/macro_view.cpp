@@ -29,15 +29,13 @@ bool serves_libraries(const std::string& name) {
 
 class MacroView : public clang::PPCallbacks {
 public:
-    MacroView(clang::Preprocessor& preprocessor, const SourceIndex& index, const ParseOptions& options)
-        : preprocessor_(preprocessor), index_(index), macros_(options.macros) {
+    MacroView(clang::Preprocessor& preprocessor, const SourceIndex& index, const ParseOptions& options,
+              Answers& answers)
+        : preprocessor_(preprocessor), index_(index), options_(options), macros_(options.macros), answers_(answers) {
         // A preamble is about to replace this text.
         const std::string& text = preprocessor.getPredefines();
         for (const std::string& line : split(text.substr(0, text.find("<command line>")), '\n')) {
             if (line.starts_with("#define ")) clangs_.insert(line.substr(8, line.find(' ', 8) - 8));
-        }
-        for (std::size_t i = 0; i + 1 < options.flags.size(); ++i) {
-            if (options.flags[i] == "-isystem") library_folders_.push_back(options.flags[i + 1]);
         }
         for (const std::string& flag : options.flags) {
             if (flag.starts_with("-D") || flag.starts_with("-U")) commanded_.insert(flag.substr(2, flag.find('=') - 2));
@@ -64,7 +62,18 @@ public:
         std::string question = asked.substr(1, asked.size() - 2) + "(";
         for (const clang::Token* token = arguments->getUnexpArgument(1); token->isNot(clang::tok::eof); ++token)
             question += preprocessor_.getSpelling(*token);
-        define_answer(answer_to(question + ")", name.getLocation()), name.getLocation());
+        question += ")";
+        define_answer(answers_[question] = answer_to(question, name.getLocation()), name.getLocation());
+    }
+
+    void HasInclude(clang::SourceLocation where, llvm::StringRef name, bool is_angled, clang::OptionalFileEntryRef file,
+                    clang::SrcMgr::CharacteristicKind kind) override {
+        if (!index_.is_programs_own(where) && !(is_angled && is_in_library(where, index_, options_))) return;
+        // The port has these elsewhere or not at all.
+        const Owner owner = file ? index_.owner_of_path(file->getName(), clang::SrcMgr::isSystem(kind)) : Owner::System;
+        if (owner == Owner::User || owner == Owner::Cuda) return;
+        const std::string spelling = is_angled ? "<" + name.str() + ">" : '"' + name.str() + '"';
+        answers_["__has_include(" + spelling + ")"] = file ? "1" : "0";
     }
 
 private:
@@ -90,13 +99,8 @@ private:
         preprocessor_.appendDefMacroDirective(preprocessor_.getIdentifierInfo(answer_macro), macro, where);
     }
 
-    /// A library that -isystem names is read as it would be with -I.
     bool is_programs(clang::SourceLocation start) const {
-        const Owner owner = index_.owner(start);
-        if (owner != Owner::System) return owner == Owner::User;
-        const std::string path = index_.manager().getFilename(start).str();
-        return std::ranges::any_of(library_folders_, [&](const std::string& f) { return path.starts_with(f); }) &&
-               !has_any(path, {"usr/include/", "/include/c++/", "/lib/gcc/"});
+        return index_.owner(start) == Owner::User || is_in_library(start, index_, options_);
     }
 
     void begin() {
@@ -134,11 +138,12 @@ private:
 
     clang::Preprocessor& preprocessor_;
     const SourceIndex& index_;
+    const ParseOptions& options_;
     const CompilerMacros& macros_;
+    Answers& answers_;
     std::set<std::string> clangs_;
     /// Those that -D and -U name.
     std::set<std::string> commanded_;
-    std::vector<std::string> library_folders_;
     /// Each with its definition in the other view.
     std::vector<std::pair<clang::IdentifierInfo*, clang::MacroInfo*>> swapped_;
     bool has_begun_ = false;
@@ -162,8 +167,19 @@ std::vector<std::string> macro_view_flags(const CompilerMacros& macros) {
 
 bool is_macro_view_flag(const std::string& definition) { return definition.starts_with(alias_prefix); }
 
-void keep_macro_view(clang::Preprocessor& preprocessor, const SourceIndex& index, const ParseOptions& options) {
-    preprocessor.addPPCallbacks(std::make_unique<MacroView>(preprocessor, index, options));
+bool is_in_library(clang::SourceLocation where, const SourceIndex& index, const ParseOptions& options) {
+    if (index.owner(where) != Owner::System) return false;
+    const std::string path = index.manager().getFilename(index.manager().getExpansionLoc(where)).str();
+    const auto holds_it = [&](const std::string& flag, const std::string& folder) {
+        return flag == "-isystem" && path.starts_with(folder);
+    };
+    return std::ranges::adjacent_find(options.flags, holds_it) != options.flags.end() &&
+           !has_any(path, {"usr/include/", "/include/c++/", "/lib/gcc/"});
+}
+
+void keep_macro_view(clang::Preprocessor& preprocessor, const SourceIndex& index, const ParseOptions& options,
+                     Answers& answers) {
+    preprocessor.addPPCallbacks(std::make_unique<MacroView>(preprocessor, index, options, answers));
 }
 
 }  // namespace cu2cl::frontend

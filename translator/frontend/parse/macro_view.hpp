@@ -12,7 +12,15 @@ std::vector<std::string> macro_view_flags(const CompilerMacros& macros);
 /// For what follows the -D.
 bool is_macro_view_flag(const std::string& definition);
 
-/// Swaps the macros whenever the preprocessor changes files. All the arguments must outlive the parse.
-void keep_macro_view(clang::Preprocessor& preprocessor, const SourceIndex& index, const ParseOptions& options);
+/// Whether `where` is in a library that -isystem names. That is read as it would be with -I.
+bool is_in_library(clang::SourceLocation where, const SourceIndex& index, const ParseOptions& options);
+
+/// By the question, such as `__has_builtin(name)`.
+using Answers = std::map<std::string, std::string>;
+
+/// Swaps the macros whenever the preprocessor changes files, and notes what the program asks about its compiler. All
+/// the arguments must outlive the parse.
+void keep_macro_view(clang::Preprocessor& preprocessor, const SourceIndex& index, const ParseOptions& options,
+                     Answers& answers);
 
 }  // namespace cu2cl::frontend

@@ -15,6 +15,7 @@
 #include "frontend/host/host_scan.hpp"
 #include "frontend/host/macro_dependence.hpp"
 #include "frontend/import/import.hpp"
+#include "frontend/parse/library_uses.hpp"
 #include "frontend/parse/macro_view.hpp"
 #include "frontend/parse/preamble.hpp"
 #include "frontend/parse/preprocessor_watch.hpp"
@@ -32,6 +33,7 @@ struct Side {
     std::string compiler_errors;
     HostSites sites;
     SkippedCode skipped;
+    Answers answers;
     Diagnostics refusals;
     /// Exceptions must not pass through Clang, which is built without them.
     std::exception_ptr fault;
@@ -48,7 +50,7 @@ public:
           work_(work),
           side_(side) {
         watch_preprocessor(compiler.getPreprocessor(), index_, side.sites, side.skipped);
-        keep_macro_view(compiler.getPreprocessor(), index_, options);
+        keep_macro_view(compiler.getPreprocessor(), index_, options, side.answers);
     }
 
     void HandleTagDeclDefinition(clang::TagDecl* tag) override {
@@ -170,7 +172,8 @@ Side parse_side(const std::string& path, const ParseOptions& options, bool for_d
 }
 
 /// Adds what only the text of the files shows.
-void read_texts(HostSites& sites, const SourceIndex& index) {
+void read_texts(Side& side, const clang::ASTContext& context, const SourceIndex& index, const ParseOptions& options) {
+    HostSites& sites = side.sites;
     MacroDependence dependence;
     for (auto& [path, file] : sites.files) {
         RawText raw = read_raw_text(file.file->text);
@@ -178,7 +181,9 @@ void read_texts(HostSites& sites, const SourceIndex& index) {
         file.has_code = !raw.code.empty();
         file.directives = std::move(raw.directives);
     }
-    sites.macro_uses = dependence.uses();
+    sites.macro_uses = uses_with_libraries(dependence, context, index, options);
+    sites.macro_uses.operators = options.macros.questions;
+    sites.macro_uses.answers = std::move(side.answers);
     for (const std::vector<std::string>& condition : sites.macro_uses.conditions) {
         for (const std::string& token : condition) {
             if (index.is_library_macro(token)) sites.macro_uses.not_of_the_build.insert(token);
@@ -215,7 +220,7 @@ ParsedFile parse(const std::string& path, const ParseOptions& options) {
             const clang::SourceManager& manager = context.getSourceManager();
             parsed.source = index.locate(manager.getLocForStartOfFile(manager.getMainFileID())).file;
             scan_host_code(context, index, !options.selects, side.sites, side.refusals);
-            read_texts(side.sites, index);
+            read_texts(side, context, index, options);
             if (!options.selects) host_values = symbol_values_in(context, index);
         });
     });

@@ -31,6 +31,7 @@ public:
     SourceIndex(clang::Preprocessor& preprocessor, std::string cuda_root, std::string stand_in_folder);
 
     const clang::SourceManager& manager() const { return manager_; }
+    const clang::Preprocessor& preprocessor() const { return preprocessor_; }
     /// Of the place where a token ends up, for one from a macro.
     Owner owner(clang::SourceLocation where) const;
     Owner owner_of_path(llvm::StringRef path, bool is_system) const;
