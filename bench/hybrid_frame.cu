@@ -1,7 +1,7 @@
 // Usage: hybrid_frame [--json]
 // A frame of the sample with kthLaw on the device of CU2CL_DEVICE and the rest on CUDA, against the sum of its parts,
-// each timed alone: CUDA's stages, kthLaw on data that is already on its device, and one copy of the spectrum each way.
-// The standard error shows those parts.
+// each timed alone: CUDA's stages, kthLaw on data that is already on its device, and for another device than CUDA's
+// one copy of the spectrum each way. The standard error shows those parts.
 #define main sample_main
 #include "hybrid-sample/cufft_kthlaw.cu"  // as `cu2cl --only kthLaw` has written it
 #undef main
@@ -16,8 +16,6 @@ using cu2cl::bench::median;
 using cu2cl::bench::microseconds_of;
 
 constexpr int frames = 101;
-
-__global__ void do_nothing() {}
 
 /// Of calls in a row, so that no part pays for a change between the two APIs.
 template <class Work>
@@ -46,7 +44,7 @@ int main(int argc, char** argv) try {
     });
 
     Stages stages(size);
-    const DeviceArray<cufftComplex> spectrum(n), target(n), beside(n);
+    const DeviceArray<cufftComplex> spectrum(n), target(n);
     stages.padAndTransform(scene.target(), target.get());
     const double on_cuda = median_time([&] {
         return microseconds_of([&] {
@@ -55,17 +53,16 @@ int main(int argc, char** argv) try {
         });
     });
 
-    // CUDA's own GPU needs the spectrum only in memory that both APIs can reach.
+    // CUDA's own GPU needs no copy.
     const bool same_gpu = cu2cl::interop::SharedBuffer(1).sharing() == cu2cl::interop::Sharing::external;
     void* pinned = nullptr;
     CHECK(cudaMallocHost(&pinned, bytes));
-    void* const other_side = same_gpu ? beside.get() : pinned;
     stages.padAndTransform(frame, spectrum.get());
-    const double copies = median_time([&] {
+    const double copies = same_gpu ? 0 : median_time([&] {
         return microseconds_of([&] {
-            CHECK(cudaMemcpyAsync(other_side, spectrum.get(), bytes, cudaMemcpyDefault));
+            CHECK(cudaMemcpyAsync(pinned, spectrum.get(), bytes, cudaMemcpyDefault));
             CHECK(cudaStreamSynchronize(nullptr));
-            CHECK(cudaMemcpyAsync(spectrum.get(), other_side, bytes, cudaMemcpyDefault));
+            CHECK(cudaMemcpyAsync(spectrum.get(), pinned, bytes, cudaMemcpyDefault));
             CHECK(cudaStreamSynchronize(nullptr));
         });
     });
@@ -74,20 +71,9 @@ int main(int argc, char** argv) try {
     const cu2cl::bench::KernelAlone alone(reinterpret_cast<const void*>(kthLaw), pinned, bytes);
     const double kernel = median_time([&] { return alone.microseconds(blocksFor(n), THREADS, n); });
 
-    const auto empty_on_cuda = [] {
-        do_nothing<<<1, 1>>>();
-        CHECK(cudaDeviceSynchronize());
-    };
-    const auto empty_on_opencl = [&] { alone.run(1, THREADS, 0); };
-    const double switches = median_time([&] { return microseconds_of([&] { empty_on_cuda(), empty_on_opencl(); }); }) -
-                            median_time([&] { return microseconds_of(empty_on_cuda); }) -
-                            median_time([&] { return microseconds_of(empty_on_opencl); });
     CHECK(cudaFreeHost(pinned));
 
-    std::fprintf(stderr,
-                 "us: CUDA's stages %.0f, kthLaw %.0f, copies %.0f; not in the sum: two empty kernels take %.0f more "
-                 "when the APIs alternate\n",
-                 on_cuda, kernel, copies, switches);
+    std::fprintf(stderr, "us: CUDA's stages %.0f, kthLaw %.0f, copies %.0f\n", on_cuda, kernel, copies);
     cu2cl::bench::print_figures({{"the sample's hybrid frame", whole, on_cuda + kernel + copies, "us"}}, argc, argv);
 } catch (const std::exception& error) {
     std::fprintf(stderr, "error: %s\n", error.what());

@@ -14,12 +14,13 @@ public:
     KernelAlone(const KernelAlone&) = delete;
     KernelAlone& operator=(const KernelAlone&) = delete;
 
-    /// Launches it, and waits.
-    void run(unsigned grid, unsigned block, int count) const;
     /// Of a run on a fresh copy of the input.
     double microseconds(unsigned grid, unsigned block, int count) const;
 
 private:
+    /// Launches it, and waits.
+    void run(unsigned grid, unsigned block, int count) const;
+
     const void* kernel_;
     const void* input_;
     std::size_t bytes_;

@@ -12,14 +12,18 @@ add_library(cu2cl_interop SHARED
     src/footprint.cpp
     src/fringes.cpp
     src/guard_pages.cpp
+    src/in_place_run.cpp
+    src/opencl_ptx.cpp
     src/origins.cpp
     src/reach.cpp
+    src/rehearsal.cpp
     src/residency.cpp
     src/routed_launch.cpp
     src/shared_buffer.cpp
     src/span.cpp
     src/staged_run.cpp
     src/staging.cpp
+    src/strays.cpp
     src/tally.cpp)
 cu2cl_include_text(cu2cl_interop src/exchange.ptx)
 cu2cl_include_text(cu2cl_interop src/kernels.ptx)

@@ -19,7 +19,7 @@ namespace cu2cl::interop {
     X(cuStreamCreate) X(cuStreamIsCapturing) X(cuStreamSynchronize)                                               \
     X(cuMemAlloc) X(cuMemFree) X(cuMemAllocAsync) X(cuMemFreeAsync) X(cuMemHostRegister) X(cuMemHostUnregister)   \
     X(cuMemGetAddressRange) X(cuPointerGetAttribute) X(cuMemcpyAsync) X(cuMemsetD8Async)                          \
-    X(cuModuleLoadData) X(cuModuleGetFunction) X(cuLaunchKernel)                                                  \
+    X(cuModuleLoadDataEx) X(cuModuleGetFunction) X(cuFuncSetAttribute) X(cuLaunchKernel)                          \
     X(cuMemGetAllocationGranularity) X(cuMemCreate) X(cuMemRelease) X(cuMemExportToShareableHandle)               \
     X(cuMemAddressReserve) X(cuMemAddressFree) X(cuMemMap) X(cuMemUnmap) X(cuMemSetAccess)
 // clang-format on

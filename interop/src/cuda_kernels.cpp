@@ -38,6 +38,7 @@ struct PerContext {
     CUmodule module = nullptr;
     std::optional<DeviceMemory> scratch;
     std::optional<DeviceMemory> outcomes;
+    std::optional<DeviceMemory> zero;
 };
 
 std::map<ContextId, PerContext>& contexts() {
@@ -48,7 +49,9 @@ std::map<ContextId, PerContext>& contexts() {
 template <class... Arguments>
 void launch(const char* name, unsigned grid, unsigned block, CUstream stream, Arguments... arguments) {
     CUmodule& module = contexts()[current_context()].module;
-    if (module == nullptr) check(driver().cuModuleLoadData(&module, ptx()), "compiling cu2cl's own kernels");
+    if (module == nullptr) {
+        check(driver().cuModuleLoadDataEx(&module, ptx(), 0, nullptr, nullptr), "compiling cu2cl's own kernels");
+    }
     CUfunction function = nullptr;
     check(driver().cuModuleGetFunction(&function, module, name), name);
     std::array<void*, sizeof...(Arguments)> pointers{&arguments...};
@@ -68,15 +71,28 @@ void read_from_cuda(void* to, Range from) {
     synchronize(own_stream());
 }
 
+CUdeviceptr scratch_on_gpu(std::size_t size) {
+    return DeviceMemory::reserve(contexts()[current_context()].scratch, size);
+}
+
+CUdeviceptr zero_on_gpu() {
+    constexpr std::size_t size = sizeof(std::uint64_t);
+    std::optional<DeviceMemory>& zero = contexts()[current_context()].zero;
+    const bool is_new = !zero;
+    const CUdeviceptr address = DeviceMemory::reserve(zero, size);
+    if (is_new)
+        copy_and_wait([&] { check(driver().cuMemsetD8Async(address, 0, size, own_stream()), "cuMemsetD8Async"); });
+    return address;
+}
+
 void take_place_in(CUstream stream) { launch("do_nothing", 1, 1, stream); }
 
 void write_changed_bytes(CUdeviceptr to, CUdeviceptr fresh, bool fresh_on_gpu, CUdeviceptr old, std::size_t size) {
-    std::optional<DeviceMemory>& scratch = contexts()[current_context()].scratch;
     for (std::size_t offset = 0; offset < size; offset += scratch_limit) {
         const auto count = static_cast<unsigned>(std::min(size - offset, scratch_limit));
         CUdeviceptr arrived = fresh + offset;
         if (!fresh_on_gpu) {
-            arrived = DeviceMemory::reserve(scratch, count);
+            arrived = scratch_on_gpu(count);
             copy_async(arrived, fresh + offset, count, own_stream());
         }
         launch("write_changed", (count + merge_block - 1) / merge_block, merge_block, own_stream(), to + offset,

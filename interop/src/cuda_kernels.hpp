@@ -12,8 +12,26 @@ namespace cu2cl::interop {
 /// A stream that waits for no other, in the current context.
 CUstream own_stream();
 
+/// Waits for own_stream() also when an exception is on its way, since pending copies use blocks that are then freed.
+template <class Enqueue>
+void copy_and_wait(Enqueue enqueue) {
+    try {
+        enqueue();
+    } catch (...) {
+        driver().cuStreamSynchronize(own_stream());
+        throw;
+    }
+    synchronize(own_stream());
+}
+
 /// Copies in that stream, and waits for it.
 void read_from_cuda(void* to, Range from);
+
+/// Memory for work in that stream. It is the caller's until the next call.
+CUdeviceptr scratch_on_gpu(std::size_t size);
+
+/// A word that stays zero.
+CUdeviceptr zero_on_gpu();
 
 /// Enqueues an empty kernel, so that a wait for `stream` covers all that a kernel there would follow. Neither a wait
 /// alone nor an event takes in the work that the default stream orders before it.

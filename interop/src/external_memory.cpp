@@ -17,6 +17,8 @@ std::map<CUdeviceptr, ExternalMemory*>& imported() {
     return all;
 }
 
+}  // namespace
+
 bool is_cudas_gpu(cl_device_id device) {
     if (!runtime::has_extension(device, "cl_khr_device_uuid")) return false;
     CUuuid uuid{};
@@ -24,8 +26,6 @@ bool is_cudas_gpu(cl_device_id device) {
     const auto other = runtime::device_info<std::array<char, sizeof uuid.bytes>>(device, CL_DEVICE_UUID_KHR);
     return std::equal(other.begin(), other.end(), uuid.bytes);
 }
-
-}  // namespace
 
 bool ExternalMemory::is_possible(const OpenClQueue& queue) {
     return runtime::has_extension(queue.device(), "cl_khr_external_memory_opaque_fd") && is_cudas_gpu(queue.device());

@@ -7,6 +7,9 @@
 
 namespace cu2cl::interop {
 
+/// Whether `device` is CUDA's present GPU.
+bool is_cudas_gpu(cl_device_id device);
+
 class ExternalMemory {
 public:
     /// Whether the device of `queue` is CUDA's present GPU, and can import its memory.

@@ -50,11 +50,6 @@ bool Footprint::bridge(CUdeviceptr from, CUdeviceptr to, runtime::Access access)
     return true;
 }
 
-void Footprint::add_tail(CUdeviceptr end, std::size_t size, runtime::Access access) {
-    found_[end - size] = {{{end - size, size}, access}};
-    joints_.emplace(end - size, end + 1);
-}
-
 Footprint::Entry* Footprint::known_at(CUdeviceptr address) {
     const auto after = found_.upper_bound(address);
     if (after == found_.begin()) return nullptr;
@@ -69,7 +64,9 @@ Range Footprint::home_of(CUdeviceptr pointer) {
 
 bool Footprint::covers(CUdeviceptr address) {
     const auto holds = [&](const auto& joint) { return joint.first <= address && address < joint.second; };
-    return known_at(address) != nullptr || std::ranges::any_of(joints_, holds);
+    const auto is_there = [&](const Span& pointer) { return pointer.range.start == address; };
+    return known_at(address) != nullptr || std::ranges::any_of(joints_, holds) ||
+           std::ranges::any_of(pointers_, is_there);
 }
 
 bool Footprint::is_near(std::uint64_t word) const {
@@ -83,10 +80,16 @@ Footprint::Entry* Footprint::take_unvisited() {
 
 std::vector<Span> Footprint::spans() const {
     std::vector<Span> parts;
-    parts.reserve(found_.size() + joints_.size());
+    parts.reserve(found_.size() + joints_.size() + pointers_.size());
     for (const auto& [start, entry] : found_) parts.push_back({entry.piece.range, {entry.piece}, entry.variable});
     for (const auto& [start, end] : joints_) parts.push_back({{start, end - start}, {}, {}});
-    return merged(std::move(parts));
+    parts.insert(parts.end(), pointers_.begin(), pointers_.end());
+    std::vector<Span> spans = merged(std::move(parts));
+    for (Span& span : spans) {
+        if (has_stored_pointers_) span.pointers += 2;
+        if (!span.variable.empty() && span.pointers != 0) ++span.pointers;
+    }
+    return spans;
 }
 
 }  // namespace cu2cl::interop

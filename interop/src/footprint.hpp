@@ -22,10 +22,11 @@ public:
     Entry* find_at(CUdeviceptr address);
     /// Puts both addresses into one buffer, with every allocation between. False if that cannot be.
     bool bridge(CUdeviceptr from, CUdeviceptr to, runtime::Access access);
-    /// Puts the last `size` bytes of an allocation that is not here into the buffer of the one that starts at `end`.
-    void add_tail(CUdeviceptr end, std::size_t size, runtime::Access access);
-    /// A pointer into no allocation gets a buffer for the sake of its guard pages.
-    void add_stray(CUdeviceptr pointer) { joints_.emplace(pointer, pointer + 1); }
+    /// For guard pages, which a pointer into no allocation gets too.
+    void note_pointer(CUdeviceptr pointer, runtime::Access access) {
+        pointers_.push_back({{pointer, 1}, {}, {}, 1, access});
+    }
+    void note_stored_pointers() { has_stored_pointers_ = true; }
 
     Entry* known_at(CUdeviceptr address);
     /// What `pointer` is in, or an empty range there.
@@ -48,6 +49,8 @@ private:
     std::vector<Range> variables_;
     /// The start and end of addresses that must be in one buffer.
     std::set<std::pair<CUdeviceptr, CUdeviceptr>> joints_;
+    std::vector<Span> pointers_;
+    bool has_stored_pointers_ = false;
 };
 
 }  // namespace cu2cl::interop

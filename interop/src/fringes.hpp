@@ -1,4 +1,8 @@
-// A buffer's first page may have bytes before it, its fringe, where no guard page notices a kernel.
+// A buffer's first page may have bytes before it, its fringe, for which there can be no guard page.
+//
+// A pointer leads only into the allocation that it came from. So where a buffer has one pointer, the first access to
+// that page tells whether it belongs in the fringe. Where it has several, the fringe holds the bytes that it stands
+// for, and a change is noticed afterwards.
 #pragma once
 
 #include <span>
@@ -8,30 +12,37 @@
 
 namespace cu2cl::interop {
 
-/// How far a kernel can go back from the start of a buffer for `range` without touching a guard page.
-std::size_t unguarded_before(Range range);
+/// The addresses in CUDA that the span's fringe stands for.
+Range fringe_of(const Span& span);
 
-/// The fringes of staged spans, for one run. A write to one is noticed afterwards. A read cannot be, so it finds
-/// CUDA's own bytes where a span has a loose pointer, and otherwise zeros.
+/// Leaves no access that is both unnoticed and wrong: no fringe has a second copy of a span's bytes, and each piece
+/// allows what any pointer into its span may do.
+std::vector<Span> fit_for_guards(std::vector<Span> spans);
+
+/// Whether a kernel could read CUDA's bytes in its fringe unnoticed.
+bool has_copied_fringe(const Span& span);
+
+/// The fringes of staged spans, for one run.
 class Fringes {
 public:
     /// `memories` has an entry for each span, which may be null.
     Fringes(const std::vector<Span>& spans, const std::vector<GuardedMemory*>& memories);
 
+    const std::vector<GuardWatch::Watched>& watched() const { return watched_; }
     /// Adds the kernel's changes that belong to an allocation. Call when it has ended.
     void add_changes(std::vector<GuardWatch::Touch>& touches) const;
 
 private:
-    struct Fringe {
+    struct Copy {
         std::size_t span;
-        /// The addresses in CUDA that its first byte and its buffer's stand for.
-        CUdeviceptr start;
-        CUdeviceptr buffer;
+        /// From the start of the buffer.
+        std::ptrdiff_t offset;
         std::span<const std::byte> bytes;
-        std::vector<std::byte> before_run;
+        std::vector<std::byte> before_run{};
     };
 
-    std::vector<Fringe> fringes_;
+    std::vector<GuardWatch::Watched> watched_;
+    std::vector<Copy> copies_;
 };
 
 }  // namespace cu2cl::interop

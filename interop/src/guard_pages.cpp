@@ -26,6 +26,7 @@ std::atomic<std::size_t> touch_count;
 std::size_t affordable_guard() {
 #ifndef __SANITIZE_THREAD__
     if (live_memories < 128) return std::size_t{128} << 30U;
+    if (live_memories < 2048) return std::size_t{8} << 30U;
 #endif
     return live_memories < 8192 ? std::size_t{64} << 20U : 0;
 }
@@ -58,18 +59,24 @@ void GuardedMemory::limit_to(std::size_t size) {
     usable_ = wanted;
 }
 
-GuardWatch::GuardWatch(std::vector<GuardedMemory*> watched) : watched_(std::move(watched)) {
+GuardWatch::GuardWatch(std::vector<Watched> watched) : watched_(std::move(watched)) {
     touch_count = 0;
     watch = this;
     system::catch_faults(SIGSEGV, on_fault);
+    for (const auto& [memory, fringe] : watched_) {
+        if (fringe != 0) system::close_pages(memory->pages(), page_size);
+    }
 }
 
 GuardWatch::~GuardWatch() {
+    for (const auto& [memory, fringe] : watched_) {
+        if (fringe != 0) system::open_pages(memory->pages(), page_size);
+    }
     system::stop_catching_faults(SIGSEGV, on_fault);
     watch = nullptr;
     while (running_handlers != 0) std::this_thread::yield();
     if (touch_count == 0) return;
-    for (GuardedMemory* memory : watched_) {
+    for (const auto& [memory, fringe] : watched_) {
         if (memory == nullptr) continue;
         system::discard_pages(memory->start_.get(), memory->guard_);
         system::close_pages(memory->pages() + memory->usable_, memory->size_ - memory->usable_);
@@ -91,11 +98,13 @@ bool GuardWatch::on_fault(const siginfo_t& fault, ucontext_t& /*context*/) {
 
 bool GuardWatch::let_through(std::byte* address) const {
     for (std::size_t i = 0; i < watched_.size(); ++i) {
-        const GuardedMemory* memory = watched_[i];
+        const auto& [memory, fringe] = watched_[i];
         if (memory == nullptr) continue;
         const std::size_t offset =
             reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(memory->start_.get());
         if (offset >= memory->whole_size()) continue;
+        const std::size_t in_pages = offset - memory->guard_;
+        if (in_pages >= fringe && in_pages < page_size) return system::open_pages(memory->pages(), page_size);
         const std::size_t number = touch_count++;
         if (number < noted.size()) noted[number] = {i, address - (memory->pages() + memory->lead)};
         if (number >= noted.size() && system::open_pages(memory->start_.get(), memory->whole_size())) return true;

@@ -18,7 +18,7 @@ inline constexpr std::size_t page_size = 4096;
 constexpr std::size_t whole_pages(std::size_t size) { return (size + page_size - 1) / page_size * page_size; }
 
 /// A routed launch's buffer ends where a page does, since `data - first` leads forward. This much of its first page is
-/// before it, and not guarded.
+/// before it; see fringes.hpp.
 constexpr std::size_t bytes_before_guarded(std::size_t size) {
     return (whole_pages(size) - size) / runtime::buffer_alignment * runtime::buffer_alignment;
 }
@@ -59,8 +59,14 @@ public:
         std::ptrdiff_t offset;
     };
 
-    /// Null entries are passed over.
-    explicit GuardWatch(std::vector<GuardedMemory*> watched);
+    struct Watched {
+        /// If null, it is passed over.
+        GuardedMemory* memory = nullptr;
+        /// The first access to its first page is noted too, if it is to one of this many bytes at the start.
+        std::size_t fringe = 0;
+    };
+
+    explicit GuardWatch(std::vector<Watched> watched);
     ~GuardWatch();
     GuardWatch(const GuardWatch&) = delete;
     GuardWatch& operator=(const GuardWatch&) = delete;
@@ -73,7 +79,7 @@ private:
     /// False if `address` is in none of the guards.
     bool let_through(std::byte* address) const;
 
-    std::vector<GuardedMemory*> watched_;
+    std::vector<Watched> watched_;
 };
 
 }  // namespace cu2cl::interop

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "cuda_kernels.hpp"
-#include "fringes.hpp"
+#include "guard_pages.hpp"
 
 namespace cu2cl::interop {
 namespace {
@@ -58,33 +58,31 @@ void Origins::trace_argument(const ArgumentInfo& argument) {
         allow_for_end(home, access);
     }
     if (access == Use::none) return;
-    note_if_loose(pointer, home);
-    if (is_start(pointer, home) && !is_cautious()) return;
+    if (has_guards() && (found || could_be_pointer(pointer))) footprint_.note_pointer(pointer, access);
+    if (straying_ == Straying::caught || (is_start(pointer, home) && !is_cautious())) return;
     const Biases biases = biases_for(pointer, {});
     // A pitch is in bytes.
     for (const std::size_t element : std::set{size_of_type(kernel_.form->manifest, argument.element), 1UL}) {
         found = bridge_to_origins(pointer, home, biases, element, access) || found;
     }
-    if (found || !could_be_pointer(pointer)) return;
-    if (straying_ == Straying::unnoticed) {
+    if (!found && could_be_pointer(pointer) && straying_ == Straying::unnoticed) {
         throw OutOfReach(argument.name + " points to no device, managed or pinned memory");
     }
-    if (has_guards()) footprint_.add_stray(pointer);
 }
 
 void Origins::trace_stored(std::span<const std::uint64_t> words, std::size_t index, Use access) {
     const CUdeviceptr pointer = words[index];
     const Range home = footprint_.home_of(pointer);
-    note_if_loose(pointer, home);
     // Those into no allocation have a share of their own.
     std::set<CUdeviceptr>& traced = home.size != 0 ? traced_inside_ : traced_outside_;
     if (traced.size() == most_traced_pointers || !traced.insert(pointer).second) return;
     if (home.size == 0) {
         if (allocation_at(pointer - 1)) footprint_.bridge(pointer, pointer - 1, Use::none);
         bridge_to_next(pointer, page_size, Use::none);
-        if (has_guards()) footprint_.add_stray(pointer);
+        if (has_guards()) footprint_.note_pointer(pointer, access);
     }
     if (is_start(pointer, home)) allow_for_end(home, access);
+    if (straying_ == Straying::caught) return;
     Counts counts;
     const std::size_t end = std::min(words.size(), index + 1 + words_beside_pointer);
     for (std::size_t i = index - std::min(index, words_beside_pointer); i < end; ++i) {
@@ -95,24 +93,6 @@ void Origins::trace_stored(std::span<const std::uint64_t> words, std::size_t ind
     std::set<std::size_t> elements{1, 2, 4, 8, 16};
     for (const format::TypeInfo& type : kernel_.form->manifest.types) elements.insert(type.size);
     for (const std::size_t element : elements) bridge_to_origins(pointer, home, biases, element, Use::none);
-}
-
-std::vector<Span> Origins::spans() {
-    for (const auto& [start, access] : possible_ends_) {
-        const std::optional<Range> before = ending_at(start);
-        // Parts of allocations would keep evicting the whole ones from a scope.
-        if (!before || footprint_.known_at(start - 1) != nullptr || straying_ == Straying::caught_late) {
-            footprint_.bridge(start, start - 1, access);
-        } else if (const Footprint::Entry* home = footprint_.known_at(start); home->variable.empty()) {
-            footprint_.add_tail(start, std::min(before->size, unguarded_before(home->piece.range)), access);
-        }
-    }
-    std::vector<Span> spans = footprint_.spans();
-    for (Span& span : spans) {
-        const auto home = loose_homes_.lower_bound(span.range.start);
-        span.has_loose_pointer = home != loose_homes_.end() && span.range.contains(*home);
-    }
-    return spans;
 }
 
 Biases Origins::biases_for(CUdeviceptr pointer, Counts counts) {
@@ -140,8 +120,7 @@ bool Origins::bridge_to_origins(CUdeviceptr pointer, Range home, const Biases& b
     bool found = false;
     for (const std::uint64_t bias : biases) {
         for (const CUdeviceptr start : {pointer + bias * element, pointer - bias * element}) {
-            const bool is_guarded = straying_ == Straying::caught && (start > pointer || unguarded_before(home) == 0);
-            if (home.contains(start) || is_guarded || !starting_at(start)) continue;
+            if (home.contains(start) || !starting_at(start)) continue;
             found = footprint_.bridge(pointer, start, access) || found;
         }
     }
@@ -172,15 +151,7 @@ bool Origins::bridge_from_start(Range home, const Biases& biases, std::size_t el
 void Origins::allow_for_end(Range home, Use access) {
     if (named_ends_.contains(home.start) && (access == Use::none || is_cautious())) {
         footprint_.bridge(home.start, home.start - 1, access);
-    } else if (has_guards() && access != Use::none && unguarded_before(home) != 0 && ending_at(home.start)) {
-        Use& known = possible_ends_[home.start];
-        known = known | access;
     }
-}
-
-void Origins::note_if_loose(CUdeviceptr pointer, Range home) {
-    // In a scope, CUDA's bytes may be stale.
-    if (straying_ == Straying::caught && !is_start(pointer, home)) loose_homes_.insert(home.start);
 }
 
 }  // namespace cu2cl::interop

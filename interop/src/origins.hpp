@@ -8,9 +8,9 @@ namespace cu2cl::interop {
 
 /// What becomes of a kernel that leaves its buffer.
 enum class Straying : std::uint8_t {
-    /// Nothing notices, so every allocation that a pointer may have come from is added.
+    /// Rehearsals are turned off, and nothing notices. So every allocation that a pointer may have come from is added.
     unnoticed,
-    /// Guard pages notice.
+    /// Guard pages notice, in the run or in its rehearsal.
     caught,
     /// They notice, but in a ResidentScope that may be too late for another run. So the same are added as if not.
     caught_late,
@@ -39,9 +39,6 @@ public:
     /// For `words[index]`, which is in the footprint or near it. What this adds gets its access when it is scanned.
     void trace_stored(std::span<const std::uint64_t> words, std::size_t index, runtime::Access access);
 
-    /// The footprint, with the ends of the allocations that end pointers may belong to. Call it last.
-    std::vector<Span> spans();
-
 private:
     using Use = runtime::Access;
 
@@ -58,7 +55,6 @@ private:
     bool bridge_from_start(Range home, const Biases& biases, std::size_t element, Use access);
     /// A pointer to the start of `home` may be the end of the allocation before.
     void allow_for_end(Range home, Use access);
-    void note_if_loose(CUdeviceptr pointer, Range home);
 
     Footprint& footprint_;
     const runtime::RoutedKernel& kernel_;
@@ -69,9 +65,6 @@ private:
     Counts counts_in_tables_;
     /// The ends of the variables, and of the allocations that arguments point into.
     std::set<CUdeviceptr> named_ends_;
-    std::map<CUdeviceptr, Use> possible_ends_;
-    /// The starts of the homes of pointers that are not there themselves, or have none.
-    std::set<CUdeviceptr> loose_homes_;
     std::set<CUdeviceptr> traced_inside_;
     std::set<CUdeviceptr> traced_outside_;
 };

@@ -24,18 +24,11 @@ public:
           parameters_(parameters),
           origins_(footprint_, kernel, geometry, parameters, straying) {}
 
-    /// Only the kernel's own: asking for one that nvcc has dropped would leave an error for the program to find.
     void add_variables(const detail::CudaRuntime& cuda) {
         for (const ArgumentInfo& argument : info_.arguments) {
             if (argument.kind != ArgumentKind::variable) continue;
             const runtime::VariableInfo& declared = kernel_.form->manifest.variables.at(argument.variable);
-            void* address = nullptr;
-            const auto host = kernel_.bindings->find(declared.name);
-            if (host == kernel_.bindings->end() || cuda.symbol_address(&address, host->second) != cudaSuccess) {
-                throw runtime::PortError(cu2clErrorInvalidSymbol, "kernel " + info_.name + " uses the variable " +
-                                                                      declared.name + ", which CUDA does not have");
-            }
-            const Range range{address_of(address), std::max<std::size_t>(declared.size, 1)};
+            const Range range{variable_address(cuda, kernel_, argument), std::max<std::size_t>(declared.size, 1)};
             footprint_.add_variable(range, declared.name, argument.access);
             origins_.note_counts_in(range, declared.type);
         }
@@ -76,6 +69,7 @@ public:
             }
             repeat(leaps);
         } while (footprint_.has_unvisited());
+        footprint_.note_stored_pointers();
         // The end of one allocation that the kernel has may be the start of another.
         for (const CUdeviceptr start : stored_starts_) {
             if (footprint_.known_at(start - 1) != nullptr) footprint_.bridge(start, start - 1, Use::none);
@@ -99,7 +93,7 @@ public:
         } while (footprint_.count() != known);
     }
 
-    std::vector<Span> spans() { return origins_.spans(); }
+    std::vector<Span> spans() const { return footprint_.spans(); }
 
 private:
     bool is_buffer(std::size_t parameter) const {
@@ -134,6 +128,18 @@ private:
 };
 
 }  // namespace
+
+CUdeviceptr variable_address(const detail::CudaRuntime& cuda, const runtime::RoutedKernel& kernel,
+                             const ArgumentInfo& argument) {
+    const std::string& name = kernel.form->manifest.variables.at(argument.variable).name;
+    void* address = nullptr;
+    const auto host = kernel.bindings->find(name);
+    if (host == kernel.bindings->end() || cuda.symbol_address(&address, host->second) != cudaSuccess) {
+        throw runtime::PortError(cu2clErrorInvalidSymbol, "kernel " + kernel.info->name + " uses the variable " + name +
+                                                              ", which CUDA does not have");
+    }
+    return address_of(address);
+}
 
 std::vector<Span> find_reach(const detail::CudaRuntime& cuda, const runtime::RoutedKernel& kernel,
                              const runtime::Geometry& geometry, void* const* parameters, Straying straying,

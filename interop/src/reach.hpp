@@ -20,6 +20,11 @@ struct Leap {
     auto operator<=>(const Leap&) const = default;
 };
 
+/// Only for a variable that the kernel uses: asking for one that nvcc has dropped would leave an error for the program
+/// to find.
+CUdeviceptr variable_address(const detail::CudaRuntime& cuda, const runtime::RoutedKernel& kernel,
+                             const runtime::ArgumentInfo& argument);
+
 /// By address. For a kernel that loads pointers this reads CUDA's memory, which must be up to date and at rest.
 std::vector<Span> find_reach(const detail::CudaRuntime& cuda, const runtime::RoutedKernel& kernel,
                              const runtime::Geometry& geometry, void* const* parameters, Straying straying,

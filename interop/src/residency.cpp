@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <thread>
 
 #include "cuda_kernels.hpp"
@@ -63,6 +64,7 @@ public:
             const CUdeviceptr source = writes(access) ? block_->snapshot() + offset_of(range) : range.start;
             const CUdeviceptr staged = block_->map_for_cuda(CL_MAP_WRITE_INVALIDATE_REGION) + offset_of(range);
             copy_async(staged, source, range.size, own_stream());
+            filled_.insert(range.start);
             tally().bytes_copied_from_cuda += range.size;
         }
     }
@@ -73,6 +75,15 @@ public:
         user = std::this_thread::get_id();
         in_scope = in_scope || scope_depth > 0;
         return block_ ? block_->unmap() : external_->acquire(queue_);
+    }
+
+    /// Where CUDA can read `part`, if that is in a piece which has been loaded.
+    std::optional<CUdeviceptr> copy_of(Range part) {
+        const auto piece =
+            std::ranges::find_if(pieces_, [&](const Piece& one) { return one.range.contains(part.start); });
+        if (piece == pieces_.end() || !filled_.contains(piece->range.start) || part.end() > piece->range.end())
+            return {};
+        return block_->map_for_cuda(CL_MAP_READ) + offset_of(part);
     }
 
     void record_launch(const Span& span, std::size_t atomic_bytes) {
@@ -140,9 +151,6 @@ public:
     bool in_scope = false;
 
 private:
-    /// Nothing keeps the program from freeing an allocation that it has not given to the kernel.
-    static bool is_gone(const Piece& piece) { return piece.is_neighbour && !allocation_at(piece.range.start); }
-
     /// A program may free an allocation before its scope ends.
     bool must_write_back(const Piece& piece) const {
         return writes(piece.access) && (is_variable_ || allocation_at(piece.range.start));
@@ -171,6 +179,8 @@ private:
     cl_command_queue queue_;
     std::vector<Piece> pieces_;
     bool loaded_ = false;
+    /// The starts of the pieces whose bytes the block has.
+    std::set<CUdeviceptr> filled_;
     /// Of the widest atomics of the kernels that have used it.
     std::size_t atomic_bytes_ = 0;
     /// One of the two: the memory of a SharedBuffer on the same GPU needs no block.
@@ -181,18 +191,6 @@ private:
 std::map<CUdeviceptr, Resident>& residents() {
     static auto& all = *new std::map<CUdeviceptr, Resident>;  // Static destructors may still launch.
     return all;
-}
-
-/// Waits for own_stream() also when an exception is on its way, since pending copies use blocks that are then freed.
-template <class Enqueue>
-void copy_and_wait(Enqueue enqueue) {
-    try {
-        enqueue();
-    } catch (...) {
-        driver().cuStreamSynchronize(own_stream());
-        throw;
-    }
-    synchronize(own_stream());
 }
 
 /// If this fails, those in a scope stay resident and lose nothing. Others go all the same: CUDA is free to change their
@@ -267,7 +265,7 @@ std::vector<runtime::LentBuffer> stage(const std::vector<Span>& spans, const cu2
     try {
         make_resident(spans, queue);
     } catch (const BudgetError&) {
-        evict_if([&](const Resident& resident) { return overlapping(spans, resident) == nullptr; });
+        evict_others(spans);
         make_resident(spans, queue);
     }
     // All of CUDA's work on the GPU before any of OpenCL's, since each change between the two costs 0.14 ms.
@@ -291,6 +289,22 @@ std::vector<GuardedMemory*> host_memory_of(const std::vector<Span>& spans) {
     all.reserve(spans.size());
     for (const Span& span : spans) all.push_back(residents().at(span.range.start).host_memory());
     return all;
+}
+
+void start_reading_latest(std::byte* to, Range range) {
+    const auto after = residents().upper_bound(range.start);
+    const std::optional<CUdeviceptr> copy =
+        after != residents().begin() ? std::prev(after)->second.copy_of(range) : std::nullopt;
+    copy_async(address_of(to), copy.value_or(range.start), range.size, own_stream());
+    if (!copy) tally().bytes_copied_from_cuda += range.size;
+}
+
+void return_to_device(const std::vector<Span>& spans) {
+    for (const Span& span : spans) residents().at(span.range.start).hand_to_device();
+}
+
+void evict_others(const std::vector<Span>& spans) {
+    evict_if([&](const Resident& resident) { return overlapping(spans, resident) == nullptr; });
 }
 
 bool holds_results(const std::vector<Span>& spans) {

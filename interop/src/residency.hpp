@@ -22,6 +22,14 @@ std::vector<runtime::LentBuffer> stage(const std::vector<Span>& spans, const cu2
 /// The host memory of each staged span; null where it has none.
 std::vector<GuardedMemory*> host_memory_of(const std::vector<Span>& spans);
 
+/// Enqueues, in own_stream(), a copy of the bytes that a kernel would find in `range`, which is in one allocation.
+/// Call return_to_device() once it is done.
+void start_reading_latest(std::byte* to, Range range);
+void return_to_device(const std::vector<Span>& spans);
+
+/// Frees the blocks of all but the staged spans.
+void evict_others(const std::vector<Span>& spans);
+
 /// Whether earlier launches of a ResidentScope have results in the staged spans, which another run would not start
 /// from.
 bool holds_results(const std::vector<Span>& spans);

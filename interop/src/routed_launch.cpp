@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "cuda_kernels.hpp"
+#include "in_place_run.hpp"
 #include "residency.hpp"
 #include "staged_run.hpp"
 #include "tally.hpp"
@@ -50,13 +51,17 @@ bool is_in_stream_capture(cudaStream_t stream) {
     return driver().cuStreamIsCapturing(stream, &status) == CUDA_SUCCESS && status != CU_STREAM_CAPTURE_STATUS_NONE;
 }
 
-/// Waits for the work that the launch has to follow.
-void wait_for_turn(const Request& request, const runtime::KernelInfo& kernel) {
+void require_no_stream_capture(const Request& request, const runtime::KernelInfo& kernel) {
     if (is_in_stream_capture(request.stream)) {
         throw runtime::PortError(cu2clErrorNotSupported, "kernel " + kernel.name +
                                                              " cannot leave CUDA while its stream "
                                                              "is captured into a graph; route it to cuda");
     }
+}
+
+/// Waits for the work that the launch has to follow.
+void wait_for_turn(const Request& request, const runtime::KernelInfo& kernel) {
+    require_no_stream_capture(request, kernel);
     // Atomics may share a word with kernels in other streams, and two updates of one word cannot be merged afterwards.
     if (kernel.uses_atomics) check(driver().cuCtxSynchronize(), "waiting for the GPU");
     {
@@ -69,7 +74,10 @@ void wait_for_turn(const Request& request, const runtime::KernelInfo& kernel) {
 void run_on_opencl(const Request& request, const runtime::RoutedKernel& kernel) {
     runtime::KernelOutput output;
     try {
-        output = run_staged(request.cuda, kernel, request.geometry, request.arguments);
+        std::optional<runtime::KernelOutput> direct =
+            run_in_place(request.cuda, kernel, request.geometry, request.arguments, request.stream);
+        if (!direct && is_asynchronous(kernel)) wait_for_turn(request, *kernel.info);
+        output = direct ? std::move(*direct) : run_staged(request.cuda, kernel, request.geometry, request.arguments);
     } catch (const OutOfReach& obstacle) {
         const std::string cause = "a launch of kernel " + kernel.info->name + " cannot leave CUDA: " + obstacle.what();
         // An edited kernel is no longer the one that CUDA has.
@@ -101,14 +109,10 @@ public:
 
     void run() override {
         if (device == nullptr) return run_on_cuda();
-        run_on_opencl(request_, routed_);
-        evict_all();
+        run_to_end(routed_);
     }
 
-    void run_on(runtime::Device& other) override {
-        run_on_opencl(request_, runtime::reroute(routed_, other));
-        evict_all();
-    }
+    void run_on(runtime::Device& other) override { run_to_end(runtime::reroute(routed_, other)); }
 
     void run_on_cuda() override {
         check(static_cast<CUresult>(request_.launch_on_cuda()), "the launch");
@@ -130,6 +134,12 @@ public:
     }
 
 private:
+    void run_to_end(const runtime::RoutedKernel& routed) {
+        run_on_opencl(request_, routed);
+        evict_all();
+        synchronize(request_.stream);
+    }
+
     const Request& request_;
     const runtime::RoutedKernel& routed_;
     std::optional<std::vector<Span>> spans_;
@@ -139,8 +149,13 @@ void dispatch(const Request& request) {
     current_context();
     const std::optional<runtime::RoutedKernel> kernel = runtime::route_hybrid_kernel(request.address);
     if (kernel && !cuda_would_refuse(request, *kernel->info)) {
-        // Before the lock, so that other threads go on launching meanwhile.
-        if (kernel->device != nullptr) wait_for_turn(request, *kernel->info);
+        const auto must_wait = [&] {
+            require_no_stream_capture(request, *kernel->info);
+            const Lock lock;
+            return !is_asynchronous(*kernel);
+        };
+        // Outside the lock, so that other threads go on launching meanwhile.
+        if (kernel->device != nullptr && must_wait()) wait_for_turn(request, *kernel->info);
         const Lock lock;
         const auto describe = [&] { return std::make_unique<HybridLaunch>(request, *kernel); };
         if (runtime::offer_to_hook(*kernel->info, describe)) return;

@@ -7,7 +7,7 @@
 namespace cu2cl::interop {
 
 std::vector<Span> merged(std::vector<Span> parts) {
-    std::ranges::sort(parts, {}, [](const Span& part) { return part.range.start; });
+    std::ranges::stable_sort(parts, {}, [](const Span& part) { return part.range.start; });
     std::vector<Span> all;
     for (Span& part : parts) {
         if (all.empty() || all.back().range.end() <= part.range.start) {
@@ -16,7 +16,8 @@ std::vector<Span> merged(std::vector<Span> parts) {
         }
         Span& span = all.back();
         span.range.size = std::max(span.range.end(), part.range.end()) - span.range.start;
-        span.has_loose_pointer = span.has_loose_pointer || part.has_loose_pointer;
+        span.pointers += part.pointers;
+        span.access = span.access | part.access;
         for (const Piece& piece : part.pieces) {
             const auto place = std::ranges::lower_bound(span.pieces, piece.range.start, {},
                                                         [](const Piece& other) { return other.range.start; });

@@ -18,6 +18,9 @@ struct Piece {
     bool is_neighbour = false;
 };
 
+/// Nothing keeps the program from freeing an allocation that it has not given to the kernel.
+inline bool is_gone(const Piece& piece) { return piece.is_neighbour && !allocation_at(piece.range.start); }
+
 /// What becomes one OpenCL buffer, with CUDA's distances. It is one piece, unless a pointer may belong to another
 /// allocation than the one that it is in: CUDA packs them, so `array - first` can lie in an earlier one, and a pointer
 /// to the end at the start of the next.
@@ -26,8 +29,10 @@ struct Span {
     std::vector<Piece> pieces;
     /// The name of the module's variable that it is, if any.
     std::string_view variable;
-    /// A pointer into it is not the start of an allocation, and so may have come from just before it.
-    bool has_loose_pointer = false;
+    /// How many of the kernel's ways to memory lead into it. Stored pointers count as several.
+    std::size_t pointers = 0;
+    /// What the kernel may do through those that are arguments.
+    runtime::Access access = runtime::Access::none;
 };
 
 /// Sorts spans, and makes one of those that overlap.

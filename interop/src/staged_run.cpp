@@ -4,6 +4,7 @@
 #include <map>
 
 #include "fringes.hpp"
+#include "rehearsal.hpp"
 #include "residency.hpp"
 #include "staging.hpp"
 
@@ -13,8 +14,6 @@ namespace {
 constexpr int most_clashes = 3;
 constexpr int most_widenings = 64;
 constexpr std::size_t most_remembered_leaps = 256;
-/// CUDA maps memory in blocks of this size, so a program gets away with reading that far past an allocation.
-constexpr std::size_t cuda_block = std::size_t{2} << 20U;
 
 /// Where each kernel has gone before, so that a frame loop runs it twice only once.
 std::set<Leap>& leaps_of(const runtime::KernelInfo& kernel) {
@@ -35,46 +34,6 @@ bool has_neighbours(const std::vector<Span>& spans) {
     });
 }
 
-/// Where a kernel went outside its buffers.
-struct Strayed {
-    std::set<Leap> leaps;
-    /// To an address at which CUDA may have nothing.
-    bool is_wild = false;
-};
-
-Strayed where_to(const std::vector<GuardWatch::Touch>& touches, const std::vector<Span>& spans) {
-    Strayed strayed;
-    for (const auto& [index, offset] : touches) {
-        const Span& span = spans[index];
-        const CUdeviceptr address = buffer_start(span) + offset;
-        if (const std::optional<Range> allocation = programs_allocation_at(address)) {
-            strayed.leaps.insert({span.range.end() - 1, allocation->start});
-        } else if (span.pieces.empty() || address / cuda_block != (span.range.end() - 1) / cuda_block) {
-            strayed.is_wild = true;
-        }
-    }
-    return strayed;
-}
-
-template <class Run>
-Strayed run_watched(const std::vector<Span>& spans, Run run) {
-    const std::vector<GuardedMemory*> memories = host_memory_of(spans);
-    const Fringes fringes(spans, memories);
-    const GuardWatch watch(memories);
-    const auto strayed = [&] {
-        std::vector<GuardWatch::Touch> touches = watch.touches();
-        fringes.add_changes(touches);
-        return where_to(touches, spans);
-    };
-    try {
-        run();
-    } catch (const runtime::Error& error) {
-        // It may have taken the zeros of a guard page for a pointer.
-        if (error.code() != cu2clErrorIllegalAddress || strayed().leaps.empty()) throw;
-    }
-    return strayed();
-}
-
 }  // namespace
 
 runtime::KernelOutput run_staged(const detail::CudaRuntime& cuda, const runtime::RoutedKernel& kernel,
@@ -82,8 +41,9 @@ runtime::KernelOutput run_staged(const detail::CudaRuntime& cuda, const runtime:
     const runtime::KernelInfo& info = *kernel.info;
     const cu2clNativeQueue queue = runtime::side_queue(*kernel.device);
     const bool is_guarded = kernels_use_host_memory(queue.device, queue.context, queue.queue);
-    const Straying caught = is_in_scope() ? Straying::caught_late : Straying::caught;
-    const Straying straying = is_guarded ? caught : Straying::unnoticed;
+    const bool is_rehearsed = !is_guarded && rehearsals_are_on();
+    Straying straying = is_guarded || is_rehearsed ? Straying::caught : Straying::unnoticed;
+    if (is_guarded && is_in_scope()) straying = Straying::caught_late;
     runtime::catch_kernel_faults(*kernel.device);
     bool may_join = is_in_scope();
     std::set<Leap>& leaps = leaps_of(info);
@@ -93,17 +53,16 @@ runtime::KernelOutput run_staged(const detail::CudaRuntime& cuda, const runtime:
         // Other threads may have launched since this one waited for its turn.
         if (info.uses_atomics) check(driver().cuCtxSynchronize(), "waiting for the GPU");
         const std::vector<Span> reach = find_reach(cuda, kernel, geometry, parameters, straying, leaps);
-        const std::vector<Span> spans = may_join ? joined_with_residents(reach) : reach;
+        std::vector<Span> spans = may_join ? joined_with_residents(reach) : reach;
+        if (straying != Straying::unnoticed) spans = fit_for_guards(std::move(spans));
         runtime::KernelOutput output;
         Strayed strayed;
         try {
             const std::vector<runtime::LentBuffer> buffers = stage(spans, queue);
             const auto run = [&] { output = runtime::run_on_buffers(kernel, geometry, parameters, buffers); };
-            if (is_guarded) {
-                strayed = run_watched(spans, run);
-            } else {
-                run();
-            }
+            if (is_guarded) strayed = run_watched(spans, host_memory_of(spans), run);
+            if (is_rehearsed) strayed = rehearse(kernel, geometry, parameters, spans);
+            if (!is_guarded && !strayed) run();
         } catch (const runtime::Error& error) {
             abandon_launch(spans);
             if (error.code() != cu2clErrorMemoryAllocation) throw;
@@ -118,13 +77,13 @@ runtime::KernelOutput run_staged(const detail::CudaRuntime& cuda, const runtime:
             throw;
         }
 
-        if (strayed.leaps.empty() && !strayed.is_wild) {
+        if (!strayed) {
             if (finish_launch(spans, atomic_bytes_of(info))) return output;
             ++clashes;
             continue;
         }
         leaps.insert(strayed.leaps.begin(), strayed.leaps.end());
-        const bool can_repeat = !holds_results(spans);
+        const bool can_repeat = is_rehearsed || !holds_results(spans);
         abandon_launch(spans);
         if (!can_repeat) {
             throw runtime::PortError(

@@ -5,6 +5,7 @@
 
 #include "api/runtime.hpp"
 #include "core/launch/sandbox.hpp"
+#include "core/launch/variants.hpp"
 
 namespace cu2cl::runtime {
 
@@ -56,6 +57,16 @@ KernelOutput Program::run(Device& device, std::string_view kernel, const Geometr
     const std::scoped_lock lock(runtime_mutex());
     runtime().devices.require_open();
     return run_on_images(build_kernel(*this, device, kernel), geometry, parameters, memory, runtime().side_log);
+}
+
+cl_kernel kernel_for_plain_pointers(const RoutedKernel& kernel, const Geometry& geometry, bool is_aligned) {
+    const std::scoped_lock lock(runtime_mutex());
+    runtime().devices.require_open();
+    BuiltKernel* built = &build_kernel(*kernel.program, *kernel.device, kernel.info->name);
+    if (!built->handle) built = &variant_for(*built, {.block = geometry.block, .has_no_offsets = true});
+    // An edited file has this attribute too. A compiler ignores one that it does not know.
+    if (!is_aligned) built = &build_variant(*built, " -Dalign_value=cu2cl_not_aligned");
+    return built->handle.get();
 }
 
 KernelOutput run_on_buffers(const RoutedKernel& kernel, const Geometry& geometry, void* const* parameters,

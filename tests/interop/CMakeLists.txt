@@ -30,4 +30,7 @@ if(CU2CL_CUDART)
         cu2cl_device_test(interop.cuda_and_${device} ${device} COMMAND $<TARGET_FILE:interop_gpu_test>)
         set_property(TEST interop.cuda_and_${device} PROPERTY LABELS gpu)
     endforeach()
+    cu2cl_device_test(interop.cuda_and_gpu_queue gpu
+        COMMAND "${CMAKE_COMMAND}" -E env CU2CL_GPU_QUEUE=1 $<TARGET_FILE:interop_gpu_test>)
+    set_property(TEST interop.cuda_and_gpu_queue PROPERTY LABELS gpu)
 endif()

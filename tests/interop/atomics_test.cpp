@@ -72,6 +72,7 @@ TEST_F(Atomics, WordsOfBothWidthsAndTheBytesAfterThemComeBack) {
 }
 
 TEST_F(Atomics, AClashWithAScopeIsAnError) {
+    SKIP_IF_IN_PLACE();
     const auto program = [] {
         int* counter = upload({0});
         {

@@ -253,7 +253,7 @@ CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char value, std::size_t size, 
     return enqueue(stream, [=] { std::memset(bytes_at(to), value, size); });
 }
 
-CUresult cuModuleLoadData(CUmodule* module, const void* image) {
+CUresult cuModuleLoadDataEx(CUmodule* module, const void* image, unsigned, CUjit_option*, void**) {
     return answer(module, static_cast<CUmodule>(const_cast<void*>(image)));
 }
 
@@ -272,6 +272,7 @@ CUresult cuLaunchKernel(CUfunction function, unsigned, unsigned, unsigned, unsig
     CUresult name(__VA_ARGS__) { return CUDA_ERROR_NOT_SUPPORTED; }
 CU2CL_UNSUPPORTED(cuDevicePrimaryCtxRetain, CUcontext*, CUdevice)
 CU2CL_UNSUPPORTED(cuCtxSetCurrent, CUcontext)
+CU2CL_UNSUPPORTED(cuFuncSetAttribute, CUfunction, CUfunction_attribute, int)
 CU2CL_UNSUPPORTED(cuPointerGetAttribute, void*, CUpointer_attribute, CUdeviceptr)
 CU2CL_UNSUPPORTED(cuMemGetAllocationGranularity, size_t*, const CUmemAllocationProp*, CUmemAllocationGranularity_flags)
 CU2CL_UNSUPPORTED(cuMemCreate, CUmemGenericAllocationHandle*, size_t, const CUmemAllocationProp*, unsigned long long)

@@ -1,4 +1,6 @@
 // Fails each OpenCL call of a routed launch and of a SharedBuffer in turn.
+#include <cu2cl/internal/drivers.hpp>
+
 #include <cstdlib>
 
 #include "driver_layer.hpp"
@@ -65,6 +67,10 @@ TEST_F(Faults, LeaveCudasMemoryAsItWasAndNothingStale) {
     const auto program = [] {
         install_layer();
         interop::open_queue();
+        if (way_of_running() == Way::rehearsed) {
+            install_layer(runtime::find_device("cpu").platform);
+            interop::open_queue("cpu");
+        }
         const int faults = fail_routed_launches() + fail_views();
         interop::release_idle_staging();
         const Fault fault;

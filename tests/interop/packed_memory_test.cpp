@@ -23,6 +23,8 @@ void from_share(int* /*data*/, int /*total*/) {}
 void add_share(int* /*data*/, const int* /*term*/, int /*total*/) {}
 void stored_share(int** /*data*/, int /*total*/) {}
 void read_share(int* /*out*/, const int* /*data*/, int /*total*/) {}
+void store_share(int* /*data*/, int /*total*/, int /*value*/) {}
+void write_then_read(int* /*out*/, int* /*written*/, const int* /*data*/, int /*total*/) {}
 void from_end(int* /*end*/, int /*count*/) {}
 void from_index(int* /*data*/, const long* /*first*/) {}
 void stored_slab(Slab* /*slab*/) {}
@@ -47,6 +49,14 @@ const TestModule biased_kernels(
       address(read_share),
       {pointer("int", "out"), pointer("int", "data", "read"), value("int", "total")},
       "*out = data[total / 7];"},
+     {"store_share",
+      address(store_share),
+      {pointer("int", "data", "write"), value("int", "total"), value("int", "value")},
+      "data[total / 7] = value;"},
+     {"write_then_read",
+      address(write_then_read),
+      {pointer("int", "out"), pointer("int", "written"), pointer("int", "data", "read"), value("int", "total")},
+      "*written += 100; *out = data[total / 7];"},
      {"read_row",
       address(read_row),
       {pointer("int", "out"), pointer("int", "data", "read"), value("int", "row"), value("int", "width")},
@@ -100,12 +110,6 @@ T* upload_one(const T& value) {
     return copy;
 }
 
-/// Only these notice a kernel that leaves its buffer by a distance that no integer of the launch tells.
-bool has_guard_pages() {
-    const std::string device = std::getenv("CU2CL_DEVICE") != nullptr ? std::getenv("CU2CL_DEVICE") : "";
-    return device == "cpu" || device == "fpga-emu";
-}
-
 // Every slab's pointer is then the start of the first.
 TEST_F(Biased, EqualSlabsAreIndexedByGlobalPosition) {
     for (const int count : {128, 1024, 1 << 19}) {
@@ -137,8 +141,7 @@ TEST_F(Biased, AnEndPointerReachesBack) {
     }
 }
 
-TEST_F(Biased, AnEndPointerNeedsNoCountWhereThereAreGuardPages) {
-    if (!has_guard_pages()) GTEST_SKIP() << "this device has no guard pages";
+TEST_F(Biased, AnEndPointerNeedsNoCount) {
     const std::vector<int*> all = slabs(2, 1280);
     launch(from_share, 1, 1)(all[1], -7);
     launch(from_share, 1, 1)(all[1], -7 * 1280);
@@ -166,7 +169,6 @@ TEST_F(Biased, TheDistanceMayBeData) {
 }
 
 TEST_F(Biased, TheDistanceMayBeComputed) {
-    if (!has_guard_pages()) GTEST_SKIP() << "this device has no guard pages";
     const std::vector<int*> all = slabs(4, 2048);
     for (int frame = 0; frame < 2; ++frame) {
         launch(from_share, 1, 1)(all[3] - 6144, 7 * 6144);
@@ -184,7 +186,6 @@ TEST_F(Biased, TheDistanceMayBeComputed) {
 
 // 300 ints leave padding after each allocation, and 2,816 bytes of a buffer's first page before it.
 TEST_F(Biased, AComputedStepBackMayStayWithinAPage) {
-    if (!has_guard_pages()) GTEST_SKIP() << "this device has no guard pages";
     constexpr int pitch = 384;
     const std::vector<int*> all = slabs(5, 300, pitch);
     // From the padding, from the next allocation, and from each of those after it.
@@ -201,17 +202,63 @@ TEST_F(Biased, AComputedStepBackMayStayWithinAPage) {
     EXPECT_EQ(firsts_of(all), (Ints{sum, 101, 102, 6, 4}));
 }
 
-TEST_F(Biased, AComputedStepBackReadsCudasBytesAndTakesNoNeighbour) {
-    if (!has_guard_pages()) GTEST_SKIP() << "this device has no guard pages";
+TEST_F(Biased, AComputedStepBackReadsAndStoresAnyValue) {
     constexpr int pitch = 384;
     const std::vector<int*> all = slabs(4, 300, pitch);
     int* out = upload({-1});
-    for (const int distance : {310, 333, pitch + 7, pitch + 200}) {
+    // From the padding, from the very start of the next allocation, and from inside that.
+    for (const int distance : {310, pitch, pitch + 200}) {
         EXPECT_OK(cudaMemcpy(all[1], &distance, sizeof distance, cudaMemcpyHostToDevice));
         launch(read_share, 1, 1)(out, all[1] + distance, -7 * distance);
         EXPECT_EQ(download(out, 1), Ints{distance});
-        EXPECT_EQ(bytes_from_and_to_cuda().second, sizeof(int));
+        launch(store_share, 1, 1)(all[1] + distance, -7 * distance, 0);
+        EXPECT_EQ(firsts_of(all), (Ints{0, 0, 2, 3})) << distance;
     }
+}
+
+TEST_F(Biased, AComputedStepBackSeesWhatItsLaunchHasStored) {
+    constexpr int pitch = 384;
+    for (const int distance : {pitch, pitch + 9}) {
+        for (const bool shares_a_buffer : {false, true}) {
+            const std::vector<int*> all = slabs(3, 300, pitch);
+            int* out = shares_a_buffer ? all[2] + 20 : upload({-1});
+            launch(write_then_read, 1, 1)(out, all[1], all[1] + distance, -7 * distance);
+            EXPECT_EQ(download(out, 1), Ints{101}) << distance << ' ' << shares_a_buffer;
+        }
+    }
+}
+
+TEST_F(Biased, AComputedStepBackSeesTheResultsOfItsScope) {
+    constexpr int pitch = 384;
+    for (const bool shares_a_buffer : {false, true}) {
+        const std::vector<int*> all = slabs(3, 300, pitch);
+        int* out = shares_a_buffer ? all[2] + 20 : upload({-1});
+        {
+            const interop::ResidentScope scope;
+            launch(append, 1, 1)(all[1], 7);
+            launch(read_share, 1, 1)(out, all[1] + pitch, -7 * pitch);
+        }
+        EXPECT_EQ(download(out, 1), Ints{17}) << shares_a_buffer;
+    }
+}
+
+// Each launch has the same arguments.
+TEST_F(Biased, OnlyDataTellsWhoseAPointerIs) {
+    const std::vector<int*> all = slabs(3, 2048);
+    long* index = upload_one(0L);
+    for (long first = 0; first <= 4096; first += 2048) {
+        EXPECT_OK(cudaMemcpy(index, &first, sizeof first, cudaMemcpyHostToDevice));
+        launch(from_index, 1, 1)(all[first / 2048] - first, index);
+    }
+    EXPECT_EQ(firsts_of(all), (Ints{100, 101, 102}));
+}
+
+TEST_F(Biased, APointerMayWriteToANeighbourThatAnotherOnlyReads) {
+    const std::vector<int*> all = slabs(2, 2048);
+    launch(append, 1, 1)(all[0] + 2047, 5);
+    // The second pointer is so near the seam that it gets both allocations.
+    launch(add_share, 1, 1)(all[1] - 2001, all[1] - 1, 7 * 2001);
+    EXPECT_EQ(firsts_of(all), (Ints{0, 6}));
 }
 
 TEST_F(Biased, AScopeKeepsSlabsOnTheDevice) {
@@ -238,18 +285,36 @@ TEST_F(Biased, NeighboursThatAreJoinedInTurnStayInTheirScope) {
     EXPECT_EQ(firsts_of(all), (Ints{15, 13, 14}));
 }
 
-TEST_F(Biased, AStrayThatCannotBeRepeatedIsAnError) {
-    if (!has_guard_pages()) GTEST_SKIP() << "this device has no guard pages";
+TEST_F(Biased, AStrayAmongTheResultsOfAScopeIsRightOrAnError) {
     const std::vector<int*> all = slabs(4, 2048);
-    const interop::ResidentScope scope;
-    launch(append, 1, 1)(all[1], 2);
     testing::internal::CaptureStderr();
-    launch(from_share, 1, 1)(all[3] - 3001, 7 * 3001);
-    EXPECT_NE(testing::internal::GetCapturedStderr().find("launch it outside the scope"), std::string::npos);
-    EXPECT_NE(cudaGetLastError(), cudaSuccess);
+    {
+        const interop::ResidentScope scope;
+        launch(append, 1, 1)(all[1], 2);
+        launch(from_share, 1, 1)(all[3] - 3001, 7 * 3001);
+    }
+    const std::string message = testing::internal::GetCapturedStderr();
+    if (way_of_running() == Way::guarded) {
+        EXPECT_NE(message.find("launch it outside the scope"), std::string::npos);
+        EXPECT_NE(cudaGetLastError(), cudaSuccess);
+    } else {
+        EXPECT_EQ(firsts_of(all), (Ints{0, 12, 2, 103}));
+    }
+}
+
+TEST_F(Biased, WithoutARehearsalTheIntegersOfALaunchTellTheDistance) {
+    const std::vector<int*> all = slabs(3, 2048);
+    setenv("CU2CL_REHEARSE", "0", 1);
+    launch(append, 1, 1)(all[0], 7);
+    EXPECT_LE(interop::counters().bytes_held, 8192U);
+    launch(from_first, 1, 1)(all[2] - 4096, 4096);
+    launch(from_index, 1, 1)(all[1] - 1000, upload_one(1000L));
+    unsetenv("CU2CL_REHEARSE");
+    EXPECT_EQ(firsts_of(all), (Ints{7, 101, 102}));
 }
 
 TEST_F(Biased, OrdinaryPointersTakeNoNeighbour) {
+    SKIP_IF_IN_PLACE();
     const std::vector<int*> all = slabs(3, 2048);
     launch(append, 1, 1)(all[1], 7);
     launch(from_first, 1, 1)(all[1] + 500, 20);
@@ -259,8 +324,9 @@ TEST_F(Biased, OrdinaryPointersTakeNoNeighbour) {
 }
 
 TEST_F(Biased, ALaunchThatHasNoRoomForBothRunsOnCuda) {
+    SKIP_IF_IN_PLACE();
     const std::vector<int*> all = slabs(3, 2048);
-    const std::size_t previous = interop::set_staging_budget(8192);
+    const std::size_t previous = interop::set_staging_budget(blocks_for_each_buffer() * 8192);
     testing::internal::CaptureStderr();
     launch(count_at, 1, 1)(all[2] - 4096, 4096);
     EXPECT_NE(testing::internal::GetCapturedStderr().find("such launches run on CUDA"), std::string::npos);
@@ -269,7 +335,7 @@ TEST_F(Biased, ALaunchThatHasNoRoomForBothRunsOnCuda) {
 }
 
 TEST_F(Biased, ANullPointerThatIsFollowedFailsTheLaunch) {
-    if (!has_guard_pages()) GTEST_SKIP() << "this device does not work in the program's process";
+    SKIP_IF_IN_PLACE();
     launch(from_first, 1, 1)(nullptr, 1);
     EXPECT_NE(cudaGetLastError(), cudaSuccess);
     int* data = upload({1});

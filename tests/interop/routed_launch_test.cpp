@@ -184,14 +184,11 @@ TEST_F(Routed, ALaunchKeepsItsPlaceInItsStream) {
 }
 
 TEST_F(Routed, OnlyWhatMayBeWrittenIsCopiedBack) {
+    SKIP_IF_IN_PLACE();
     int* from = upload(Ints(1000, 4));
     int* to = upload(Ints(300, 9));
     launch(increment, 1, 2)(to + 1, from);
-    const auto [copied_in, copied_back] = bytes_from_and_to_cuda();
-    // Less than a page before `to` may come along, in case the kernel steps back.
-    EXPECT_GE(copied_in, 5200U);
-    EXPECT_LT(copied_in, 5200U + 4096);
-    EXPECT_EQ(copied_back, 1200U);
+    EXPECT_EQ(bytes_from_and_to_cuda(), Copied(5200, 1200));
     EXPECT_EQ(download(to, 4), (Ints{9, 5, 5, 9}));
 }
 
@@ -214,6 +211,7 @@ TEST_F(Routed, AnotherThreadsStreamWritesTheSameAllocation) {
 }
 
 TEST_F(Routed, AScopeKeepsDataOnTheDeviceAndWritesBackOnlyItsChanges) {
+    SKIP_IF_IN_PLACE();
     int* data = upload({1, 1});
     int* result = upload({0});
     {
@@ -245,24 +243,26 @@ TEST_F(Routed, InAScopeRoutesStillDoNotChangeResults) {
 }
 
 TEST_F(Routed, ASpentBudgetFreesIdleBlocksFirstAndLosesNothing) {
+    SKIP_IF_IN_PLACE();
     constexpr std::size_t page = 4096;
     int* small = upload(Ints(page / 4, 1));
     int* medium = upload(Ints(2 * page / 4, 1));
     upload({0});  // Keeps `large` from being the end of `medium`.
     int* large = upload(Ints(3 * page / 4, 1));
-    const std::size_t previous = interop::set_staging_budget(3 * page);
+    const std::size_t previous = interop::set_staging_budget(blocks_for_each_buffer() * 3 * page);
     {
         const interop::ResidentScope scope;
         launch(append, 1, 1)(small, 2);
         launch(append, 1, 1)(large, 3);
         launch(append, 1, 1)(medium, 4);
         EXPECT_OK(cudaGetLastError());
-        EXPECT_LE(counters().bytes_held, 3 * page);
+        EXPECT_LE(counters().bytes_held, blocks_for_each_buffer() * 3 * page);
         testing::internal::CaptureStderr();
         launch(increment, 1, 1)(medium, large);
-        EXPECT_NE(
-            testing::internal::GetCapturedStderr().find("needs 12288 bytes more, and 8192 of its budget of 12288"),
-            std::string::npos);
+        const char* message = way_of_running() == Way::rehearsed
+                                  ? "needs 8192 bytes more, and 20480 of its budget of 24576"
+                                  : "needs 12288 bytes more, and 8192 of its budget of 12288";
+        EXPECT_NE(testing::internal::GetCapturedStderr().find(message), std::string::npos);
         EXPECT_EQ(cudaGetLastError(), cudaErrorMemoryAllocation);
     }
     interop::set_staging_budget(previous);
@@ -287,14 +287,14 @@ TEST_F(Routed, AThousandFramesAllocateNothing) {
     run_frames(1000);
     EXPECT_EQ(counters().allocations, warm.allocations);
     EXPECT_EQ(counters().live_handles, warm.live_handles);
-    EXPECT_EQ(counters().bytes_held, (30U + 1) * 4096);
+    EXPECT_EQ(counters().bytes_held, blocks_for_each_buffer() * (30 + 1) * 4096);
     if (!sanitized()) {
         EXPECT_LT(resident_bytes(), resident + (std::size_t{2} << 20U));
     }
     EXPECT_EQ(download(peak, 1), Ints{1051});
 }
 
-TEST_F(Routed, StagingIsTheOnlyCopyOnTheHost) {
+TEST_F(Routed, StagingHasTheOnlyCopiesOnTheHost) {
     constexpr std::size_t count = std::size_t{10} << 20U;
     constexpr std::size_t bytes = count * sizeof(int);
     int* data = nullptr;
@@ -305,7 +305,7 @@ TEST_F(Routed, StagingIsTheOnlyCopyOnTheHost) {
     int* last = data + count - 1000;
     for (int digit = 1; digit <= 3; ++digit) launch(append, 1, 1)(last, digit);
     if (!sanitized()) {
-        EXPECT_LT(resident_bytes(), before + bytes + bytes / 10);
+        EXPECT_LT(resident_bytes(), before + blocks_for_each_buffer() * bytes + bytes / 10);
     }
     EXPECT_EQ(download(last, 2), (Ints{123, 0}));
     EXPECT_OK(cudaFree(data));
@@ -355,6 +355,7 @@ TEST_F(Routed, AMachineWithoutAGpuIsNamedAsTheCause) {
 }
 
 TEST_F(Routed, CountersAndLeaksAreReportedOnRequest) {
+    SKIP_IF_IN_PLACE();
     const auto program = [] {
         launch(increment, 1, 1)(upload({0}), upload({1, 2}));
         static const auto* leaked = new interop::SharedBuffer(5000, interop::Sharing::staged);

@@ -86,6 +86,17 @@ bool simulated() {
     return kind == "dsp" || kind == "oclgrind";
 }
 
+Way way_of_running() {
+    const std::string& kind = runtime::device_kind(runtime::open_device(""));
+    if (kind == "cpu" || kind == "fpga-emu") return Way::guarded;
+    return kind == "gpu" && std::getenv("CU2CL_GPU_QUEUE") == nullptr ? Way::in_place : Way::rehearsed;
+}
+
+std::size_t blocks_for_each_buffer() {
+    if (way_of_running() == Way::in_place) return 0;
+    return way_of_running() == Way::rehearsed ? 2 : 1;
+}
+
 }  // namespace cu2cl::test
 
 int main(int argc, char** argv) {

@@ -10,6 +10,8 @@
 #include "cuda_side.hpp"
 
 #define EXPECT_OK(call) EXPECT_EQ(call, cudaSuccess)
+#define SKIP_IF_IN_PLACE() \
+    if (way_of_running() == Way::in_place) GTEST_SKIP() << "launches on this device are not staged"
 
 namespace cu2cl::test {
 
@@ -40,5 +42,10 @@ cudaStream_t make_stream();
 /// The process's own memory, without the double's "GPU".
 std::size_t resident_bytes();
 bool simulated();
+
+/// Of a routed launch on the tests' device.
+enum class Way : std::uint8_t { in_place, guarded, rehearsed };
+Way way_of_running();
+std::size_t blocks_for_each_buffer();
 
 }  // namespace cu2cl::test

@@ -14,13 +14,6 @@ namespace {
 
 using Word = std::uint32_t;
 
-struct Header {
-    Word requested;
-    Word capacity;
-    Word status;
-    Word unused;
-};
-
 constexpr Word failed_assert = 1;
 /// For a device that checks accesses.
 constexpr std::size_t checked_capacity = std::size_t{1} << 20U;
@@ -28,12 +21,23 @@ constexpr std::size_t checked_capacity = std::size_t{1} << 20U;
 constexpr std::size_t most_parts = 32;
 
 void write_header(Queue& queue, cl_mem buffer, std::size_t buffer_bytes) {
-    const Header empty{0, static_cast<Word>((buffer_bytes - sizeof(Header)) / sizeof(Word)), 0, 0};
+    const LogHeader empty{0, static_cast<Word>((buffer_bytes - sizeof(LogHeader)) / sizeof(Word)), 0, 0};
     queue.write(buffer, 0, sizeof empty, &empty);
     queue.submit().wait_locked();
 }
 
 }  // namespace
+
+void read_log(const LogHeader& header, std::span<const Word> records, KernelOutput& output) {
+    format_log_records(records, output);
+    if (header.requested > header.capacity) {
+        print_message_once("warning: kernels printed more than " + std::to_string(header.capacity * sizeof(Word)) +
+                           " bytes between two synchronisations, and the rest is lost; raise cudaLimitPrintfFifoSize");
+    }
+    if (output.status == cu2clSuccess && header.status != 0) {
+        output.status = header.status == failed_assert ? cu2clErrorAssert : cu2clErrorLaunchFailure;
+    }
+}
 
 void print_output(const KernelOutput& output) {
     for (const auto& [text, file] : {std::pair{&output.standard_output, stdout}, {&output.standard_error, stderr}}) {
@@ -78,7 +82,7 @@ KernelLog::Part& KernelLog::begin_part(Queue& queue) {
     auto part = std::ranges::find(empty_, &device, &Part::device);
     if (part == empty_.end()) {
         const bool small = device.traits.checks_accesses;
-        const std::size_t bytes = sizeof(Header) + (small ? std::min(capacity_, checked_capacity) : capacity_);
+        const std::size_t bytes = sizeof(LogHeader) + (small ? std::min(capacity_, checked_capacity) : capacity_);
         Handle<cl_mem> buffer = create_buffer(device.context(), CL_MEM_READ_WRITE, bytes);
         write_header(device.side_queue(), buffer.get(), bytes);
         part = empty_.insert(empty_.end(), {&device, std::move(buffer), bytes});
@@ -107,7 +111,7 @@ void KernelLog::collect() {
 void KernelLog::read_back(const Part& part) {
     Queue& queue = part.device->side_queue();
     cl_mem buffer = part.buffer.get();
-    Header header{};
+    LogHeader header{};
     queue.read(buffer, 0, sizeof header, &header);
     if (header.requested == 0 && header.status == 0) return;
 
@@ -115,14 +119,7 @@ void KernelLog::read_back(const Part& part) {
     std::vector<Word> records(std::min<std::size_t>(header.requested, capacity));
     if (!records.empty()) queue.read(buffer, sizeof header, records.size() * sizeof(Word), records.data());
     write_header(queue, buffer, part.bytes);
-    format_log_records(records, collected_);
-    if (header.requested > capacity) {
-        print_message_once("warning: kernels printed more than " + std::to_string(capacity * sizeof(Word)) +
-                           " bytes between two synchronisations, and the rest is lost; raise cudaLimitPrintfFifoSize");
-    }
-    if (collected_.status == cu2clSuccess && header.status != 0) {
-        collected_.status = header.status == failed_assert ? cu2clErrorAssert : cu2clErrorLaunchFailure;
-    }
+    read_log(header, records, collected_);
 }
 
 KernelOutput KernelLog::take() {

@@ -67,6 +67,23 @@ void catch_kernel_faults(Device& device);
 KernelOutput run_on_buffers(const RoutedKernel& kernel, const Geometry& geometry, void* const* parameters,
                             std::span<const LentBuffer> buffers);
 
+/// The kernel as its device's driver compiles it for blocks of that size. Each buffer argument is taken for the pointer
+/// itself, with no offset, and any two may overlap. `is_aligned` says that they are all multiples of 16.
+cl_kernel kernel_for_plain_pointers(const RoutedKernel& kernel, const Geometry& geometry, bool is_aligned);
+/// What the driver has made of the program that has `kernel`; empty if it does not tell.
+std::string binary_of(cl_kernel kernel);
+
+/// How the buffer of printf and assert begins; see docs/module-format.md.
+struct LogHeader {
+    std::uint32_t requested;
+    std::uint32_t capacity;
+    std::uint32_t status;
+    std::uint32_t unused;
+};
+
+/// Adds what a log holds to `output`.
+void read_log(const LogHeader& header, std::span<const std::uint32_t> records, KernelOutput& output);
+
 /// Writes what a kernel printed to the program's own streams.
 void print_output(const KernelOutput& output);
 
