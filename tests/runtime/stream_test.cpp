@@ -162,6 +162,7 @@ class Awaited : public RuntimeTest {
 protected:
     void SetUp() override {
         if (device_kind() == "oclgrind") GTEST_SKIP() << "it runs one command at a time";
+        if (device_kind() == "gpu") GTEST_SKIP() << "there the uses of an allocation take turns";
     }
 
     void start(unsigned blocks) {
