@@ -41,6 +41,7 @@ Json describe(const std::vector<FoundDevice>& devices) {
                         {"max_group_size", device_info<std::size_t>(device.id, CL_DEVICE_MAX_WORK_GROUP_SIZE)},
                         {"address_bits", device_info<cl_uint>(device.id, CL_DEVICE_ADDRESS_BITS)},
                         {"fp64", runtime::has_doubles(device.id)}});
+        if (!device.refusal.empty()) list.back()["refused"] = device.refusal;
     }
     return list;
 }
@@ -55,13 +56,14 @@ void print_table(const Json& devices) {
                    device["fp64"].get<bool>() ? "yes" : "no",
                    fmt::format("{}, {}{}", device["name"].get<std::string>(), device["platform"].get<std::string>(),
                                device["default"].get<bool>() ? " (default)" : ""));
+        if (device.contains("refused")) fmt::print("   Refused: {}.\n", device["refused"].get<std::string>());
     }
 }
 
 void print_missing_kinds(const std::vector<FoundDevice>& devices) {
     const char* heading = "\nNot present:\n";
     for (const std::string_view kind : {"gpu", "cpu", "fpga-emu", "dsp", "oclgrind"}) {
-        if (std::any_of(devices.begin(), devices.end(), [&](const FoundDevice& d) { return d.kind == kind; })) continue;
+        if (std::ranges::any_of(devices, [&](const auto& d) { return d.kind == kind && d.refusal.empty(); })) continue;
         fmt::print("{}   {:<13}{}.\n", std::exchange(heading, ""), kind, runtime::installation_advice(kind));
     }
 }

@@ -18,6 +18,8 @@ std::atomic<int> mappings{0};
 
 }  // namespace
 
+std::size_t page_size() { return sysconf(_SC_PAGESIZE); }
+
 std::shared_ptr<void> pages_at(std::uint64_t address, std::size_t size) {
     if (mappings >= most_mappings) return nullptr;
     // A GPU maps memory in huge pages, so programs get away with a step over either end.
@@ -33,6 +35,10 @@ std::shared_ptr<void> pages_at(std::uint64_t address, std::size_t size) {
         --mappings;
     });
     return start == wanted ? pages : nullptr;
+}
+
+bool show_pages_at(void* to, void* from, std::size_t size) {
+    return mremap(from, 0, size, MREMAP_MAYMOVE | MREMAP_FIXED, to) == to;
 }
 
 std::shared_ptr<std::byte> reserve_pages(std::size_t size) {

@@ -8,8 +8,14 @@
 
 namespace cu2cl::system {
 
+std::size_t page_size();
+
 /// Zeroed memory at `address`, which is aligned to a page. Null if that is taken or the system refuses.
 std::shared_ptr<void> pages_at(std::uint64_t address, std::size_t size);
+
+/// Makes the pages from `to` show the shared memory from `from`, in place of what they had. Both are aligned to a page.
+/// False if the system refuses.
+bool show_pages_at(void* to, void* from, std::size_t size);
 
 /// Addresses that take no memory, and fault until they are opened. Null if the system refuses.
 std::shared_ptr<std::byte> reserve_pages(std::size_t size);

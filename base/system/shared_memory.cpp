@@ -3,6 +3,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "base/system/pages.hpp"
+
 namespace cu2cl::system {
 
 SharedMemory::SharedMemory(std::size_t bytes) : bytes_(bytes) {
@@ -17,7 +19,7 @@ SharedMemory::SharedMemory(std::size_t bytes) : bytes_(bytes) {
 SharedMemory::~SharedMemory() { munmap(data_, bytes_); }
 
 void SharedMemory::discard(std::size_t offset, std::size_t bytes) {
-    const std::size_t page = sysconf(_SC_PAGESIZE);
+    const std::size_t page = page_size();
     const std::size_t first = (offset + page - 1) / page * page;
     const std::size_t end = (offset + bytes) / page * page;
     if (first < end) madvise(data_ + first, end - first, MADV_REMOVE);

@@ -23,7 +23,7 @@ void* allocate_device(Runtime& state, std::size_t size) {
 void* allocate_host(Runtime& state, std::size_t size, MemoryKind kind, unsigned flags) {
     Device& device = state.devices.own();
     if (size == 0) return nullptr;
-    Allocation& allocation = state.heap.allocate_host(device, size, kind);
+    Allocation& allocation = state.heap.allocate_host(device, size, kind, state.registry.polling_device());
     allocation.flags = flags;
     return pointer_to(allocation.address);
 }

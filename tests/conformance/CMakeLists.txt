@@ -8,6 +8,10 @@ endif()
 
 # Every TIER/NAME.cu with a NAME.expected is ported once, and must print that on each device.
 set(expect_no_races "${CU2CL_HARNESS}/expect-no-races" "${CMAKE_CURRENT_SOURCE_DIR}/race-exemptions.txt")
+set(expect_in_form "${CU2CL_HARNESS}/expect-in-form")
+set(scheduled_devices cpu fpga-emu dsp)
+# These also run on two more drivers. scripts/test-drivers runs every program on all of them.
+set(hardest "barriers_after_returns|choices_and_groups|votes_and_counts|meeting_places|locks_and_polls|stopped_threads")
 
 file(GLOB recordings CONFIGURE_DEPENDS */*.expected)
 foreach(expected IN LISTS recordings)
@@ -23,13 +27,23 @@ foreach(expected IN LISTS recordings)
 
     cu2cl_port_fixture(conformance.port.${name} "${source}" None program)
     set(check "${CU2CL_HARNESS}/expect-output" "${expected}" "${program}")
-    set(devices cpu fpga-emu gpu)
-    if(tier MATCHES "^(core|cpp|warp|edges)$")
-        list(APPEND devices dsp)
+    # tests/targets has the core programs in the forms for FPGAs and DSPs, so here those devices run the cpu form.
+    set(forms cpu cpu cpu)
+    if(NOT tier STREQUAL core)
+        set(forms cpu intel-fpga hexagon)
+        set_property(TEST conformance.port.${name} PROPERTY ENVIRONMENT PORT_TARGETS=nvidia,cpu,intel-fpga,hexagon)
     endif()
-    foreach(device IN LISTS devices)
-        cu2cl_device_test(conformance.${device}.${name} ${device} NEEDS conformance.port.${name} COMMAND ${check})
+    foreach(device form IN ZIP_LISTS scheduled_devices forms)
+        cu2cl_device_test(conformance.${device}.${name} ${device} NEEDS conformance.port.${name}
+            COMMAND ${expect_in_form} ${form} "${expected}" "${program}")
     endforeach()
+    cu2cl_device_test(conformance.gpu.${name} gpu NEEDS conformance.port.${name} COMMAND ${check})
+    if(name MATCHES "${hardest}")
+        foreach(driver pocl-7.1 intel)
+            cu2cl_device_test(conformance.${driver}.${name} cpu NEEDS conformance.port.${name}
+                COMMAND ${expect_in_form} cpu "${expected}" "${CU2CL_HARNESS}/on-driver" ${driver} "${program}")
+        endforeach()
+    endif()
     cu2cl_device_test(conformance.cpu.portable.${name} cpu NEEDS conformance.port.${name}
         COMMAND env CU2CL_PORTABLE=1 ${check})
     # Oclgrind's own rounding is not the specification's, so there these two are only checked for races.
@@ -45,6 +59,13 @@ endforeach()
 cu2cl_port_fixture(conformance.port.planted_race "${CMAKE_CURRENT_SOURCE_DIR}/planted/planted_race.cu" None program)
 cu2cl_device_test(conformance.oclgrind.planted_race oclgrind NEEDS conformance.port.planted_race
     COMMAND bash -c "! report=$(\"$@\") && grep 'data race at local memory' <<<$report" - ${expect_no_races} "${program}")
+
+cu2cl_port_fixture(conformance.port.deadlock "${CMAKE_CURRENT_SOURCE_DIR}/planted/deadlock.cu" None program)
+set_property(TEST conformance.port.deadlock PROPERTY ENVIRONMENT PORT_TARGETS=cpu,intel-fpga,hexagon)
+foreach(device IN LISTS scheduled_devices)
+    cu2cl_device_test(conformance.${device}.deadlock ${device} NEEDS conformance.port.deadlock
+        COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/planted/expect-deadlocks" "${program}")
+endforeach()
 
 set(CU2CL_MORE_PROGRAMS "$ENV{CU2CL_MORE_PROGRAMS}" CACHE STRING "Folders of further CUDA programs, which print PASS")
 foreach(folder IN LISTS CU2CL_MORE_PROGRAMS)

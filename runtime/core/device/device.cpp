@@ -67,6 +67,7 @@ Device::Device(FoundDevice found_device, std::atomic<cu2clError_t>& shared_error
     queues_.push_back(std::make_unique<Queue>(*this));
     side_queue().taken = true;
     if (traits.division_traps) survive_division_traps();
+    if (!found.refusal.empty()) print_message_once("warning: " + std::string(found.refusal));
     if (logging(Topic::devices)) print_message("opened " + label());
 }
 

@@ -123,6 +123,11 @@ std::string kind_of(const FoundDevice& device) {
     return (type & CL_DEVICE_TYPE_CPU) != 0 ? "cpu" : "accelerator";
 }
 
+std::string_view refusal_of(const FoundDevice& device) {
+    if (!contains(device.name, "llvmpipe")) return {};
+    return "Mesa's llvmpipe gets some loops and arithmetic wrong without an error";
+}
+
 /// Asks `query(capacity, items, count)` for a list of platforms or devices. `status` is the driver's last answer.
 template <class T, class Query>
 std::vector<T> query_list(Query query, cl_int& status) {
@@ -150,6 +155,7 @@ std::vector<FoundDevice> devices_of(cl_platform_id platform, const std::string& 
         FoundDevice& device = devices.emplace_back(platform, id, "", name, platform_name, library);
         device.kind = kind_of(device);
         device.remote = contains(device_text(id, CL_DEVICE_VERSION), "pocl-remote");
+        device.refusal = refusal_of(device);
         // This tells it from a local one of the same kind, for people and for CU2CL_DEVICE=remote.
         if (device.remote) device.name.insert(0, "remote ");
     }
@@ -239,6 +245,7 @@ public:
         std::size_t index = 0;
         for (const FoundDevice& device : all()) {
             text += "\n  " + std::to_string(index++) + "  " + device.kind + "  " + device.name;
+            if (!device.refusal.empty()) text += ", refused: " + std::string(device.refusal);
         }
         text.insert(0, index == 0 ? "No OpenCL device is present." : "Devices present:");
         for (const std::string& failure : failures_) text += "\n  A driver did not load: " + failure;
@@ -252,7 +259,8 @@ private:
         const auto loaded = [&]() -> std::optional<FoundDevice> {
             std::optional<FoundDevice> first;
             for (const FoundDevice& device : devices_) {
-                if (device.kind == kind && (!first || device.library < first->library)) first = device;
+                if (device.kind != kind || !device.refusal.empty()) continue;
+                if (!first || device.library < first->library) first = device;
             }
             return first;
         };

@@ -53,10 +53,6 @@ constexpr Row table[] = {
      }},
     {[](const Identity& d) { return d.is_pocl_cpu() && d.major_version >= 4; },
      [](DriverTraits& t) { t.breaks_general_barriers = "PoCL 4 and later"; }},
-    {[](const Identity& d) { return d.is_pocl_cpu() && d.major_version >= 7; },
-     [](DriverTraits& t) {
-         t.warning = "PoCL 7 miscompiles some kernels in every form; compare the results, or use PoCL 3";
-     }},
     {[](const Identity& d) { return d.remote; },
      [](DriverTraits& t) {
          // The kernels of another vendor's binary do nothing, without an error.
@@ -73,6 +69,7 @@ constexpr Row table[] = {
          t.understates_group_size = t.understates_buffer_size = true;
          t.overstates_local_use = t.has_large_local_arrays = true;
          t.register_limit_option = " -cl-nv-maxrregcount=";
+         t.host_buffers = DriverTraits::HostBuffers::by_nvidia_extension;
      }},
     {[](const Identity& d) { return d.kind == "oclgrind"; },
      [](DriverTraits& t) {
@@ -86,6 +83,7 @@ constexpr Row table[] = {
      [](DriverTraits& t) {
          t.device_class = "dsp";
          t.starts_at_once = t.reports_through_callback = t.runs_one_kernel = true;
+         t.host_buffers = DriverTraits::HostBuffers::by_allocation_flag;
      }},
     {[](const Identity& d) { return d.name.find("C66") != std::string::npos; },
      [](DriverTraits& t) { t.device_class = "c66x"; }},

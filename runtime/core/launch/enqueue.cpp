@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "core/device/cuda_limits.hpp"
 #include "core/launch/checks.hpp"
 #include "core/launch/form_fit.hpp"
 #include "core/launch/large_shared.hpp"
+#include "core/launch/residency.hpp"
 #include "core/launch/turns.hpp"
 #include "core/launch/variants.hpp"
 #include "core/memory/pointer_table.hpp"
@@ -128,8 +128,12 @@ PreparedLaunch::PreparedLaunch(BuiltKernel& wanted, const Geometry& geometry, vo
     check_pointer_width(pointers_, *wanted.device);
     kernel_ = &kernel_with_room(form_that_fits(wanted, geometry, pointers_), geometry.shared_bytes);
     pointers_.turn_to(*kernel_->info);
-    if (!kernel_->handle)
+    if (needs_register_limit(*kernel_, geometry)) {
+        kernel_ =
+            &build_variant(kernel_->handle ? *kernel_ : variant_for(*kernel_, {}), register_limit(*wanted.device));
+    } else if (!kernel_->handle) {
         kernel_ = &variant_for(*kernel_, {geometry.block, !pointers_.has_offsets(), !pointers_.find_overlap()});
+    }
     if (kernel_->lean != nullptr && thread_count(geometry) > kernel_->group_size_limit) kernel_ = kernel_->lean;
 }
 
@@ -148,11 +152,9 @@ Point PreparedLaunch::enqueue(Queue& queue, BuiltKernel& kernel) {
     const cl_int status = clEnqueueNDRangeKernel(queue.native(), kernel.handle.get(), 3, nullptr, range.data(),
                                                  group.data(), 0, nullptr, nullptr);
     const bool refused_block = status == CL_OUT_OF_RESOURCES || status == CL_INVALID_WORK_GROUP_SIZE;
-    const std::string_view register_limit = kernel.device->traits.register_limit_option;
-    if (refused_block && !register_limit.empty() && thread_count(geometry_) > 256) {
-        // The driver's compiler may take more registers than nvcc did. With this many, any block fits.
-        const unsigned registers = registers_per_block / most_threads_per_block;
-        BuiltKernel& lean = build_variant(kernel, std::string(register_limit) + to_string(registers));
+    if (refused_block && !kernel.device->traits.register_limit_option.empty() && thread_count(geometry_) > 256) {
+        // The driver's compiler may take more registers than nvcc did.
+        BuiltKernel& lean = build_variant(kernel, register_limit(*kernel.device));
         if (&lean != &kernel) {
             const Point point = enqueue(queue, lean);
             kernel.lean = &lean;

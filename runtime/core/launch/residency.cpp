@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/device/cuda_limits.hpp"
 #include "core/device/properties.hpp"
 #include "core/launch/checks.hpp"
 
@@ -10,6 +11,21 @@ namespace {
 
 std::size_t multiprocessors(const Device& device) {
     return static_cast<std::size_t>(properties_of(device).multiProcessorCount);
+}
+
+std::size_t block_count(const Geometry& geometry) {
+    return std::size_t{geometry.grid[0]} * geometry.grid[1] * geometry.grid[2];
+}
+
+/// A form in which one work-item runs a block sets blocks aside by itself; see turns.hpp.
+bool relies_on_the_driver(const KernelInfo& kernel) { return kernel.polls && !kernel.loops_over_block; }
+
+/// What the driver is sure to keep on a multiprocessor. OpenCL has no query for it, nor for a kernel's registers.
+std::size_t blocks_kept_by_driver(const BuiltKernel& kernel, std::size_t threads, std::size_t shared_bytes) {
+    if (kernel.device->traits.register_limit_option.empty()) return 1;
+    // The system takes 1 KiB for each block, the driver a few bytes, and the sum is rounded.
+    const std::size_t shared = round_up(kernel.local_bytes + shared_bytes + 1024 + 128, 256);
+    return std::clamp<std::size_t>(kernel.device->limits.local_bytes / shared, 1, most_threads_per_block / threads);
 }
 
 /// On the whole of the kernel's device.
@@ -22,6 +38,9 @@ std::size_t resident_blocks(const RegisteredKernel& kernel, std::size_t threads,
         std::clamp(device.maxThreadsPerMultiProcessor / whole_warps, 1, device.maxBlocksPerMultiProcessor));
     if (const std::size_t shared = built.info->static_shared_bytes + shared_bytes; shared != 0) {
         blocks = std::min(blocks, device.sharedMemPerMultiprocessor / shared);
+    }
+    if (relies_on_the_driver(*built.info)) {
+        blocks = std::min(blocks, blocks_kept_by_driver(built, static_cast<std::size_t>(whole_warps), shared_bytes));
     }
     return blocks * multiprocessors(*built.device);
 }
@@ -38,13 +57,23 @@ int blocks_per_multiprocessor(const RegisteredKernel& kernel, const Device& repo
 }
 
 void check_residency(const RegisteredKernel& kernel, const Geometry& geometry) {
-    const std::size_t blocks = std::size_t{geometry.grid[0]} * geometry.grid[1] * geometry.grid[2];
+    const std::size_t blocks = block_count(geometry);
     const std::size_t resident = resident_blocks(kernel, thread_count(geometry), geometry.shared_bytes);
     if (blocks <= resident) return;
     throw Error(cu2clErrorCooperativeLaunchTooLarge,
                 kernel_label(*kernel.built->info) + " was not launched: its cooperative launch has " +
                     std::to_string(blocks) + " blocks, and " + kernel.built->device->label() + " runs " +
                     std::to_string(resident) + " of them together");
+}
+
+bool needs_register_limit(const BuiltKernel& kernel, const Geometry& geometry) {
+    return relies_on_the_driver(*kernel.info) && !kernel.device->traits.register_limit_option.empty() &&
+           block_count(geometry) > multiprocessors(*kernel.device);
+}
+
+std::string register_limit(const Device& device) {
+    return std::string(device.traits.register_limit_option) +
+           std::to_string(registers_per_block / most_threads_per_block);
 }
 
 }  // namespace cu2cl::runtime

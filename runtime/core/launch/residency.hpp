@@ -13,4 +13,10 @@ int blocks_per_multiprocessor(const RegisteredKernel& kernel, const Device& repo
 /// Throws cu2clErrorCooperativeLaunchTooLarge unless all of the grid is resident.
 void check_residency(const RegisteredKernel& kernel, const Geometry& geometry);
 
+/// Whether the driver decides how many of the launch's blocks are resident, and they may wait for each other. The
+/// kernel must then be built with register_limit(), which is what the answers above count on.
+bool needs_register_limit(const BuiltKernel& kernel, const Geometry& geometry);
+/// The build option with which any block fits a multiprocessor. A kernel that requires a group size ignores it.
+std::string register_limit(const Device& device);
+
 }  // namespace cu2cl::runtime

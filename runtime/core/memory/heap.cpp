@@ -4,6 +4,7 @@
 #include <new>
 
 #include "base/system/pages.hpp"
+#include "core/memory/live_memory.hpp"
 
 namespace cu2cl::runtime {
 namespace {
@@ -38,6 +39,13 @@ private:
     Handle<cl_mem> buffer_;
     void* host_ = nullptr;
 };
+
+std::shared_ptr<Allocation> spaced_allocation(Zone::Place place, std::size_t size, MemoryKind kind) {
+    auto allocation = std::make_shared<Allocation>(place.address, size, kind);
+    allocation->reach = place.reach;
+    allocation->storage = system::pages_at(place.address, size);
+    return allocation;
+}
 
 /// Among the program's other memory, for when the system gives no pages in the zone.
 std::shared_ptr<Allocation> unspaced_allocation(std::size_t size, MemoryKind kind) {
@@ -80,12 +88,11 @@ Allocation& Heap::allocate_device(const Device& device, std::size_t size) {
     return add(std::move(allocation));
 }
 
-Allocation& Heap::allocate_host(Device& device, std::size_t size, MemoryKind kind) {
+Allocation& Heap::allocate_host(Device& device, std::size_t size, MemoryKind kind, Device* poller) {
     if (size >= first_device_address) throw std::bad_alloc();
     const Zone::Place place = host_zone_.find_place(space, size);
-    auto allocation = std::make_shared<Allocation>(place.address, size, kind);
-    allocation->reach = place.reach;
-    allocation->storage = system::pages_at(place.address, size);
+    std::shared_ptr<Allocation> allocation = poller != nullptr ? live_allocation(*poller, place, size, kind) : nullptr;
+    if (!allocation) allocation = spaced_allocation(place, size, kind);
     if (!allocation->storage) allocation = unspaced_allocation(size, kind);
     if (kind == MemoryKind::pinned && device.traits.pins_by_mapping) {
         try {

@@ -13,7 +13,8 @@ class Heap {
 public:
     /// Buffers are created on first use, since only then is it known which devices need one. `device` sets the limits.
     Allocation& allocate_device(const Device& device, std::size_t size);
-    Allocation& allocate_host(Device& device, std::size_t size, MemoryKind kind);
+    /// `poller`, if any, is a device whose kernels may wait for the host.
+    Allocation& allocate_host(Device& device, std::size_t size, MemoryKind kind, Device* poller);
     Allocation& register_host(void* pointer, std::size_t size);
     /// The address is invalid at once; the memory goes after its last use.
     void free(Allocation& allocation);

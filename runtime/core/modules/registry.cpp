@@ -142,6 +142,16 @@ const Routes& Registry::routes(bool hybrid) {
     return *routes_;
 }
 
+Device* Registry::polling_device() {
+    for (const ModuleRecord& module : modules_) {
+        if (!module.program) continue;
+        for (const KernelInfo& kernel : module.program->forms().front().manifest.kernels) {
+            if (kernel.polls) return &devices_.open(routes(false).device_of(kernel));
+        }
+    }
+    return nullptr;
+}
+
 void Registry::route(RegisteredKernel& kernel, bool hybrid) {
     const ModuleRecord& module = *kernel.module;
     if (!module.program) throw PortError(cu2clErrorInvalidKernelImage, kernel.name + " cannot run: " + module.failure);

@@ -72,6 +72,8 @@ public:
     std::vector<const KernelInfo*> kernels() const;
     /// The highest that a module's kernels were compiled for.
     int architecture() const;
+    /// Where the first kernel that polls is routed; null if none does.
+    Device* polling_device();
     const Routes& routes(bool hybrid);
 
     /// Makes the host objects of __managed__ variables allocations. It cannot wait for their first use, since a kernel

@@ -20,7 +20,6 @@ constexpr const char* loop_guard = R"(#define for(...) for (__VA_ARGS__) if (get
 }  // namespace
 
 Remedy remedy_for(const DriverTraits& traits, const Form& form, const KernelInfo& kernel) {
-    if (!traits.warning.empty()) print_message_once("warning: " + std::string(traits.warning));
     const bool has_general_barriers = kernel.needs.contains(Need::general_barriers);
     if (has_general_barriers && !traits.breaks_general_barriers.empty()) {
         print_message_once("warning: " + std::string(traits.breaks_general_barriers) +

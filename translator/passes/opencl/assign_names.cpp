@@ -39,7 +39,7 @@ public:
             claim(constant.name);
             if (constant.enumeration == 0) macros_.insert(constant.name);
         }
-        for (const auto& [record, alias] : uses_.types) claim(record ? record->name : alias->name);
+        for (const auto& [record, alias] : uses_.types) claim_type(record ? record->name : alias->name);
         for (ir::Variable* table : uses_.tables) claim(table->name);
         for (ir::Function* function : functions) {
             if (std::ranges::count(module.kernels, function, &ir::Kernel::body) > 0) continue;
@@ -71,6 +71,14 @@ private:
         make_free(name,
                   [&](const std::string& other) { return globals_.contains(other) || is_opencl_function(other); });
         globals_.insert(name);
+    }
+
+    void claim_type(std::string& name) {
+        // Intel's driver tells the kind of an argument by how the name of its type begins.
+        for (const char* start : {"image1d_", "image2d_", "image3d_", "sampler_t", "queue_t", "clk_event_t"}) {
+            if (name.starts_with(start)) name.insert(0, "own_");
+        }
+        claim(name);
     }
 
     void name_fields(ir::Record& record) {

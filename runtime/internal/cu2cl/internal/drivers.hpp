@@ -20,6 +20,8 @@ struct FoundDevice {
     std::string library;
     /// In another machine, behind PoCL's remote driver. The platform is then PoCL, whatever drives the device.
     bool remote = false;
+    /// Why its results cannot be trusted; usually empty. Only its index or its name selects such a device.
+    std::string_view refusal{};
 };
 
 /// Every device, in the order that a numeric selector counts them.

@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <limits>
 #include <string_view>
 
@@ -62,6 +63,9 @@ struct DriverTraits {
     bool understates_buffer_size = false;
     /// It copies asynchronously, and at full speed, only to and from memory that it has pinned, by mapping it.
     bool pins_by_mapping = false;
+    /// How to make a buffer that the host and a running kernel both work on, where they cannot share other memory.
+    enum class HostBuffers : std::uint8_t { none, by_allocation_flag, by_nvidia_extension };
+    HostBuffers host_buffers = HostBuffers::none;
     /// It reports invalid accesses and races. So buffers get no padding, and each of their bytes costs it a record.
     bool checks_accesses = false;
     /// In a copy of a box.
@@ -89,8 +93,6 @@ struct DriverTraits {
     bool misjudges_loops = false;
     /// Names the drivers that get some general barriers wrong whatever is done.
     std::string_view breaks_general_barriers;
-    /// For every build.
-    std::string_view warning;
 };
 
 /// Asks the driver who it is. Throws PortError if that fails.
