@@ -48,8 +48,7 @@ public:
         if (is_one_lane()) return Evidence::None;
         if (!earlier_.address.base || !later_.address.base)
             return distance_ == Polynomial() && step_ != 0 ? Evidence::None : Evidence::Possible;
-        if (lane_part(distance_) != Polynomial())
-            return overlaps(in_first_warp(distance_)) ? Evidence::Certain : Evidence::Possible;
+        if (lane_part(distance_) != Polynomial()) return of_different_patterns();
         if (own == Polynomial()) return of_common_addresses();
 
         const bool tells_lanes_apart =
@@ -89,6 +88,20 @@ private:
                !std::ranges::all_of(lane_part(earlier_.address.number).terms(), is_coarser);
     }
 
+    Evidence of_different_patterns() const {
+        if (overlaps(in_first_warp(distance_))) return Evidence::Certain;
+        const Polynomial varying = lane_part(distance_);
+        if (varying != Polynomial::of(LaneValues::Lane) * Polynomial(varying.coefficient({LaneValues::Lane})))
+            return Evidence::Possible;
+        // `if (t > i) a[t] /= a[i]`
+        const auto keeps_apart = [&](const Guard& guard) {
+            const Polynomial gap = (guard.limit - guard.index) * Polynomial(step_);
+            return !guard.is_equality && step_ != 0 && (distance_ == gap || distance_ + gap == Polynomial());
+        };
+        const bool is_apart = lane_part(later_.address.number) == Polynomial() && std::ranges::any_of(earlier_.guards, keeps_apart);
+        return is_apart ? Evidence::None : Evidence::Remote;
+    }
+
     /// If all lanes do the same, their order does not matter.
     Evidence of_common_addresses() const {
         const auto serials = [](const LaneAccess& access) {
@@ -102,13 +115,15 @@ private:
 
     /// Whole warps or rows away, or else within the run of elements that each lane has for itself.
     bool is_far(const Product& product, std::int64_t coefficient) const {
+        // Where threadIdx.y picks the row, another row is another thread's.
+        const bool shares_rows = earlier_.row_bytes == later_.row_bytes && earlier_.address.number.coefficient({LaneValues::Row}) == 0;
+        const std::int64_t row = shares_rows ? earlier_.row_bytes : 0;
+        if (row > std::abs(step_) && coefficient % row == 0) return true;
         if (product.empty()) return false;
-        const std::int64_t row = earlier_.row_bytes == later_.row_bytes ? earlier_.row_bytes : 0;
         const bool stays_in_run =
             values_.counts_rounds(product[0]) && (step_ == 0 || std::abs(coefficient) < std::abs(step_));
         return product.size() > 1 || has(product, LaneValues::BlockWidth) || stays_in_run ||
-               (step_ != 0 && coefficient % (warp_size * step_) == 0) ||
-               (row > std::abs(step_) && coefficient % row == 0);
+               (step_ != 0 && coefficient % (warp_size * step_) == 0);
     }
 
     /// `if (t < n) a[t] += a[t + n]`

@@ -7,6 +7,8 @@ namespace cu2cl::analysis {
 
 enum class Evidence {
     None,
+    /// One lane's element may be one that all lanes touch, or lie in another's column. Solvers are full of that.
+    Remote,
     /// It cannot be ruled out. Most such programs are free of races.
     Possible,
     /// Two lanes of the first warp do.

@@ -54,10 +54,14 @@ bool LaneValues::differs_by_lane(const Polynomial& number) const {
     return std::ranges::any_of(number.terms(), [&](const auto& term) { return differs_by_lane(term.first); });
 }
 
-LaneValue LaneValues::forgotten(const ir::Variable& variable) {
+const Uniformity& LaneValues::uniformity() {
     if (!uniformity_) uniformity_.emplace(kernel_, Uniformity::Among::WholeWarp);
+    return *uniformity_;
+}
+
+LaneValue LaneValues::forgotten(const ir::Variable& variable) {
     const bool is_global = variable.type->is_pointer() && variable.type->space == ir::Space::Global;
-    return {unknown("", uniformity_->is_varying(variable)), is_global ? &variable : nullptr};
+    return {unknown("", uniformity().is_varying(variable)), is_global ? &variable : nullptr};
 }
 
 Polynomial LaneValues::of_query(const Expr& expr) {
@@ -99,7 +103,7 @@ LaneValue LaneValues::of_operation(const Expr& expr, Op op) {
 }
 
 LaneValue LaneValues::of(const Expr& expr) {
-    if (!expr.type->is_integer() && !expr.type->is_pointer()) return {unknown("", true)};
+    if (!expr.type->is_integer() && !expr.type->is_pointer()) return {unknown("", uniformity().is_varying(expr))};
     if (const std::optional<std::int64_t> constant = ir::constant_value(expr)) return {Polynomial(*constant)};
     if (is_followed(expr.variable)) {
         if (!variables_.contains(expr.variable)) variables_[expr.variable] = forgotten(*expr.variable);
@@ -125,7 +129,7 @@ LaneValue LaneValues::of(const Expr& expr) {
             differs_by_lane(at.number) || (ir::space_of_place(expr) == ir::Space::Private && !is_argument);
         return {unknown(fmt::format("load {} {}", static_cast<const void*>(at.base), at.number.key()), differs)};
     }
-    return {unknown("", true)};
+    return {unknown("", uniformity().is_varying(expr))};
 }
 
 LaneValue LaneValues::address_of(const Expr& place) {

@@ -39,6 +39,7 @@ public:
 private:
     /// The same for the same key, unless that is empty.
     Polynomial unknown(const std::string& key, bool differs);
+    const Uniformity& uniformity();
     LaneValue forgotten(const ir::Variable& variable);
     LaneValue of_operation(const ir::Expr& expr, ir::Op op);
     Polynomial of_query(const ir::Expr& expr);

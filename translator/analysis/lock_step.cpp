@@ -48,6 +48,8 @@ private:
     struct Open {
         const Stmt* stmt;
         int entered;
+        /// When a loop began its second round.
+        int repeated = 0;
     };
 
     void visit(const ir::Block& block) {
@@ -91,6 +93,7 @@ private:
         for (const Stmt& first : loop.init) visit(first);
         const Pending before = pending_;
         for (int round = 0; round < (walked_ < most_walked ? 2 : 1); ++round) {
+            if (round == 1) open_.back().repeated = ++time_;
             values_.blur(loop);
             if (loop.value) visit(*loop.value);
             visit(loop.body);
@@ -106,6 +109,7 @@ private:
         const Expr& test = ir::as_printed(condition);
         if (test.is(Op::And)) return add_guards(test[0]), add_guards(test[1]);
         const int serial = guards_.back().serial;
+        if (test.is(Op::Greater)) guards_.push_back({serial, values_.of(test[1]).number, values_.of(test[0]).number, false});
         if (test.is(Op::Not)) guards_.push_back({serial, values_.of(test[0]).number, {}, true});
         if (!test.is(Op::Less) && !test.is(Op::LessEqual) && !test.is(Op::Equal)) return;
         const Polynomial limit = values_.of(test[1]).number + Polynomial(test.is(Op::LessEqual) ? 1 : 0);
@@ -156,7 +160,7 @@ private:
         // The newest first: a meeting after that one comes after the others too.
         for (auto earlier = pending_.rbegin(); earlier != pending_.rend(); ++earlier) {
             const Evidence found = conflict_between((*earlier)->access, access, values_, is_looped_);
-            if (found >= (is_looped_ ? Evidence::Possible : Evidence::Certain) && part(**earlier, access, found)) break;
+            if (found >= (is_looped_ ? Evidence::Remote : Evidence::Certain) && part(**earlier, access, found)) break;
         }
         if (pending_.size() >= most_pending) pending_.erase(pending_.begin());
         pending_.push_back(std::make_shared<const Timed>(Timed{std::move(access), ++time_}));
@@ -174,6 +178,9 @@ private:
         const auto met = std::find_if(outermost, open_.end(), [&](const Open& open) { return meets_before(open); });
         const Stmt& own = *open_.back().stmt;
         const bool updates_in_place = earlier.access.address.number == later.address.number;
+        // Such a meeting would be deep in a loop, which is too high a price for so little evidence.
+        const auto has_repeated = [&](const Open& open) { return open.repeated > earlier.time && !is_later(open); };
+        if (found == Evidence::Remote && (outermost == open_.end() || std::ranges::any_of(open_, has_repeated))) return false;
         Evidence* place = nullptr;
         if (outermost != open_.end()) {
             place = &places_[(met != open_.end() ? met : outermost)->stmt].before;

@@ -127,7 +127,8 @@ Steps cpu_steps() {
         {pair_sines},
         lower_without_warps(Scheduling::Always),
         {keep_scheduled_kernels, pass_local_memory, pass_variables_down, pass_queries_down,
-         step("unroll_short_loops", passes::unroll_short_loops), loop_over_blocks, add_entries, prepare_variants,
+         step("unroll_short_loops", passes::unroll_short_loops), loop_over_blocks,
+step("unroll_shuffles", passes::unroll_shuffles), add_entries, prepare_variants,
          assign_names},
     });
 }

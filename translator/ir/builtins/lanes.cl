@@ -17,11 +17,16 @@ uint cu2cl_row_of(uint first, uint lane, uint width) { return (width % 32 == 0 ?
 //@ cu2cl_threads_below
 uint cu2cl_threads_below(long limit, uint threads) { return limit < 0 ? 0 : limit < threads ? limit : threads; }
 
-//@ cu2cl_zero_absent_$T T=uint,ulong +loop
+//@ cu2cl_zero_lanes_$T T=uint,ulong +loop
+// A copy at each shuffle would take long to compile.
+__attribute__((noinline)) void cu2cl_zero_lanes_$T($T* values, uint lanes) {
+    for (uint lane = 0; lane < 32; lane++) values[lane] = lanes >> lane & 1 ? 0 : values[lane];
+}
+
+//@ cu2cl_zero_absent_$T T=uint,ulong
 // As on the GPU, a shuffle reads 0 from a lane that takes no part.
 void cu2cl_zero_absent_$T($T* values, uint lanes) {
-    if (lanes == ~0u) return;
-    for (uint lane = 0; lane < 32; lane++) values[lane] = lanes >> lane & 1 ? values[lane] : 0;
+    if (lanes != ~0u) cu2cl_zero_lanes_$T(values, ~lanes);
 }
 
 //@ cu2cl_pick_$T T=uint,ulong

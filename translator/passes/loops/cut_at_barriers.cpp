@@ -133,6 +133,7 @@ private:
     void add_barrier(Stmt stmt, Output& out) {
         Stmt comments;
         comments.trivia = std::exchange(stmt.trivia, {});
+        comments.trivia.blank_line_before &= !comments.trivia.leading.empty();
         Block unused;
         const Exchange exchange(program_.module, std::move(stmt), unused);
         std::optional<Expr> vote = exchange.vote();

@@ -60,6 +60,9 @@ private:
         Variable* of_continue = nullptr;
     };
 
+    /// A single work-item may be asked for blocks of another shape.
+    bool has_one_axis() const { return program_.kernel.form.loops_over_block && program_.kernel.form.thread_axes == 1; }
+
     Variable* word(const char* name) const { return program_.module.add_variable(name, program_.lane->type); }
 
     Variable* new_mask(const char* name, Block& out) const {
@@ -98,15 +101,14 @@ private:
         if (!stmt.trivia.leading.empty()) open_.emplace_back().trivia = std::exchange(stmt.trivia, {});
         if (stmt.is(Kind::Block)) return add_all(std::move(stmt.body), out);
 
-        const bool stays_whole = is_whole_ && !analysis::jumps_out_of(stmt).any();
+        const bool stays_whole = is_whole_ && jumped_to_.empty() && !analysis::jumps_out_of(stmt).any();
         stmt.braced = true;
         stmt.is(Kind::If) ? add_if(std::move(stmt), out) : add_loop(std::move(stmt), out);
         is_whole_ = stays_whole;
     }
 
     void add_for_lanes(Stmt stmt, Block& out) {
-        const bool may_skip = program_.kernel.form.loops_over_block && program_.kernel.form.thread_axes == 1 &&
-                              stmt.is(Kind::If) && stmt.otherwise.empty();
+        const bool may_skip = has_one_axis() && stmt.is(Kind::If) && stmt.otherwise.empty();
         ir::ThreadStride stride = may_skip ? thread_stride(*stmt.value, common_.known_values()) : ir::ThreadStride{};
         if (stride.step > warp_size) stride = {stride.first % warp_size, warp_size};
         if (stride.step != 1) close(out);
@@ -186,18 +188,18 @@ private:
     }
 
     void add_if(Stmt stmt, Block& out) {
-        if (common_.is_common(*stmt.value, use)) {
-            close(out);
+        const bool is_common = common_.is_common(*stmt.value, use);
+        const bool is_of_warp = has_one_axis() && is_same_in_warp(*stmt.value, common_.known_values());
+        Variable* taken = is_common ? nullptr : new_mask("taken", out);
+        if (taken) open_.push_back(ir::if_then(*std::exchange(stmt.value, reference(taken)), {join(taken)}));
+        close(out);
+        if (is_common || is_of_warp) {
             const bool was_whole = is_whole_;
             stmt.body = cut(std::move(stmt.body));
             is_whole_ = was_whole;
             stmt.otherwise = cut(std::move(stmt.otherwise));
             return out.push_back(std::move(stmt));
         }
-        Variable* taken = new_mask("taken", out);
-        open_.push_back(ir::if_then(*std::move(stmt.value), {join(taken)}));
-        const bool stays_whole = is_whole_ && jumped_to_.empty();
-        close(out);
         Variable* others = word("others");
         out.push_back(ir::declare(others, ir::binary(Op::BitAnd, reference(lanes_), complement(taken))));
         const auto add_side = [&](Variable* side, Block body) {
@@ -213,7 +215,6 @@ private:
             add_side(others, std::move(stmt.otherwise));
             out.push_back(update(lanes_, Op::BitOr, reference(taken)));
         }
-        is_whole_ = stays_whole;
     }
 
     void add_loop(Stmt loop, Block& out) {

@@ -32,6 +32,9 @@ void keep_scheduled_kernels(ir::Module& module, Report& report);
 /// Makes one work-item run each block of the scheduled kernels.
 void loop_over_blocks(ir::Module& module);
 
+/// Asks the compiler to unroll the loops round their shuffles, as far as that is quick to build.
+void unroll_shuffles(ir::Module& module);
+
 /// Moves their arrays with an element for each thread off the stack.
 void carry_in_local_memory(ir::Module& module);
 

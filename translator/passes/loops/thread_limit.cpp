@@ -61,6 +61,16 @@ std::optional<Expr> thread_limit(const Expr& condition, const KnownValues& known
     return {};
 }
 
+bool is_same_in_warp(const Expr& condition, const KnownValues& known) {
+    constexpr std::int64_t warp_size = 32;
+    const Expr& test = origin_of(condition, known);
+    const std::int64_t divisor = ir::is_comparison(test.op) ? divisor_in(test[0], known) : 0;
+    if (divisor == 0 || !known.is_per_block(test[1])) return false;
+    const bool is_at_edge = (test.is(Op::Less) || test.is(Op::GreaterEqual)) &&
+                            divisor * ir::constant_value(test[1]).value_or(1) % warp_size == 0;
+    return divisor % warp_size == 0 || is_at_edge;
+}
+
 ir::ThreadStride thread_stride(const Expr& condition, const KnownValues& known) {
     const Expr& test = origin_of(condition, known);
     if (ir::has_side_effects(test)) return {};

@@ -18,6 +18,9 @@ struct KnownValues {
 /// A long, from which on no threadIdx.x meets the condition.
 std::optional<ir::Expr> thread_limit(const ir::Expr& condition, const KnownValues& known);
 
+/// Whether the lanes of a warp agree on a condition, in a block with one axis: `threadIdx.x < 64`, for example.
+bool is_same_in_warp(const ir::Expr& condition, const KnownValues& known);
+
 /// The threads that can meet a condition such as `threadIdx.x % 32 == 0`.
 ir::ThreadStride thread_stride(const ir::Expr& condition, const KnownValues& known);
 

@@ -25,6 +25,9 @@ using ir::Variable;
 using Kind = Stmt::Kind;
 using Scope = Stmt::Scope;
 
+/// Compilers unroll a loop over 32 lanes unasked, and take far more than linear time over hundreds of them.
+constexpr int most_unrolled_loops = 24;
+
 /// Returns whether it made a goto, which only a return inside a loop needs.
 bool replace_returns(Block& block, const std::string& label, bool is_in_loop) {
     bool jumps = false;
@@ -272,8 +275,10 @@ private:
                 ir::binary(Op::BitAnd, ir::binary(Op::ShiftRight, *region.value, reference(lane)), ir::integer(1));
             body.insert(body.begin(), ir::if_then(ir::logical_not(std::move(bit)), {ir::make(Kind::Continue)}));
         }
-        return counted_loop(lane, ir::call_builtin(Id::WarpSize, lane->type, {reference(first), threads()}),
-                            std::move(body), region.stride);
+        Stmt loop = counted_loop(lane, ir::call_builtin(Id::WarpSize, lane->type, {reference(first), threads()}),
+                                 std::move(body), region.stride);
+        if (++lane_loops_ > most_unrolled_loops) loop.hints.unroll = 1;
+        return loop;
     }
 
     Stmt loop_over_turns(Stmt region) {
@@ -316,6 +321,7 @@ private:
     unsigned axes_;
     LaunchSizes sizes_;
     std::map<std::string, int> labels_;
+    int lane_loops_ = 0;
 };
 
 }  // namespace

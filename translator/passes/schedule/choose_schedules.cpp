@@ -82,7 +82,7 @@ private:
         for (std::size_t first = 0; first < block.size(); ++first) {
             if (!holds(block[first], Unproved::Until::NextBarrier) || find_inside(block[first], depth)) continue;
             std::size_t last = first;
-            for (bool is_open = false; last < block.size() && (is_open || !is_barrier(block[last])); ++last) {
+            for (bool is_open = is_barrier(block[first]); last < block.size() && (is_open || !is_barrier(block[last])); ++last) {
                 const analysis::Jumps jumps = analysis::jumps_out_of(block[last]);
                 is_open |= jumps.breaks || jumps.continues || holds(block[last], Unproved::Until::KernelEnd);
             }
@@ -118,6 +118,21 @@ analysis::UnprovedStatements prove(ir::Kernel& kernel) {
     return fewer;
 }
 
+/// Each meeting begins a loop, and compilers take quadratic time over loops. Resumable threads need only one.
+void spare_compiler(const ir::Kernel& kernel, analysis::UnprovedStatements& unproved) {
+    constexpr std::size_t most_warp_operations = 64, most_barriers = 128;
+    analysis::UnprovedStatements of_warps, barriers;
+    ir::for_each_stmt(kernel.body->body, [&](const Stmt& stmt) {
+        if (is_barrier(stmt)) {
+            barriers[&stmt] = {Unproved::Until::KernelEnd, "it has over 128 barriers"};
+        } else if (analysis::meeting_of(stmt)) {
+            of_warps[&stmt] = {Unproved::Until::NextBarrier, "it has over 64 warp operations"};
+        }
+    });
+    if (of_warps.size() > most_warp_operations) unproved.merge(of_warps);
+    if (barriers.size() > most_barriers) unproved.merge(barriers);
+}
+
 Diagnostic first_cause(const ir::Kernel& kernel, const analysis::UnprovedStatements& unproved) {
     Diagnostic cause;
     ir::for_each_stmt(kernel.body->body, [&](const Stmt& stmt) {
@@ -151,7 +166,8 @@ void choose_schedule(ir::Module& module, ir::Kernel& kernel, Scheduling wanted, 
     }
     Block original = std::exchange(kernel.body->body, *std::move(inlined));
     enclose_gotos(module, kernel.body->body);
-    const analysis::UnprovedStatements unproved = prove(kernel);
+    analysis::UnprovedStatements unproved = prove(kernel);
+    if (kernel.form.is_scheduled) spare_compiler(kernel, unproved);
     if (unproved.empty()) {
         if (!kernel.form.is_scheduled) kernel.body->body = std::move(original);
         return;

@@ -56,7 +56,7 @@ private:
         while (store && store->is(Expr::Kind::Assign) && !stores_to_memory(*store) && store->op == ir::Op::None)
             store = &(*store)[1];
         if (!store || !store->is(Expr::Kind::Assign) || !stores_to_memory(*store)) {
-            if (evidence == Evidence::Possible) return;
+            if (evidence < Evidence::Certain) return;
             throw Refusal(stmt.where,
                           "this store counts on the warp moving in step, and is part of a larger expression",
                           "give the store a statement of its own");
