@@ -142,6 +142,8 @@ void release_scratch() {
     for (auto& [id, context] : contexts()) {
         context.scratch.reset();
         context.outcomes.reset();
+        // CUDA waits for the kernels that may still read it.
+        context.zero.reset();
     }
 }
 

@@ -115,7 +115,13 @@ TEST_P(Shared, ItsCudaViewCanBeGivenToARoutedLaunch) {
     interop::launch(append_on_cuda, 1, 2)(data, 1);
     interop::launch(append, 1, 1)(data + 1, 2);
     interop::launch(append_on_cuda, 1, 2)(data, 3);
-    EXPECT_EQ(bytes_from_and_to_cuda(), buffer.sharing() == Sharing::external ? Copied(0, 0) : Copied(bytes, bytes));
+    const auto [copied_in, copied_back] = bytes_from_and_to_cuda();
+    const bool is_staged = buffer.sharing() != Sharing::external && way_of_running() != Way::in_place;
+    EXPECT_EQ(copied_back, is_staged ? bytes : 0);
+    // A rehearsal needs a copy in any case.
+    if (is_staged || way_of_running() != Way::rehearsed) {
+        EXPECT_EQ(copied_in, copied_back);
+    }
     const int* host = buffer.host<int>(Access::read);
     EXPECT_EQ(Ints(host, host + 3), (Ints{13, 123, 0}));
 }

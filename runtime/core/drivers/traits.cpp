@@ -33,7 +33,9 @@ constexpr Row table[] = {
          t.device_class = "cpu";
          t.runs_host_code = t.has_unlimited_arguments = true;
      }},
-    {[](const Identity& d) { return !d.remote && (d.kind == "cpu" || d.kind == "fpga-emu" || d.kind == "dsp"); },
+    {[](const Identity& d) {
+         return !d.remote && (d.is_nvidia || d.kind == "cpu" || d.kind == "fpga-emu" || d.kind == "dsp");
+     },
      [](DriverTraits& t) { t.shares_buffers_between_queues = true; }},
     {[](const Identity& d) { return d.vendor.starts_with("Intel"); },
      [](DriverTraits& t) { t.compiler_settings = {"CL_CONFIG_CPU_TARGET_ARCH", "CL_CONFIG_USE_VECTORIZER"}; }},

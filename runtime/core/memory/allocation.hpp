@@ -81,6 +81,8 @@ struct Allocation {
     std::size_t reach;
     /// Of cu2clHostAlloc or cu2clHostRegister.
     unsigned flags = 0;
+    /// Whether the runtime writes it on behalf of all streams, so that their uses must take turns.
+    bool is_exclusive = false;
     /// The name of the device variable that it is, if any.
     std::string variable;
     AdviceByAddress advice;

@@ -186,7 +186,8 @@ Replica& Operation::use_alone(Allocation& allocation, Access access, bool replac
     } else if (!allocation.host_visible() && !replica.current && !replaces_all) {
         fetch(allocation, replica);
     }
-    follow_conflicts(queue_, replica, writes(access), replica.mirror ? Kind::exclusive : kind_);
+    follow_conflicts(queue_, replica, writes(access),
+                     replica.mirror || allocation.is_exclusive ? Kind::exclusive : kind_);
     used_.push_back({&allocation, &replica, writes(access)});
     return replica;
 }
@@ -214,7 +215,7 @@ std::byte* bytes_beside_kernels(Queue& queue, Allocation& allocation, Access acc
     Device& device = queue.device();
     const auto is_prompt = [](const std::unique_ptr<Queue>& other) { return other->is_prompt(); };
     if (!queue.end().known_reached() || std::ranges::all_of(device.queues(), is_prompt)) return nullptr;
-    if (allocation.home() != &device || !device.runs_in_this_process()) return nullptr;
+    if (allocation.is_exclusive || allocation.home() != &device || !device.runs_in_this_process()) return nullptr;
     const Replica& replica = allocation.replicas.front();
     void* pages = nullptr;
     check(clGetMemObjectInfo(replica.buffer, CL_MEM_HOST_PTR, sizeof pages, &pages, nullptr), "clGetMemObjectInfo");

@@ -140,7 +140,9 @@ void Textures::send_references(cu2clStream_t stream) {
     for (auto& [reference, binding] : bindings_) {
         const cu2clTextureDesc sampling = sampling_of(*reference);
         if (binding.sent && same_settings(*binding.sent, sampling)) continue;
-        changed.emplace_back(registry_.variable_at(reference).address + offsetof(cu2clTextureReference, bound),
+        Allocation& variable = registry_.variable_at(reference);
+        variable.is_exclusive = true;
+        changed.emplace_back(variable.address + offsetof(cu2clTextureReference, bound),
                              with_sampling(binding.memory, sampling, binding.is_linear_memory));
         binding.sent = sampling;
     }
