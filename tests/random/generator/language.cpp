@@ -1,44 +1,14 @@
-// Usage: generate FIRST_SEED COUNT
-// Prints a CUDA program of random kernels that checks each against the same text compiled for the host. A kernel
-// depends on its seed alone, and has no undefined or unspecified behaviour.
 #include <fmt/core.h>
 
-#include <random>
-#include <string>
-#include <vector>
+#include "dice.hpp"
+#include "kernel.hpp"
 
+namespace random_kernels {
 namespace {
 
-using Words = std::vector<std::string>;
-
-const char* const helpers = R"(struct Inner { short low; unsigned char bytes[3]; };
-struct State {
-    unsigned word; Inner inner; float real; long long wide; unsigned field : 5; int small : 7;
-    DEVICE unsigned next() { return word = word * 5 + 1; }
-    DEVICE State &add(unsigned v) { word += v; return *this; }
-    DEVICE unsigned operator[](unsigned i) const { return inner.bytes[i % 3]; }
-};
-struct Guard {
-    unsigned &log; unsigned mark;
-    DEVICE Guard(unsigned &to, unsigned v) : log(to), mark(v) { log = log * 3 + v; }
-    DEVICE ~Guard() { log = log * 7 ^ mark; }
-    DEVICE bool odd() const { return mark & 1; }
-};
-template <class T> DEVICE T pick(const T &a, const T &b) { return a < b ? b : a; }
-template <class T> DEVICE void mix(T &into, unsigned v) { into = (T)((unsigned)into * 31 + v); }
-DEVICE unsigned by_value(State s, unsigned v) { s.inner.bytes[v % 3] ^= v; return s.add(v)[v >> 3] + s.word; }
-DEVICE int whole(double x) { return (int)fmin(fmax(x, -1e9), 1e9); }
-DEVICE unsigned pass_on(unsigned *cells, unsigned v, unsigned step) {
-    cells[threadIdx.x] = v;
-    BARRIER();
-    v = cells[(threadIdx.x + step) % threads];
-    BARRIER();
-    return v;
-}
-)";
-
-const char* const opening = R"((const unsigned *in, unsigned *out, int n) {
-    SHARED unsigned cells[threads], own[threads];
+const char* const opening = R"( {
+    constexpr int threads = 24;
+    __shared__ unsigned cells[threads], own[threads];
     const unsigned t = threadIdx.x;
     in += (blockIdx.x * threads + t) * words, out += (blockIdx.x * threads + t) * words;
     unsigned u = in[0], log = 0, list[4] = {t, in[1]};
@@ -51,7 +21,7 @@ const char* const opening = R"((const unsigned *in, unsigned *out, int n) {
     double d = t - 7.5;
     State s = {in[2], {(short)u, {1, 2, 3}}, 0.5f, -(long long)t, t, 0};
     cells[t] = own[t] = u;
-    BARRIER();
+    __syncthreads();
 )";
 
 const char* const closing =
@@ -64,7 +34,7 @@ const char* const closing =
 
 class Generator {
 public:
-    explicit Generator(unsigned seed) : random_(seed), has_barriers_(seed % 2 == 0) {}
+    explicit Generator(unsigned seed) : dice_(seed), has_barriers_(dice_.one_in(2)) {}
 
     std::string body() { return statements(4 + below(5), {3, has_barriers_, false, false}); }
 
@@ -77,15 +47,11 @@ private:
         bool loop_has_barriers;
     };
 
-    unsigned below(std::size_t limit) { return random_() % limit; }
+    unsigned below(std::size_t limit) { return dice_.below(limit); }
 
     /// One of the forms, with a fresh part for each `@` and letter.
     std::string fill(const Words& forms, int depth) {
-        const std::string& form = forms[below(forms.size())];
-        std::string out;
-        for (std::size_t at = 0; at < form.size(); ++at)
-            out += form[at] == '@' ? part(form[++at], depth - 1) : std::string(1, form[at]);
-        return out;
+        return Dice::fill(dice_.pick(forms), '@', [&](char kind) { return part(kind, depth - 1); });
     }
 
     /// i: any integer; u: an unsigned one, which may wrap; r: a real; p: a place; q: an unsigned place; k: a small
@@ -230,10 +196,10 @@ private:
     std::string statement(const Context& context) {
         const unsigned kind = below(context.depth > 0 ? 16 : 9);
         if (kind < 3 && context.is_together) {
-            return fill(
-                {"u ^= pass_on(cells, @i, @k);", "cells[t] = @i; BARRIER(); i = cells[(t + @k) % threads]; BARRIER();",
-                 "h += BARRIER_COUNT(@i & 1);"},
-                3);
+            return fill({"u ^= pass_on(cells, @i, @k);",
+                         "cells[t] = @i; __syncthreads(); i = cells[(t + @k) % threads]; __syncthreads();",
+                         "h += __syncthreads_count(@i & 1);"},
+                        3);
         }
         if (kind == 3 && context.in_loop) {
             const std::string condition =
@@ -260,42 +226,15 @@ private:
         return kind == 11 ? out + " else " + block(context, is_together) : out;
     }
 
-    std::mt19937 random_;
+    Dice dice_;
     bool has_barriers_;
 };
 
 }  // namespace
 
-int main(int argc, char** argv) try {
-    if (argc != 3) throw std::invalid_argument("usage: generate FIRST_SEED COUNT");
-    const unsigned long first = std::stoul(argv[1]);
-    std::string code = helpers;
-    std::string checks;
-    for (unsigned long seed = first; seed < first + std::stoul(argv[2]); ++seed) {
-        code += fmt::format("\nKERNEL void k{}{}{}{}", seed, opening, Generator(seed).body(), closing);
-        checks += fmt::format("    failed += compare(\"k{0}\", device::k{0}, host::k{0}, {0});\n", seed);
-    }
-    const auto spelt = [&](const Words& meanings) {
-        std::string text = code;
-        std::size_t next = 0;
-        for (const std::string word : {"DEVICE", "KERNEL", "SHARED", "BARRIER_COUNT", "BARRIER"}) {
-            for (std::size_t at = text.find(word); at != std::string::npos; at = text.find(word, at))
-                text.replace(at, word.size(), meanings[next]);
-            ++next;
-        }
-        return text;
-    };
-    fmt::print(
-        "#include \"harness.cuh\"\n\nnamespace device {{\n{}}}\n\nnamespace host {{\nusing std::fabs, "
-        "std::floor;\n{}}}\n\n",
-        spelt({"__device__", "__global__", "__shared__", "__syncthreads_count", "__syncthreads"}),
-        spelt({"inline", "static", "static", "barrier_count", "barrier"}));
-    fmt::print(
-        "int main() {{\n    int failed = 0;\n{}    printf(\"%d of {} kernels fail\\n\", failed);\n    return failed != "
-        "0;\n}}\n",
-        checks, argv[2]);
-    return 0;
-} catch (const std::exception& error) {
-    std::fprintf(stderr, "%s\n", error.what());
-    return 2;
+Kernel language_kernel(unsigned seed) {
+    return {fmt::format("__global__ void k{}{}{}{}{}", seed, parameters, opening, Generator(seed).body(), closing),
+            {.grid = {2, 1, 1}, .block = {24, 1, 1}}};
 }
+
+}  // namespace random_kernels
