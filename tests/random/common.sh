@@ -7,14 +7,19 @@ here=$(dirname "$(realpath "${BASH_SOURCE[0]}")")
 prepare() {
     mkdir -p "$1"
     cp "$here"/{harness.cuh,helpers.cuh,case.hpp} "$1"
-    "${tools:?}/generate_kernels" "$2" "$3" >"$1/random.cu"
+    "${tools:?}/generate_kernels" "$2" "$3" >"$1/generated"
+    cmp -s "$1/generated" "$1/random.cu" || cp "$1/generated" "$1/random.cu"
+    rm "$1/generated"
 }
 
-# expect FOLDER: writes what the reference prints into the file `expected` there.
+# expect FOLDER: writes what the reference prints into the file `expected` there, unless that is up to date.
 expect() {
+    [[ ! $1/expected -nt $1/random.cu ]] || return 0
     "${CXX:-c++}" -std=c++17 -w -pthread -DREFERENCE -I"$here" -x c++ "$1/random.cu" -x none "$tools/librandom_reference.a" \
         -o "$1/reference"
-    "$1/reference" >"$1/expected"
+    "$1/reference" >"$1/printed"
+    mv "$1/printed" "$1/expected"
+    rm "$1/reference"
 }
 
 # run_cases FOLDER SECONDS COMMAND...: prints a line for each case. After a crash or a hang it goes on with the next.
@@ -59,23 +64,27 @@ run_port() {
 
 # report LABEL: reads the verdicts, and fails unless they are good. A device need not hold two blocks at once.
 report() {
-    awk -v label="$1" '/ agrees$/ { good++; next } / not resident$/ { skipped++; next } { print label ": " $0; bad++ }
+    awk -v label="$1" '/ agrees/ { good++; next } / not resident/ { skipped++; next } { print label ": " $0; bad++ }
         END {
             printf "%s: %d agree, %d fail, %d need more resident blocks\n", label, good, bad, skipped
             exit bad > 0 || good == 0
         }'
 }
 
-# in_batches FUNCTION FIRST_SEED COUNT SIZE [ARGUMENT...]: calls it on all processors, each time with a folder of
-# `scratch` that has a program of SIZE kernels.
-in_batches() {
-    local first end=$(($2 + $3))
-    export here tools scratch
-    # shellcheck disable=SC2046
-    export -f $(compgen -A function)
-    # shellcheck disable=SC2016
-    for ((first = $2; first < end; first += $4)); do echo "$first $((end - first < $4 ? end - first : $4))"; done |
-        xargs -P "${CU2CL_JOBS:-$(nproc)}" -I '{}' bash -euo pipefail -c \
-            'read -r first count <<<"$1"; prepare "$scratch/$first" "$first" "$count"; "$2" "$scratch/$first" "${@:3}"' \
-            - '{}' "$1" "${@:5}"
+# batches FIRST_SEED COUNT: prints the first seed and the count of each program.
+batch_size=125
+batches() {
+    local first end=$(($1 + $2))
+    for ((first = $1; first < end; first += batch_size)); do
+        echo "$first $((end - first < batch_size ? end - first : batch_size))"
+    done
+}
+
+# in_parallel FUNCTION [ARGUMENT...]: calls it on all processors, with the words of each line of input at the end.
+in_parallel() {
+    local functions
+    mapfile -t functions < <(compgen -A function)
+    export -f "${functions[@]?}"
+    export here tools batch_size
+    xargs -P "${CU2CL_JOBS:-$(nproc)}" -L 1 bash -euo pipefail -c '"$@"' - "$@"
 }
