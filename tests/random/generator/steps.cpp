@@ -94,33 +94,40 @@ Step exchange_in_warp(Dice& dice, const Group& group) {
 Step barrier(Dice& dice) {
     const std::string exchange =
         "{\ncells[t] = @v;\n__syncthreads();\nconst unsigned r = cells[@v % threads];\n$0\n@u\n}";
-    return {.forms = {dice.pick(
-                {spell(exchange, {"__syncthreads();"}), spell(exchange, {"__syncthreads();"}),
-                 spell(exchange, {"b += __syncthreads_count(r & 1);"}), "a = a * 3 + __syncthreads_count(@c);",
-                 "if (__syncthreads_or(@v % 64 == 1)) @p += @v;", "b = b * 3 + (__syncthreads_and(@v % 64) != 0);",
-                 "{\ncells[t] = @v;\n__syncthreads();\nfor (unsigned by = 4; by > 0; by /= 2) {\n"
-                 "if (t < by && t + by < threads) cells[t] += cells[t + by];\n__syncthreads();\n}\n"
-                 "a += cells[0];\n__syncthreads();\n}"})},
-            .needs = Together::block};
+    const std::string sum =
+        "{\ncells[t] = @v;\n__syncthreads();\nfor (unsigned by = 4; by > 0; by /= 2) {\n"
+        "if (t < by && t + by < threads) cells[t] += cells[t + by];\n__syncthreads();\n}\n"
+        "a += cells[0];\n__syncthreads();\n}";
+    return {
+        .forms = {dice.pick({spell(exchange, {"__syncthreads();"}), spell(exchange, {"__syncthreads();"}),
+                             spell(exchange, {"b += __syncthreads_count(r & 1);"}),
+                             "a = a * 3 + __syncthreads_count(@c);", "if (__syncthreads_or(@v % 64 == 1)) @p += @v;",
+                             "b = b * 3 + (__syncthreads_and(@v % 64) != 0);", sum})},
+        .needs = Together::block};
 }
 
 // Words 0 and 1 are a lock and its total, 2 is added to atomically, and 3 to 5 are a ticket lock and its total.
 Step lock_by_threads(Dice& dice, const std::string& memory) {
     const Words words{dice.pick({"", "if (lane == 0) ", "if (t == threads - 1) ", "if (@c) "}), memory,
                       dice.pick({memory, "((volatile unsigned *)" + memory + ")"})};
-    return {spell(Words{"$0{\nacquire($1);\n$2[1] += @v;\nrelease($1);\n}",
-                        "$0{\nwhile (atomicExch(&$1[0], 1) == 1) WAITING;\n__threadfence();\n$2[1] += @v;\n"
-                        "__threadfence();\natomicExch(&$1[0], 0);\n}",
-                        "$0for (bool done = false; !done; WAITING) {\nif (atomicCAS(&$1[0], 0, 1) == 0) {\n"
-                        "__threadfence();\n$2[1] += @v;\nrelease($1);\ndone = true;\n}\n}",
-                        "$0{\nconst unsigned ticket = atomicAdd(&$1[3], 1);\n"
-                        "while (((volatile unsigned *)$1)[4] != ticket) WAITING;\n__threadfence();\n$2[5] += @v;\n"
-                        "__threadfence();\natomicAdd(&$1[4], 1);\n}",
-                        "$0{\nunsigned seen = 0, old;\ndo {\nold = seen;\nseen = atomicCAS(&$1[2], old, old + @v);\n"
-                        "} while (seen != old);\n}",
-                        "$0{\nconst unsigned active = __activemask(), sum = __reduce_add_sync(active, @v);\n"
-                        "if (lane == __ffs(active) - 1) atomicAdd(&$1[2], sum);\n}"},
-                  words)};
+    const std::string by_helpers = "$0{\nacquire($1);\n$2[1] += @v;\nrelease($1);\n}";
+    const std::string by_exchange =
+        "$0{\nwhile (atomicExch(&$1[0], 1) == 1) WAITING;\n__threadfence();\n$2[1] += @v;\n"
+        "__threadfence();\natomicExch(&$1[0], 0);\n}";
+    const std::string held_in_the_loop =
+        "$0for (bool done = false; !done; WAITING) {\nif (atomicCAS(&$1[0], 0, 1) == 0) {\n"
+        "__threadfence();\n$2[1] += @v;\nrelease($1);\ndone = true;\n}\n}";
+    const std::string by_ticket =
+        "$0{\nconst unsigned ticket = atomicAdd(&$1[3], 1);\n"
+        "while (((volatile unsigned *)$1)[4] != ticket) WAITING;\n__threadfence();\n$2[5] += @v;\n"
+        "__threadfence();\natomicAdd(&$1[4], 1);\n}";
+    const std::string without_a_lock =
+        "$0{\nunsigned seen = 0, old;\ndo {\nold = seen;\nseen = atomicCAS(&$1[2], old, old + @v);\n"
+        "} while (seen != old);\n}";
+    const std::string by_a_leader =
+        "$0{\nconst unsigned active = __activemask(), sum = __reduce_add_sync(active, @v);\n"
+        "if (lane == __ffs(active) - 1) atomicAdd(&$1[2], sum);\n}";
+    return {spell(Words{by_helpers, by_exchange, held_in_the_loop, by_ticket, without_a_lock, by_a_leader}, words)};
 }
 
 // The lock in word 0 also guards a total for each lane, from word 8. The group meets first: a lane that still wanted
