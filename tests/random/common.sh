@@ -56,7 +56,7 @@ judge() {
 
 # run_port FOLDER FORM PROGRAM: runs and judges a port, and names each kernel that was launched in another form.
 run_port() {
-    CU2CL_LOG=launches run_cases "$1" 120 "$3" 2>"$1/log" | judge "$1" >"$1/verdicts"
+    CU2CL_LOG=launches run_cases "$1" "${RANDOM_SECONDS:-120}" "$3" 2>"$1/log" | judge "$1" >"$1/verdicts"
     grep -v '^cu2cl: launched ' "$1/log" >&2 || true
     awk -v form="$2" 'FILENAME ~ /log$/ { if ($2 == "launched" && index($0, ", " form " form")) seen[$3] = 1; next }
         { print $2 == "agrees" && !($1 in seen) ? $1 " did not run in the " form " form" : $0 }' "$1/log" "$1/verdicts"
