@@ -107,7 +107,9 @@ private:
 
     void add_guards(const Expr& condition) {
         const Expr& test = ir::as_printed(condition);
-        if (test.is(Op::And)) return add_guards(test[0]), add_guards(test[1]);
+        if (test.is(Op::And)) {
+            for (const Expr& operand : test.operands) add_guards(operand);
+        }
         const int serial = guards_.back().serial;
         if (test.is(Op::Greater)) guards_.push_back({serial, values_.of(test[1]).number, values_.of(test[0]).number, false});
         if (test.is(Op::Not)) guards_.push_back({serial, values_.of(test[0]).number, {}, true});

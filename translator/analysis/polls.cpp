@@ -145,26 +145,30 @@ private:
         known = std::max(known, found);
     }
 
-    /// Global memory is left out: without a fence, no compiler would load it again.
-    Poll* state_of(const Expr& place) {
+    Poll& state_of(const Expr& place) {
         const ir::Variable* variable = ir::root_variable(place);
-        if (variable && variable->storage == ir::Storage::Automatic) return &variables_[variable];
+        // An array is also reached through pointers.
+        const bool is_array = variable && variable->type->is_array();
+        if (variable && variable->storage == ir::Storage::Automatic && !is_array) return variables_[variable];
         const Space space = ir::space_of_place(place);
-        return space == Space::Global || space == Space::Constant ? nullptr : &spaces_[space];
+        if (space != Space::Global && space != Space::Constant) return spaces_[space];
+        // Loops read their bounds from buffers beside those that they write, so here only the same words count.
+        const auto found = std::ranges::find_if(
+            global_places_, [&](const auto& known) { return ir::same_expression(*known.first, place); });
+        return (found != global_places_.end() ? *found : global_places_.emplace_back(&place, Poll::None)).second;
     }
 
     Poll visit(const Expr& full, Poll control) {
         Poll value = fresh_reads(full, loop_, polls_);
         for_each_access(full, [&](const Expr& place, bool is_store) {
-            if (const Poll* state = is_store ? nullptr : state_of(place)) value = std::max(value, *state);
+            if (!is_store) value = std::max(value, state_of(place));
             // A fence makes the compiler load again.
             if (has_fence_ && !is_store) value = std::max(value, reach_of(ir::space_of_place(place)));
         });
         ir::for_each_expr(full, [&](const Expr& expr) {
             const bool lends_address = expr.is(Expr::Kind::AddressOf) && ir::space_of_place(expr[0]) == Space::Private;
-            if (lends_address) value = std::max(value, *state_of(expr[0]));
-            if (Poll* state = ir::is_write(expr) || lends_address ? state_of(expr[0]) : nullptr)
-                raise(*state, std::max(value, control));
+            if (lends_address) value = std::max(value, state_of(expr[0]));
+            if (ir::is_write(expr) || lends_address) raise(state_of(expr[0]), std::max(value, control));
             for (const Expr& argument : expr.operands) {
                 if (expr.callee && argument.type->is_pointer() && argument.type->space != Space::Global)
                     raise(spaces_[argument.type->space], std::max(polls_.reads_in(*expr.callee), control));
@@ -180,7 +184,9 @@ private:
             const Poll here = std::max(control, jumps);
             visit(stmt.init, here, is_nested);
             for (const auto& [variable, initializer] : stmt.declarators) {
-                if (initializer) raise(variables_[variable], visit(*initializer, here));
+                if (!initializer) continue;
+                const Poll value = visit(*initializer, here);
+                raise(variable->type->is_array() ? spaces_[Space::Private] : variables_[variable], value);
             }
             const Poll inside = std::max(here, stmt.value ? visit(*stmt.value, here) : Poll::None);
             if (stmt.step) visit(*stmt.step, inside);
@@ -199,6 +205,7 @@ private:
     bool has_fence_;
     std::map<const ir::Variable*, Poll> variables_;
     std::map<Space, Poll> spaces_;
+    std::vector<std::pair<const Expr*, Poll>> global_places_;
     Poll exits_ = Poll::None;
     bool changed_ = false;
 };

@@ -67,11 +67,15 @@ std::vector<LoweredForm> lower(ir::Module& module, std::span<const Form* const> 
     const ir::Stage stage = shared.run(shared_steps(), ir::Stage::Imported);
 
     std::vector<LoweredForm> lowered;
-    for (const Form* form : forms) {
-        LoweredForm& own = lowered.emplace_back(LoweredForm{form, ir::Copier::clone(module), {}});
-        const Context context{*form, options.fpga_choices, has_nvidia_form, own.report};
-        Runner(*own.module, form->name(), context, options).run(form->steps, stage);
-    }
+    const auto add = [&](const Form& form) {
+        LoweredForm& own = lowered.emplace_back(LoweredForm{&form, ir::Copier::clone(module), {}});
+        const Context context{form, options.fpga_choices, has_nvidia_form, own.report};
+        Runner(*own.module, form.name(), context, options).run(form.steps, stage);
+    };
+    for (const Form* form : forms) add(*form);
+    const auto is_scheduled = [](const ir::Kernel& kernel) { return kernel.form.is_scheduled; };
+    if (options.keeps_gpus_fast && !has_nvidia_form && std::ranges::any_of(lowered[0].module->kernels, is_scheduled))
+        add(*std::ranges::find_if(all_forms(), &Form::has_warps));
     return lowered;
 }
 

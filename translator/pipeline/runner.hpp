@@ -11,6 +11,8 @@ struct Options {
     /// Prints the kernels to standard error: `all` after every pass, and PASS or FORM/PASS before and after that one.
     std::string dump;
     passes::FpgaChoices fpga_choices = [](const ir::Kernel& /*kernel*/) { return passes::FpgaChoice{}; };
+    /// Adds the form for warps where the portable one has a kernel that a GPU would run one thread at a time.
+    bool keeps_gpus_fast = false;
 };
 
 struct LoweredForm {

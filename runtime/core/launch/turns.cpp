@@ -34,22 +34,30 @@ std::size_t block_count(const BuiltKernel& kernel, const Geometry& geometry) {
     return blocks;
 }
 
+/// The most that an occupancy answer can have named.
+std::size_t promised_blocks(const cu2clDeviceProp& device, std::size_t threads) {
+    const auto per_unit =
+        std::clamp<std::size_t>(device.maxThreadsPerMultiProcessor / threads, 1, device.maxBlocksPerMultiProcessor);
+    return per_unit * device.multiProcessorCount;
+}
+
 }  // namespace
 
 unsigned turn_takers(const BuiltKernel& kernel, const Geometry& geometry) {
-    const auto units = static_cast<std::size_t>(properties_of(*kernel.device).multiProcessorCount);
-    return static_cast<unsigned>(std::min(block_count(kernel, geometry), units));
+    const cu2clDeviceProp& device = properties_of(*kernel.device);
+    // A GPU's unit runs many groups at once.
+    const std::size_t at_once = kernel.device->traits.runs_items_in_step
+                                    ? promised_blocks(device, thread_count(geometry))
+                                    : static_cast<std::size_t>(device.multiProcessorCount);
+    return static_cast<unsigned>(std::min(block_count(kernel, geometry), at_once));
 }
 
 Handle<cl_mem> create_residents(const BuiltKernel& kernel, const ArgumentInfo& argument, const Geometry& geometry) {
-    const cu2clDeviceProp& device = properties_of(*kernel.device);
     const std::size_t threads = thread_count(geometry);
     const std::size_t slot_bytes =
         round_up(slot_header_bytes + argument.block_bytes + argument.thread_bytes * threads + geometry.shared_bytes,
                  sizeof(Header));
-    const auto per_unit =
-        std::clamp<std::size_t>(device.maxThreadsPerMultiProcessor / threads, 1, device.maxBlocksPerMultiProcessor);
-    const std::size_t promised = per_unit * device.multiProcessorCount;
+    const std::size_t promised = promised_blocks(properties_of(*kernel.device), threads);
     const std::size_t generous = std::min(least_resident_threads / threads, generous_bytes / slot_bytes);
     const std::size_t slots = std::min(block_count(kernel, geometry), std::max(promised, generous));
 

@@ -178,8 +178,7 @@ void choose_schedule(ir::Module& module, ir::Kernel& kernel, Scheduling wanted, 
         throw Refusal(cause.where, fmt::format("kernel {} cannot be an NDRange, because {}", kernel.name, cause.cause),
                       fmt::format("use --fpga {}=single", kernel.name));
     }
-    report.costs.push_back({cause.where, "threads take turns from here on, because " + cause.cause,
-                            wanted == Scheduling::IfNeeded ? "on NVIDIA's GPUs, use --target nvidia" : ""});
+    report.costs.push_back({cause.where, "threads take turns from here on, because " + cause.cause, ""});
     if (wanted == Scheduling::IfNeeded) {
         // It is the form that every launch can fall back on.
         kernel.form.thread_axes = kernel.form.named_axes = 3;

@@ -164,7 +164,7 @@ private:
         Block rest(std::make_move_iterator(tail), std::make_move_iterator(body.end()));
         body.erase(tail, body.end());
         Exits exits(module_, result);
-        if (!rest.empty()) append(body, exits.enclose(std::move(rest)));
+        if (!rest.empty()) append(body, flattened(exits.enclose(std::move(rest))));
         append(scope, flattened(exits.enclose(std::move(body))));
 
         if (result) out.push_back(ir::declare(result));

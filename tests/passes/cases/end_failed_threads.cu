@@ -1,0 +1,8 @@
+// form: shared
+// after: if (cu2cl_has_failed(
+#include <cassert>
+__device__ int checked(int i) {
+    assert(i < 4);
+    return i;
+}
+__global__ void mark(int* data) { data[checked(threadIdx.x)] = 1; }

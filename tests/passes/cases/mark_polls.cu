@@ -1,0 +1,7 @@
+// form: cpu
+// after: poll
+__global__ void wait(int* flag, int* seen) {
+    do {
+        seen[threadIdx.x] = atomicOr(flag, 0);
+    } while (seen[threadIdx.x] == 0);
+}
