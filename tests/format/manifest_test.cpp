@@ -31,10 +31,11 @@ constexpr const char* complete = R"({
     {"kind": "variable", "variable": "v", "access": "none", "const": true},
     {"kind": "dynamic_shared"}, {"kind": "local", "size": 64}, {"kind": "pointer_table", "access": "read"},
     {"kind": "log"}, {"kind": "block_size", "axis": 0}, {"kind": "grid_size", "axis": 1},
-    {"kind": "global_size", "axis": 2}],
+    {"kind": "global_size", "axis": 2}, {"kind": "residents", "block_bytes": 900, "thread_bytes": 20}],
   "static_shared_bytes": 64, "max_threads": 128,
-  "needs": ["fp64", "int64_atomics", "pointer_differences", "nvidia_form", "irregular_loops", "general_barriers"],
-  "uses_atomics": true, "loop_axes": 2, "max_block": [8, 4, 1], "distinct_buffers": true, "loops_over_block": true,
+  "needs": ["fp64", "int64_atomics", "pointer_differences", "nvidia_form", "irregular_loops", "general_barriers",
+            "whole_warps"],
+  "uses_atomics": true, "polls": true, "loop_axes": 2, "max_block": [8, 4, 1], "distinct_buffers": true, "loops_over_block": true,
   "number": 3}],
 "fast_math": true, "left_out": [{"name": "j", "reason": "why"}]})";
 
@@ -110,10 +111,12 @@ TEST(Manifest, TheInterfaceIsWhatAKernelFileMustFit) {
     EXPECT_TRUE(same_interface(complete, changed(R"("write")", R"("read")")));
     EXPECT_TRUE(same_interface(complete, changed("s.p", "s.q")));
     EXPECT_TRUE(same_interface(complete, changed(R"("line": 7)", R"("line": 8)")));
-    EXPECT_FALSE(same_interface(complete, changed("k_entry", "other")));
+    // A kept file keeps its manifest, which says how to call it.
+    EXPECT_TRUE(same_interface(complete, changed("k_entry", "other")));
+    EXPECT_TRUE(same_interface(complete, changed(R"({"kind": "log"}, )", "")));
     EXPECT_FALSE(same_interface(complete, changed(R"("element": "ptr")", R"("element": "f32")")));
     EXPECT_FALSE(same_interface(complete, changed(R"("count": 2)", R"("count": 1)")));
-    EXPECT_FALSE(same_interface(complete, changed(R"({"kind": "log"}, )", "")));
+    EXPECT_FALSE(same_interface(complete, changed(R"({"kind": "dynamic_shared"}, )", "")));
     EXPECT_FALSE(same_interface(complete, changed(R"("v")", R"("w")")));
     EXPECT_FALSE(same_interface(complete, ""));
 }

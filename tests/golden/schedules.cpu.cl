@@ -462,9 +462,7 @@ __kernel void swapHalves(__global int* CU2CL_RESTRICT out, __global uint* cu2cl_
                 resume_1:;
                     int exchanged = as_int((uint)cu2cl_from_across_ulong(cu2cl_met_values(&scheduler), lane, 16,
                             warpSize));
-                    {
-                        result[local_id_x] = exchanged;
-                    }
+                    result[local_id_x] = exchanged;
                 }
                 swapped[lane_2] = result[local_id_x];
             } else {
@@ -476,9 +474,7 @@ __kernel void swapHalves(__global int* CU2CL_RESTRICT out, __global uint* cu2cl_
                 resume_2:;
                     int exchanged = as_int((uint)cu2cl_from_across_ulong(cu2cl_met_values(&scheduler), lane, 16,
                             warpSize));
-                    {
-                        result_2[local_id_x] = exchanged;
-                    }
+                    result_2[local_id_x] = exchanged;
                 }
                 swapped[lane_2] = -result_2[local_id_x];
             }

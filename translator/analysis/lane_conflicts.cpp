@@ -98,7 +98,8 @@ private:
             const Polynomial gap = (guard.limit - guard.index) * Polynomial(step_);
             return !guard.is_equality && step_ != 0 && (distance_ == gap || distance_ + gap == Polynomial());
         };
-        const bool is_apart = lane_part(later_.address.number) == Polynomial() && std::ranges::any_of(earlier_.guards, keeps_apart);
+        const bool is_apart =
+            lane_part(later_.address.number) == Polynomial() && std::ranges::any_of(earlier_.guards, keeps_apart);
         return is_apart ? Evidence::None : Evidence::Remote;
     }
 
@@ -116,7 +117,8 @@ private:
     /// Whole warps or rows away, or else within the run of elements that each lane has for itself.
     bool is_far(const Product& product, std::int64_t coefficient) const {
         // Where threadIdx.y picks the row, another row is another thread's.
-        const bool shares_rows = earlier_.row_bytes == later_.row_bytes && earlier_.address.number.coefficient({LaneValues::Row}) == 0;
+        const bool shares_rows =
+            earlier_.row_bytes == later_.row_bytes && earlier_.address.number.coefficient({LaneValues::Row}) == 0;
         const std::int64_t row = shares_rows ? earlier_.row_bytes : 0;
         if (row > std::abs(step_) && coefficient % row == 0) return true;
         if (product.empty()) return false;

@@ -111,7 +111,8 @@ private:
             for (const Expr& operand : test.operands) add_guards(operand);
         }
         const int serial = guards_.back().serial;
-        if (test.is(Op::Greater)) guards_.push_back({serial, values_.of(test[1]).number, values_.of(test[0]).number, false});
+        if (test.is(Op::Greater))
+            guards_.push_back({serial, values_.of(test[1]).number, values_.of(test[0]).number, false});
         if (test.is(Op::Not)) guards_.push_back({serial, values_.of(test[0]).number, {}, true});
         if (!test.is(Op::Less) && !test.is(Op::LessEqual) && !test.is(Op::Equal)) return;
         const Polynomial limit = values_.of(test[1]).number + Polynomial(test.is(Op::LessEqual) ? 1 : 0);
@@ -182,7 +183,8 @@ private:
         const bool updates_in_place = earlier.access.address.number == later.address.number;
         // Such a meeting would be deep in a loop, which is too high a price for so little evidence.
         const auto has_repeated = [&](const Open& open) { return open.repeated > earlier.time && !is_later(open); };
-        if (found == Evidence::Remote && (outermost == open_.end() || std::ranges::any_of(open_, has_repeated))) return false;
+        if (found == Evidence::Remote && (outermost == open_.end() || std::ranges::any_of(open_, has_repeated)))
+            return false;
         Evidence* place = nullptr;
         if (outermost != open_.end()) {
             place = &places_[(met != open_.end() ? met : outermost)->stmt].before;

@@ -65,8 +65,7 @@ void check_source(const std::string& source, const Location& where, Verdict& ver
 
 void judge_form(const pipeline::LoweredForm& lowered, const Location& where, Verdict& verdict) {
     const pipeline::Form& form = *lowered.form;
-    for (const passes::LeftOut& one : lowered.report.left_out)
-        add(one.runs_as_portable ? verdict.costs : verdict.blockers, warning_for(one, form));
+    for (const passes::LeftOut& one : lowered.report.left_out) add(verdict.blockers, warning_for(one, form));
     for (const Diagnostic& warning : lowered.report.warnings) add(verdict.costs, warning);
     for (const Diagnostic& cost : lowered.report.costs) add(verdict.costs, cost);
     if (lowered.module->kernels.empty()) return;
@@ -102,8 +101,8 @@ KernelResult judge_kernel(const ir::Module& whole, const ir::Kernel& original, c
         const std::vector<pipeline::LoweredForm> forms = pipeline::lower(module, targets, {});
         Verdict common;
         const ir::Kernel& lowered = forms.front().module->kernels.at(0);
-        add_cost(lowered, first_warp_operation(lowered),
-                 "a device without warps does this with barriers and local memory", "", common.costs);
+        add_cost(lowered, first_warp_operation(lowered), "a device without warps does this through memory", "",
+                 common.costs);
         add_lookup_cost(lowered, common.costs);
         check_source(forms.front().source(), where, common);
         const Findings portable_errors = common.blockers;

@@ -14,8 +14,6 @@ struct LeftOut {
     Location where;
     /// As the end of a sentence that begins with the kernel's name.
     std::string reason;
-    /// Whether the form's devices run it all the same, in the portable form.
-    bool runs_as_portable = false;
 };
 
 struct Report {

@@ -29,9 +29,6 @@ const Step choose_for_warps{"choose_for_warps", [](Module& module, const Context
 const Step drop_inline_ptx{"drop_inline_ptx", [](Module& module, const Context& context) {
                                passes::drop_inline_ptx(module, context.has_nvidia_form);
                            }};
-const Step keep_scheduled_kernels{"keep_scheduled_kernels", [](Module& module, const Context& context) {
-                                      passes::keep_scheduled_kernels(module, context.report);
-                                  }};
 const Step design_for_fpga{"design_for_fpga", [](Module& module, const Context& context) {
                                passes::design_for_fpga(module, context.fpga_choices);
                            }};
@@ -126,10 +123,9 @@ Steps cpu_steps() {
     return joined({
         {pair_sines},
         lower_without_warps(Scheduling::Always),
-        {keep_scheduled_kernels, pass_local_memory, pass_variables_down, pass_queries_down,
+        {pass_local_memory, pass_variables_down, pass_queries_down,
          step("unroll_short_loops", passes::unroll_short_loops), loop_over_blocks,
-step("unroll_shuffles", passes::unroll_shuffles), add_entries, prepare_variants,
-         assign_names},
+         step("unroll_shuffles", passes::unroll_shuffles), add_entries, prepare_variants, assign_names},
     });
 }
 

@@ -93,8 +93,7 @@ std::vector<std::string> pass_names(std::span<const Form* const> forms) {
 
 Diagnostic warning_for(const passes::LeftOut& left_out, const Form& form) {
     return {left_out.where, fmt::format("kernel {} {}", left_out.kernel, left_out.reason),
-            fmt::format("it is left out of the {} form; {}", form.name(),
-                        left_out.runs_as_portable ? "it runs in the portable one" : "route it to another device")};
+            fmt::format("it is left out of the {} form; route it to another device", form.name())};
 }
 
 }  // namespace cu2cl::pipeline

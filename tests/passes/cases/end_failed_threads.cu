@@ -1,5 +1,5 @@
 // form: shared
-// after: if (cu2cl_has_failed(
+// after: if (failed) return;
 #include <cassert>
 __device__ int checked(int i) {
     assert(i < 4);

@@ -1,5 +1,5 @@
 // form: cpu
-// after: poll
+// after: cu2cl_poll_grid();
 __global__ void wait(int* flag, int* seen) {
     do {
         seen[threadIdx.x] = atomicOr(flag, 0);

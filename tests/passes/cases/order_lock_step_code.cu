@@ -1,5 +1,5 @@
 // form: portable
-// after: barrier(CLK_LOCAL_MEM_FENCE);
+// after: barrier(CLK_LOCAL_MEM_FENCE
 __global__ void fold(int* out) {
     __shared__ volatile int sums[64];
     const int t = threadIdx.x;

@@ -34,13 +34,4 @@ void loop_over_blocks(ir::Module& module) {
     }
 }
 
-void keep_scheduled_kernels(ir::Module& module, Report& report) {
-    std::erase_if(module.kernels, [&](const ir::Kernel& kernel) {
-        if (kernel.form.is_scheduled) return false;
-        const char* reason = kernel.needs_nvidia ? "has inline PTX" : "has barriers in too many calls to be loops";
-        report.left_out.push_back({kernel.name, kernel.body->where, reason, true});
-        return true;
-    });
-}
-
 }  // namespace cu2cl::passes

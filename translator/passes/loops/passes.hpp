@@ -26,9 +26,6 @@ void pass_queries_down(ir::Module& module);
 /// the one over threads.
 void unroll_short_loops(ir::Module& module);
 
-/// Leaves out the other kernels.
-void keep_scheduled_kernels(ir::Module& module, Report& report);
-
 /// Makes one work-item run each block of the scheduled kernels.
 void loop_over_blocks(ir::Module& module);
 

@@ -1,5 +1,5 @@
-// A shuffle through an array loads across two recent stores, which stalls a processor. Once the loops over lanes and over
-// distances are unrolled, the compiler keeps the lanes in registers, and drops those that a reduction never uses.
+// A shuffle through an array loads across two recent stores, which stalls a processor. Once the loops over lanes and
+// over distances are unrolled, the compiler keeps the lanes in registers, and drops those that a reduction never uses.
 #include <algorithm>
 
 #include "analysis/variables.hpp"
@@ -25,7 +25,8 @@ bool is_shuffle(const Expr& expr) {
 }
 
 bool is_over_lanes(const Stmt& stmt) {
-    return stmt.is_loop() && stmt.value && ir::any_expr(*stmt.value, [](const Expr& expr) { return is(expr, Id::WarpSize); });
+    return stmt.is_loop() && stmt.value &&
+           ir::any_expr(*stmt.value, [](const Expr& expr) { return is(expr, Id::WarpSize); });
 }
 
 class Unroller {

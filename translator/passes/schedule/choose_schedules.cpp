@@ -82,7 +82,8 @@ private:
         for (std::size_t first = 0; first < block.size(); ++first) {
             if (!holds(block[first], Unproved::Until::NextBarrier) || find_inside(block[first], depth)) continue;
             std::size_t last = first;
-            for (bool is_open = is_barrier(block[first]); last < block.size() && (is_open || !is_barrier(block[last])); ++last) {
+            for (bool is_open = is_barrier(block[first]); last < block.size() && (is_open || !is_barrier(block[last]));
+                 ++last) {
                 const analysis::Jumps jumps = analysis::jumps_out_of(block[last]);
                 is_open |= jumps.breaks || jumps.continues || holds(block[last], Unproved::Until::KernelEnd);
             }
