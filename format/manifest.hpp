@@ -87,6 +87,8 @@ struct ArgumentInfo {
     ArgumentKind kind = ArgumentKind::value;
     std::size_t parameter = 0;
     std::size_t offset = 0;
+    /// Of the pointer there: Manifest::pointer_bytes.
+    std::size_t pointer_bytes = 8;
     /// An index into Manifest::variables.
     std::size_t variable = 0;
     /// Of a block, grid or global size.
@@ -166,6 +168,8 @@ struct Manifest {
     bool fast_math = false;
     /// `__CUDA_ARCH__` / 10 in its kernels.
     int architecture = lowest_architecture;
+    /// On the host that it was translated for.
+    std::size_t pointer_bytes = 8;
     std::vector<TypeInfo> types;
     std::vector<VariableInfo> variables;
     std::vector<KernelInfo> kernels;

@@ -12,7 +12,6 @@ namespace {
 using Json = nlohmann::json;
 
 constexpr std::size_t newest_format = 2;
-constexpr std::size_t pointer_size = sizeof(std::uint64_t);
 
 [[noreturn]] void reject(const std::string& cause) { throw UsageError("a module's manifest is damaged: " + cause); }
 
@@ -47,8 +46,8 @@ Enum enumerator(const std::string& name) {
     return *found;
 }
 
-bool holds_pointer(std::size_t size, std::size_t offset) {
-    return size >= pointer_size && offset <= size - pointer_size;
+bool holds_pointer(std::size_t size, std::size_t offset, const Manifest& manifest) {
+    return size >= manifest.pointer_bytes && offset <= size - manifest.pointer_bytes;
 }
 
 TypeInfo parse_type(const std::string& name, const Json& json) {
@@ -61,14 +60,14 @@ TypeInfo parse_type(const std::string& name, const Json& json) {
     return type;
 }
 
-InitialValue parse_initial(const Json& json, const VariableInfo& variable) {
+InitialValue parse_initial(const Json& json, const VariableInfo& variable, const Manifest& manifest) {
     std::optional<std::vector<std::byte>> bytes = from_hex(json.at("bytes").get<std::string>());
     if (!bytes) reject("the bytes of variable " + variable.name + " are not hexadecimal");
     InitialValue initial{std::move(*bytes), {}};
     if (initial.bytes.size() > variable.size) reject("variable " + variable.name + " has too many bytes");
     for (const Json& pointer : members(json, "pointers")) {
         const std::size_t offset = natural(pointer.at("offset"));
-        if (!holds_pointer(variable.size, offset)) reject("a pointer is outside variable " + variable.name);
+        if (!holds_pointer(variable.size, offset, manifest)) reject("a pointer is outside variable " + variable.name);
         initial.pointers.push_back({offset, pointer.at("variable"), pointer.at("addend")});
     }
     return initial;
@@ -84,14 +83,15 @@ void check_initial_pointers(const Manifest& manifest) {
     }
 }
 
-VariableInfo parse_variable(const Json& json) {
+VariableInfo parse_variable(const Json& json, const Manifest& manifest) {
     VariableInfo variable{
         json.at("name"), natural(json.at("size")), json.value("type", "u8"), {}, json.value("points_to", "")};
     variable.managed = json.value("managed", false);
-    if (json.contains("initial")) variable.initial = parse_initial(json.at("initial"), variable);
+    if (json.contains("initial")) variable.initial = parse_initial(json.at("initial"), variable, manifest);
     for (const Json& offset : members(json, "pointer_offsets")) {
         variable.pointer_offsets.push_back(natural(offset));
-        if (!holds_pointer(variable.size, natural(offset))) reject("a pointer is outside variable " + variable.name);
+        if (!holds_pointer(variable.size, natural(offset), manifest))
+            reject("a pointer is outside variable " + variable.name);
     }
     return variable;
 }
@@ -111,8 +111,9 @@ ArgumentInfo parse_argument(const Json& json, const KernelInfo& kernel, const Ma
     if (is_whole || argument.kind == buffer || argument.kind == buffer_offset) {
         argument.parameter = natural(json.at("parameter"));
         argument.offset = natural_or(json, "offset", 0);
+        argument.pointer_bytes = manifest.pointer_bytes;
         if (argument.parameter >= kernel.parameters.size() ||
-            (!is_whole && !holds_pointer(kernel.parameters[argument.parameter].size, argument.offset))) {
+            (!is_whole && !holds_pointer(kernel.parameters[argument.parameter].size, argument.offset, manifest))) {
             reject("an argument of " + kernel.name + " is outside its parameters");
         }
         if (argument.name.empty()) argument.name = kernel.parameters[argument.parameter].name;
@@ -195,9 +196,12 @@ Manifest parse(const Json& json) {
     manifest.checksum = json.value("checksum", "");
     manifest.fast_math = json.value("fast_math", false);
     manifest.architecture = json.value("architecture", lowest_architecture);
+    manifest.pointer_bytes = natural_or(json, "pointer_bytes", manifest.pointer_bytes);
+    if (manifest.pointer_bytes != 4 && manifest.pointer_bytes != 8) reject("a pointer has neither 4 nor 8 bytes");
     for (const auto& type : members(json, "types").items())
         manifest.types.push_back(parse_type(type.key(), type.value()));
-    for (const Json& variable : members(json, "variables")) manifest.variables.push_back(parse_variable(variable));
+    for (const Json& variable : members(json, "variables"))
+        manifest.variables.push_back(parse_variable(variable, manifest));
     check_initial_pointers(manifest);
     for (const Json& kernel : json.at("kernels")) manifest.kernels.push_back(parse_kernel(kernel, manifest));
     for (const Json& kernel : members(json, "left_out"))

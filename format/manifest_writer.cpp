@@ -107,10 +107,11 @@ std::string manifest_text(const Manifest& manifest) {
         std::ranges::any_of(manifest.variables, [](const VariableInfo& one) { return one.initial.has_value(); });
     const bool has_residents = std::ranges::any_of(
         manifest.kernels, [](const KernelInfo& one) { return one.find(ArgumentKind::residents) != nullptr; });
+    const bool has_narrow_pointers = manifest.pointer_bytes != Manifest().pointer_bytes;
     Json types = Json::object();
     for (const TypeInfo& type : manifest.types)
         types[type.name] = {{"size", type.size}, {"fields", list_of(type.fields)}};
-    Json out{{"format", has_initial_values || has_residents ? 2 : 1},
+    Json out{{"format", has_initial_values || has_residents || has_narrow_pointers ? 2 : 1},
              {"target", manifest.target},
              {"runs_on", manifest.runs_on},
              {"opencl_c", manifest.opencl_c},
@@ -121,6 +122,7 @@ std::string manifest_text(const Manifest& manifest) {
              {"variables", list_of(manifest.variables)},
              {"kernels", list_of(manifest.kernels)}};
     add_if_set(out, "fast_math", manifest.fast_math);
+    if (has_narrow_pointers) out["pointer_bytes"] = manifest.pointer_bytes;
     if (!manifest.left_out.empty()) out["left_out"] = list_of(manifest.left_out);
     return out.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }

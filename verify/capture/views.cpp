@@ -22,6 +22,7 @@ public:
     std::optional<Layout> flatten(const std::string& type, const std::string& points_to, int depth = 0) {
         if (depth > deepest_nesting || ++steps_ > most_fields) return std::nullopt;
         if (type.ends_with('*')) return flatten("ptr", type.substr(0, type.size() - 1), depth + 1);
+        if (type == "ptr" && manifest_.pointer_bytes == 4) return flatten("u32", "", depth + 1);
         if (const std::optional<Scalar> scalar = scalar_named(type)) {
             Layout layout = Layout::of(*scalar);
             layout.fields.front().points_to = points_to;

@@ -124,11 +124,4 @@ std::string binary_of(cl_kernel kernel) {
     return binary_of(program);
 }
 
-Handle<cl_kernel> create_kernel(cl_program program, const std::string& name) {
-    cl_int status = CL_SUCCESS;
-    Handle kernel(clCreateKernel(program, name.c_str(), &status));
-    check(status, ("creating the kernel " + name).c_str());
-    return kernel;
-}
-
 }  // namespace cu2cl::runtime

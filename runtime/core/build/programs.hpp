@@ -21,6 +21,4 @@ Handle<cl_program> build_program(Device& device, const std::string& source, cons
                                  const ProgramName& name, const std::function<bool(cl_program)>& accept = nullptr,
                                  const std::string& conditions = "");
 
-Handle<cl_kernel> create_kernel(cl_program program, const std::string& name);
-
 }  // namespace cu2cl::runtime

@@ -5,6 +5,7 @@
 #include <CL/cl_ext.h>
 
 #include <algorithm>
+#include <limits>
 
 #include "core/drivers/dispatch.hpp"
 #include "core/faults/division_traps.hpp"
@@ -28,6 +29,11 @@ std::size_t opt_in_local_bytes(cl_device_id device) {
     return (kib << 10U) - kept_by_driver;
 }
 
+/// A device may have more memory than a 32-bit host can count.
+std::size_t memory_size(cl_device_id device, cl_device_info key) {
+    return std::min<cl_ulong>(device_info<cl_ulong>(device, key), std::numeric_limits<std::size_t>::max() / 2);
+}
+
 DeviceLimits query_limits(const FoundDevice& device, const DriverTraits& traits) {
     DeviceLimits limits;
     limits.group_size = device_info<std::size_t>(device.id, CL_DEVICE_MAX_WORK_GROUP_SIZE);
@@ -35,10 +41,9 @@ DeviceLimits query_limits(const FoundDevice& device, const DriverTraits& traits)
     std::copy_n(extents.begin(), limits.group_extent.size(), limits.group_extent.begin());
     limits.local_bytes = traits.has_large_local_arrays ? opt_in_local_bytes(device.id)
                                                        : device_info<cl_ulong>(device.id, CL_DEVICE_LOCAL_MEM_SIZE);
-    limits.global_bytes = device_info<cl_ulong>(device.id, CL_DEVICE_GLOBAL_MEM_SIZE);
-    limits.buffer_bytes = traits.understates_buffer_size
-                              ? limits.global_bytes
-                              : device_info<cl_ulong>(device.id, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    limits.global_bytes = memory_size(device.id, CL_DEVICE_GLOBAL_MEM_SIZE);
+    limits.buffer_bytes =
+        traits.understates_buffer_size ? limits.global_bytes : memory_size(device.id, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
     limits.argument_bytes = device_info<std::size_t>(device.id, CL_DEVICE_MAX_PARAMETER_SIZE);
     limits.address_bits = device_info<cl_uint>(device.id, CL_DEVICE_ADDRESS_BITS);
     limits.fp64 = has_doubles(device.id);
@@ -74,7 +79,7 @@ Device::Device(FoundDevice found_device, std::atomic<cu2clError_t>& shared_error
 bool Device::shares_host_memory() {
     if (!shares_host_memory_) {
         side_queue().end().wait_locked();
-        shares_host_memory_ = works_in_host_memory(context(), side_queue().native());
+        shares_host_memory_ = !traits.stages_host_buffers && works_in_host_memory(context(), side_queue().native());
     }
     return *shares_host_memory_;
 }

@@ -1,8 +1,10 @@
+#define CL_USE_DEPRECATED_OPENCL_1_1_APIS
 #include "core/device/queue.hpp"
 
 #include <cu2cl/internal/messages.hpp>
 
 #include <algorithm>
+#include <array>
 
 #include "core/device/device.hpp"
 #include "core/support/threads.hpp"
@@ -11,6 +13,7 @@ namespace cu2cl::runtime {
 namespace {
 
 constexpr Ticket marker_interval = most_pending_operations / 4;
+constexpr std::size_t largest_fill_by_write = std::size_t{1} << 20U;
 
 }  // namespace
 
@@ -58,10 +61,24 @@ void Queue::write(cl_mem buffer, std::size_t offset, std::size_t size, const voi
           "clEnqueueWriteBuffer");
 }
 
+void Queue::fill(cl_mem buffer, std::size_t offset, std::size_t size, std::span<const std::byte> pattern) {
+    if (!device_.traits.lacks_calls_of_1_2) {
+        return check(
+            clEnqueueFillBuffer(native(), buffer, pattern.data(), pattern.size(), offset, size, 0, nullptr, nullptr),
+            "clEnqueueFillBuffer");
+    }
+    const auto bytes = std::make_shared<std::vector<std::byte>>(std::min(size, largest_fill_by_write));
+    for (auto at = bytes->begin(); at != bytes->end();) at = std::ranges::copy(pattern, at).out;
+    kept_.emplace_back(submitted_ + 1, bytes);
+    for (std::size_t done = 0; done < size; done += bytes->size()) {
+        check(clEnqueueWriteBuffer(native(), buffer, CL_FALSE, offset + done, std::min(bytes->size(), size - done),
+                                   bytes->data(), 0, nullptr, nullptr),
+              "clEnqueueWriteBuffer");
+    }
+}
+
 Point Queue::clear(cl_mem buffer, std::size_t size) {
-    const cl_uint zero = 0;
-    check(clEnqueueFillBuffer(native(), buffer, &zero, sizeof zero, 0, size, 0, nullptr, nullptr),
-          "clEnqueueFillBuffer");
+    fill(buffer, 0, size, std::array<std::byte, 4>{});
     return submit();
 }
 
@@ -77,7 +94,9 @@ Point Queue::end() {
 
 Queue::Marker Queue::add_marker() {
     cl_event event = nullptr;
-    check(clEnqueueMarkerWithWaitList(native(), 0, nullptr, &event), "clEnqueueMarkerWithWaitList");
+    check(device_.traits.lacks_calls_of_1_2 ? clEnqueueMarker(native(), &event)
+                                            : clEnqueueMarkerWithWaitList(native(), 0, nullptr, &event),
+          "enqueueing a marker");
     Marker marker{submitted_, std::make_shared<Handle<cl_event>>(event)};
     // OpenCL lets another queue wait only for an event that has been flushed.
     check(flush(), "clFlush");
@@ -105,7 +124,9 @@ void Queue::follow(Point point) {
     seal_prompt_work();
     const Marker marker = point.queue->marker_for(point.ticket);
     cl_event event = marker.event->get();
-    check(clEnqueueBarrierWithWaitList(native(), 1, &event, nullptr), "clEnqueueBarrierWithWaitList");
+    check(device_.traits.lacks_calls_of_1_2 ? clEnqueueWaitForEvents(native(), 1, &event)
+                                            : clEnqueueBarrierWithWaitList(native(), 1, &event, nullptr),
+          "enqueueing a wait");
     std::erase_if(followed_, same_queue);
     followed_.push_back({point.queue, marker.ticket});
     ++joins_;

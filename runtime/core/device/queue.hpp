@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <deque>
 #include <memory>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -54,6 +55,8 @@ public:
     /// Blocking commands. After a read the bytes are there; after a write the host's may be changed.
     void read(cl_mem buffer, std::size_t offset, std::size_t size, void* to) const;
     void write(cl_mem buffer, std::size_t offset, std::size_t size, const void* from) const;
+    /// Enqueues a fill with a pattern of 1, 2 or 4 bytes, whose size divides `offset` and `size`.
+    void fill(cl_mem buffer, std::size_t offset, std::size_t size, std::span<const std::byte> pattern);
     /// Submits a fill of the buffer's first `size` bytes with zeros.
     Point clear(cl_mem buffer, std::size_t size);
     /// Submits a marker of its own, whose time can be read.

@@ -18,7 +18,13 @@ struct Identity : FoundDevice {
 
     bool is_pocl() const { return platform_name == pocl_platform; }
     bool is_pocl_cpu() const { return is_pocl() && kind == "cpu"; }
+    bool is_c66x() const { return name.find("C66") != std::string::npos; }
+    /// TI's device is of that kind too.
+    bool is_own_dsp() const { return kind == "dsp" && !is_c66x(); }
 };
+
+/// CL_DEVICE_GLOBAL_EXT1_MEM_SIZE_TI: the memory beyond what a C66x can address.
+constexpr cl_device_info extended_memory_size = 0x4061;
 
 struct Row {
     bool (*applies)(const Identity&);
@@ -34,7 +40,7 @@ constexpr Row table[] = {
          t.runs_host_code = t.has_unlimited_arguments = true;
      }},
     {[](const Identity& d) {
-         return !d.remote && (d.is_nvidia || d.kind == "cpu" || d.kind == "fpga-emu" || d.kind == "dsp");
+         return !d.remote && (d.is_nvidia || d.kind == "cpu" || d.kind == "fpga-emu" || d.is_own_dsp());
      },
      [](DriverTraits& t) { t.shares_buffers_between_queues = true; }},
     {[](const Identity& d) { return d.vendor.starts_with("Intel"); },
@@ -81,14 +87,22 @@ constexpr Row table[] = {
          // It misreads the narrow switches and vector comparisons that its optimiser makes.
          t.optimiser_is_unsound = true;
      }},
-    {[](const Identity& d) { return d.kind == "dsp"; },
+    {[](const Identity& d) { return d.is_own_dsp(); },
      [](DriverTraits& t) {
          t.device_class = "dsp";
-         t.starts_at_once = t.reports_through_callback = t.runs_one_kernel = true;
+         t.starts_at_once = t.reports_through_callback = t.runs_one_kernel = t.wants_serial_fft = true;
          t.host_buffers = DriverTraits::HostBuffers::by_allocation_flag;
      }},
-    {[](const Identity& d) { return d.name.find("C66") != std::string::npos; },
-     [](DriverTraits& t) { t.device_class = "c66x"; }},
+    {[](const Identity& d) { return d.is_c66x(); },
+     [](DriverTraits& t) {
+         t.device_class = "c66x";
+         t.needs_own_form = t.wants_serial_fft = t.runs_one_kernel = true;
+         t.lacks_calls_of_1_2 = t.lacks_struct_arguments = t.stages_host_buffers = true;
+         // Otherwise its compiler assumes that no two arguments point into the same buffer.
+         t.compiler_options = " -a";
+     }},
+    {[](const Identity& d) { return d.is_c66x() && device_info<cl_ulong>(d.id, extended_memory_size) != 0; },
+     [](DriverTraits& t) { t.maps_buffers_for_each_launch = true; }},
     {[](const Identity& d) { return d.kind == "fpga-emu" || d.platform_name.find("FPGA") != std::string::npos; },
      [](DriverTraits& t) {
          t.device_class = "fpga";

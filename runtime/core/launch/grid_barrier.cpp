@@ -13,11 +13,9 @@ constexpr std::string_view barrier_name = "cu2cl_grid_arrivals";
 void reset_grid_barrier(const RegisteredKernel& kernel, Stream& stream) {
     for (Allocation* variable : kernel.variables) {
         if (variable == nullptr || variable->variable.find(barrier_name) == std::string::npos) continue;
-        const cl_uint zero = 0;
+        const std::array<std::byte, sizeof(cl_uint)> zero{};
         Operation operation(stream.enter(*kernel.built->device), Operation::Kind::exclusive);
-        check(clEnqueueFillBuffer(operation.queue().native(), operation.use(*variable, Access::write, true).buffer,
-                                  &zero, sizeof zero, variable->lead, sizeof zero, 0, nullptr, nullptr),
-              "clEnqueueFillBuffer");
+        operation.queue().fill(operation.use(*variable, Access::write, true).buffer, variable->lead, zero.size(), zero);
         operation.commit();
     }
 }

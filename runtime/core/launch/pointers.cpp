@@ -9,7 +9,7 @@ namespace cu2cl::runtime {
 std::uint64_t pointer_of(const ArgumentInfo& argument, void* const* parameters) {
     std::uint64_t pointer = 0;
     std::memcpy(&pointer, static_cast<const std::byte*>(parameters[argument.parameter]) + argument.offset,
-                sizeof pointer);
+                argument.pointer_bytes);
     return pointer;
 }
 

@@ -122,6 +122,8 @@ private:
             append_formatted(out, specification + 's', item->text ? item->text->c_str() : "(null)");
         } else if (conversion == 'p') {
             append_formatted(out, specification + 'p', reinterpret_cast<void*>(item->bits));
+        } else if (sizeof(long) == sizeof(int) && (length == "l" || length == "z" || length == "t")) {
+            append_formatted(out, specification + conversion, static_cast<int>(item->bits));
         } else if (conversion == 'c' || length.empty() || length == "h" || length == "hh") {
             if (conversion != 'c') specification += length;
             append_formatted(out, specification + conversion, static_cast<int>(item->bits));

@@ -1,5 +1,6 @@
 #include "core/memory/heap.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 #include <new>
 
@@ -11,6 +12,7 @@ namespace {
 
 constexpr std::size_t page_size = 4096;
 constexpr std::size_t most_lingering_bytes = std::size_t{256} << 20U;
+constexpr std::size_t more_than_any_memory = has_zones ? first_device_address : Address{1} << 31U;
 
 /// See DriverTraits::pins_by_mapping.
 class DriverPinnedMemory {
@@ -44,6 +46,17 @@ std::shared_ptr<Allocation> spaced_allocation(Zone::Place place, std::size_t siz
     auto allocation = std::make_shared<Allocation>(place.address, size, kind);
     allocation->reach = place.reach;
     allocation->storage = system::pages_at(place.address, size);
+    return allocation;
+}
+
+/// For device memory without zones: addresses of the host's own, on which it faults.
+std::shared_ptr<Allocation> reserved_allocation(std::size_t size) {
+    const std::size_t reach = std::clamp(round_up(size, page_size), 4 * page_size, farthest_reach);
+    const std::shared_ptr<std::byte> pages = system::reserve_pages(reach + size + reach + 1);
+    if (!pages) throw AllocationError("this process has no addresses left for " + std::to_string(size) + " more bytes");
+    auto allocation = std::make_shared<Allocation>(address_of(pages.get()) + reach, size, MemoryKind::device);
+    allocation->reach = reach;
+    allocation->storage = pages;
     return allocation;
 }
 
@@ -82,6 +95,7 @@ Allocation& Heap::allocate_device(const Device& device, std::size_t size) {
                               std::to_string(device_bytes_) + " of its " + std::to_string(limits.global_bytes) +
                               " are in use, and one allocation may have " + std::to_string(limits.buffer_bytes));
     }
+    if (!has_zones) return add(reserved_allocation(size));
     const Zone::Place place = device_zone_.find_place(space, size);
     auto allocation = std::make_shared<Allocation>(place.address, size, MemoryKind::device);
     allocation->reach = place.reach;
@@ -89,11 +103,14 @@ Allocation& Heap::allocate_device(const Device& device, std::size_t size) {
 }
 
 Allocation& Heap::allocate_host(Device& device, std::size_t size, MemoryKind kind, Device* poller) {
-    if (size >= first_device_address) throw std::bad_alloc();
-    const Zone::Place place = host_zone_.find_place(space, size);
-    std::shared_ptr<Allocation> allocation = poller != nullptr ? live_allocation(*poller, place, size, kind) : nullptr;
-    if (!allocation) allocation = spaced_allocation(place, size, kind);
-    if (!allocation->storage) allocation = unspaced_allocation(size, kind);
+    if (size >= more_than_any_memory) throw std::bad_alloc();
+    std::shared_ptr<Allocation> allocation;
+    if (has_zones) {
+        const Zone::Place place = host_zone_.find_place(space, size);
+        if (poller != nullptr) allocation = live_allocation(*poller, place, size, kind);
+        if (!allocation) allocation = spaced_allocation(place, size, kind);
+    }
+    if (!allocation || !allocation->storage) allocation = unspaced_allocation(size, kind);
     if (kind == MemoryKind::pinned && device.traits.pins_by_mapping) {
         try {
             allocation->storage = std::make_shared<DriverPinnedMemory>(device, allocation->storage,
@@ -106,7 +123,7 @@ Allocation& Heap::allocate_host(Device& device, std::size_t size, MemoryKind kin
 }
 
 Allocation& Heap::register_host(void* pointer, std::size_t size) {
-    if (size > first_device_address) throw Error(cu2clErrorInvalidValue, "the range is larger than any memory");
+    if (size > more_than_any_memory) throw Error(cu2clErrorInvalidValue, "the range is larger than any memory");
     const Allocation* next = space.next_from(address_of(pointer));
     if (next != nullptr && next->address < address_of(pointer) + size) {
         const bool registered = next->kind == MemoryKind::registered;

@@ -37,6 +37,9 @@ private:
     std::size_t reached_ = 0;
 };
 
+/// A 32-bit host has no room for the two zones below, and leaves them empty.
+inline constexpr bool has_zones = sizeof(void*) == 8;
+
 #if defined(__x86_64__)
 // Within 48 bits, for programs that keep a tag in the rest.
 inline constexpr Address first_device_address = Address{1} << 47U;
@@ -51,7 +54,7 @@ inline constexpr Zone host_zone{0x3200'0000'0000, 0x5000'0000'0000};
 
 inline bool is_device_address(Address address) { return device_zone.contains(address); }
 
-inline constexpr std::size_t farthest_reach = std::size_t{64} << 30U;
+inline constexpr std::size_t farthest_reach = has_zones ? Address{64} << 30U : Address{4} << 20U;
 /// What device memory of this size has even when its zone is crowded.
 std::size_t least_reach(std::size_t size);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/text.hpp"
 #include "core/build/offline.hpp"
 #include "core/build/programs.hpp"
 #include "core/memory/pointer_table.hpp"
@@ -36,8 +37,34 @@ std::string form_label(const Form& form) {
            form.manifest.source;
 }
 
-void check_needs(const KernelInfo& kernel, const Device& device) {
+/// The manifest lists OpenCL's vectors among its types too.
+bool is_struct(const Manifest& manifest, const std::string& type) {
+    static const std::vector<std::string> scalars = split("char uchar short ushort int uint long ulong float double");
+    const bool is_vector = (type.ends_with('2') || type.ends_with('4')) &&
+                           std::ranges::count(scalars, type.substr(0, type.size() - 1)) > 0;
+    return !is_vector && manifest.find_type(type) != nullptr;
+}
+
+void check_passing(const Manifest& manifest, const KernelInfo& kernel, const Device& device) {
+    const auto lacks = [&](const std::string& needs, const std::string& has) {
+        refuse(kernel, device, cu2clErrorNoKernelImageForDevice, needs, has);
+    };
+    if (manifest.pointer_bytes * 8 < device.limits.address_bits) lacks("the 32-bit pointers of its host", "wider ones");
+    if (device.traits.maps_buffers_for_each_launch && kernel.find(ArgumentKind::pointer_table) != nullptr) {
+        lacks("fixed addresses for the pointers that it loads or stores",
+              "extended memory, in which buffers have none");
+    }
+    for (const ArgumentInfo& argument : kernel.arguments) {
+        if (!device.traits.lacks_struct_arguments || argument.kind != ArgumentKind::value) continue;
+        if (!is_struct(manifest, kernel.parameters[argument.parameter].type)) continue;
+        lacks("the struct " + argument.name + " by value in its " + manifest.target + " form",
+              "no such arguments; translate it again with --target ti-c66x");
+    }
+}
+
+void check_needs(const Form& form, const KernelInfo& kernel, const Device& device) {
     const DeviceLimits& limits = device.limits;
+    check_passing(form.manifest, kernel, device);
     for (const Need need : kernel.needs) {
         if (need == Need::fp64 && !limits.fp64) {
             refuse(kernel, device, cu2clErrorNoKernelImageForDevice, "double precision", "none");
@@ -74,7 +101,7 @@ void build_form(Program::Builds::Build& build, const Form& form, Device& device,
     const auto signatures_match = [&](cl_program program) {
         if (!form.edited) return true;
         for (const KernelInfo& kernel : form.manifest.kernels) {
-            std::string mismatch = signature_mismatch(program, kernel);
+            std::string mismatch = signature_mismatch(program, kernel, device.traits);
             if (!mismatch.empty()) build.mismatches[kernel.name] = std::move(mismatch);
         }
         return build.mismatches.empty();
@@ -124,7 +151,7 @@ BuiltKernel& build_with(Program& program, const Form& form, Device& device, cons
     Program::Builds::Build& build = program.builds().all[{&form, &device, special.preamble + special.options}];
     if (const auto known = build.kernels.find(info.name); known != build.kernels.end()) return known->second;
 
-    check_needs(info, device);
+    check_needs(form, info, device);
     try {
         build_form(build, form, device, special);
     } catch (const PortError& error) {
@@ -175,7 +202,7 @@ BuiltKernel& build_kernel(Program& program, const Form& form, Device& device, st
 
     BuiltKernel& kernel = program.builds().unbuilt[{&info, &device}];
     if (kernel.info != nullptr) return kernel;
-    check_needs(info, device);
+    check_needs(form, info, device);
     kernel.program = &program;
     kernel.device = &device;
     kernel.form = &form;

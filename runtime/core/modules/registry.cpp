@@ -15,6 +15,14 @@ const void* bound_address(const ModuleRecord& module, std::string_view name) {
     return found != module.bindings.end() ? found->second : nullptr;
 }
 
+/// With other pointers, its parameters, structs and `size_t` would all be misread.
+void require_own_pointers(const Manifest& manifest) {
+    if (manifest.pointer_bytes == sizeof(void*)) return;
+    throw PortError(cu2clErrorInvalidKernelImage,
+                    manifest.source + " was translated for a host with " + std::to_string(8 * manifest.pointer_bytes) +
+                        "-bit pointers; translate it for this program's compiler, with --nvcc='-ccbin COMPILER'");
+}
+
 Bytes initial_bytes(const void* host, std::size_t size) {
     const auto* bytes = static_cast<const std::byte*>(host);
     // Most large variables are all zero, and need no copy.
@@ -59,7 +67,7 @@ void Registry::add(const Module* owner, const EmbeddedModule& embedded, std::ini
     try {
         std::vector<Form> forms;
         for (const EmbeddedForm& form : std::span(embedded.forms, embedded.form_count)) {
-            forms.emplace_back(form.source, form.manifest);
+            require_own_pointers(forms.emplace_back(form.source, form.manifest).manifest);
         }
         module.program = std::make_shared<Program>(std::move(forms));
     } catch (const Error& error) {
@@ -208,7 +216,7 @@ Address Registry::to_device_address(Address pointer) {
 
 void Registry::link(const Variable& variable, std::byte* bytes) {
     for (const std::size_t offset : variable.info.pointer_offsets) {
-        Address pointer = 0;
+        std::uintptr_t pointer = 0;
         std::memcpy(&pointer, bytes + offset, sizeof pointer);
         pointer = to_device_address(pointer);
         std::memcpy(bytes + offset, &pointer, sizeof pointer);
@@ -217,7 +225,7 @@ void Registry::link(const Variable& variable, std::byte* bytes) {
         const InitialValue::Pointer& pointer = variable.info.initial->pointers[i];
         const std::shared_ptr<Variable> target = variable.targets[i].lock();
         if (!target) continue;
-        const Address address = allocate(*target).address + static_cast<Address>(pointer.addend);
+        const std::uintptr_t address = allocate(*target).address + static_cast<Address>(pointer.addend);
         std::memcpy(bytes + pointer.offset, &address, sizeof address);
     }
 }

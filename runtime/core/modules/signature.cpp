@@ -61,7 +61,9 @@ std::string argument_mismatch(cl_kernel kernel, cl_uint index, const KernelInfo&
     if (argument.kind == value || argument.kind == buffer_offset || argument.is_launch_size()) {
         if (space != CL_KERNEL_ARG_ADDRESS_PRIVATE) return "is a pointer, and the host passes a value";
         if (argument.is_launch_size()) return type_mismatch(type, "u32");
-        return type_mismatch(type, argument.kind == value ? info.parameters[argument.parameter].type : "i64");
+        if (argument.kind == buffer_offset) return type_mismatch(type, "i64");
+        const ParameterInfo& passed = info.parameters[argument.parameter];
+        return type_mismatch(type, passed.type == "ptr" && passed.size == 4 ? "u32" : passed.type);
     }
     if (argument.kind == dynamic_shared || argument.kind == local) {
         return space == CL_KERNEL_ARG_ADDRESS_LOCAL ? "" : "must be a __local pointer";
@@ -80,7 +82,7 @@ std::string argument_mismatch(cl_kernel kernel, cl_uint index, const KernelInfo&
 
 }  // namespace
 
-std::string signature_mismatch(cl_program program, const KernelInfo& info) {
+std::string signature_mismatch(cl_program program, const KernelInfo& info, const DriverTraits& driver) {
     cl_int status = CL_SUCCESS;
     const Handle kernel(clCreateKernel(program, info.entry.c_str(), &status));
     if (!answered(status)) return "there is no kernel " + info.entry;
@@ -90,7 +92,7 @@ std::string signature_mismatch(cl_program program, const KernelInfo& info) {
         return info.entry + " takes " + std::to_string(count) + " arguments, and the host passes " +
                std::to_string(info.arguments.size());
     }
-    for (cl_uint index = 0; index < count; ++index) {
+    for (cl_uint index = 0; index < count && !driver.lacks_calls_of_1_2; ++index) {
         if (const std::string mismatch = argument_mismatch(kernel.get(), index, info); !mismatch.empty()) {
             return "argument " + std::to_string(index + 1) + " of " + info.entry + " " + mismatch;
         }

@@ -164,9 +164,7 @@ void Transfers::fill(Layout layout, Pattern pattern, cu2clExtent extent, cu2clSt
     std::array<std::byte, 4> word{};
     repeat(pattern, word.data(), word.size());
     const std::size_t word_size = (to.start | volume(extent)) % word.size() == 0 ? word.size() : pattern.bytes;
-    check(clEnqueueFillBuffer(queue.native(), to.buffer, word.data(), word_size, to.start, volume(extent), 0, nullptr,
-                              nullptr),
-          "clEnqueueFillBuffer");
+    queue.fill(to.buffer, to.start, volume(extent), std::span(word).first(word_size));
     operation.commit();
     queue.throttle();
 }

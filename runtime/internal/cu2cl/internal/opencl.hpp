@@ -97,6 +97,7 @@ bool has_doubles(cl_device_id device);
 /// An extension's function, or null. Unlike the ICD loader's call, it works for drivers that cu2cl loaded itself.
 void* extension_function(cl_device_id device, const char* name);
 
+Handle<cl_kernel> create_kernel(cl_program program, const std::string& name);
 Handle<cl_mem> create_buffer(cl_context context, cl_mem_flags flags, std::size_t size, void* host = nullptr);
 
 /// A buffer on memory that another API has exported, by cl_khr_external_memory_opaque_fd. The driver takes over the

@@ -23,6 +23,10 @@ struct DriverTraits {
     bool has_cuda_attributes = false;
     /// The portable form is so much worse there that a launch which falls back to it is worth a note.
     bool needs_own_form = false;
+    /// It has a few cores, for which an FFT is a nest of loops, and not a kernel with many threads.
+    bool wants_serial_fft = false;
+    /// Its table of functions ends with those of OpenCL 1.1, whatever version it reports.
+    bool lacks_calls_of_1_2 = false;
 
     // Queues.
     /// It runs commands one at a time, and is used by one thread at a time, without events: the host does all the
@@ -49,6 +53,8 @@ struct DriverTraits {
     bool has_unlisted_int64_atomics = false;
     /// It reports the smallest limit on arguments that OpenCL allows, and has none.
     bool has_unlimited_arguments = false;
+    /// It takes a struct that is passed by value for a buffer.
+    bool lacks_struct_arguments = false;
     /// A kernel runs in larger groups than CL_KERNEL_WORK_GROUP_SIZE says.
     bool understates_group_size = false;
     /// CL_KERNEL_LOCAL_MEM_SIZE counts a few bytes of the driver's, which take nothing from the kernel's arrays.
@@ -66,6 +72,10 @@ struct DriverTraits {
     /// How to make a buffer that the host and a running kernel both work on, where they cannot share other memory.
     enum class HostBuffers : std::uint8_t { none, by_allocation_flag, by_nvidia_extension };
     HostBuffers host_buffers = HostBuffers::none;
+    /// Copies work in the memory of a CL_MEM_USE_HOST_PTR buffer, but each launch gets a new copy of it.
+    bool stages_host_buffers = false;
+    /// Some buffers have an address only during a launch that they are an argument of.
+    bool maps_buffers_for_each_launch = false;
     /// It reports invalid accesses and races. So buffers get no padding, and each of their bytes costs it a record.
     bool checks_accesses = false;
     /// In a copy of a box.
