@@ -1,5 +1,6 @@
 // cu2cl::fft against the definition of the DFT, on the device that CU2CL_DEVICE names. Layouts and error codes are
-// compared with cuFFT's in tests/conformance/libs; here are the sizes at which VkFFT changes its method.
+// compared with cuFFT's in tests/conformance/libs; here are the sizes at which VkFFT or the generator for
+// DSPs change their method.
 #include <cu2cl/fft.h>
 #include <cu2cl/native.h>
 #include <cu2cl/runtime.h>
@@ -7,6 +8,7 @@
 
 #include <array>
 #include <complex>
+#include <functional>
 #include <future>
 #include <memory>
 #include <numbers>
@@ -63,10 +65,13 @@ std::ostream& operator<<(std::ostream& out, const Case& c) {
 
 class Plan {
 public:
-    Plan(const Case& c, cu2clfftType type) : type_(type) {
-        EXPECT_EQ(cu2clfftPlanMany(&handle_, 3, c.n.data(), nullptr, 1, 0, nullptr, 1, 0, type, c.batch),
-                  CU2CLFFT_SUCCESS);
+    Plan(cu2clfftType type, const std::function<cu2clfftResult(cu2clfftHandle*)>& make) : type_(type) {
+        EXPECT_EQ(make(&handle_), CU2CLFFT_SUCCESS);
     }
+    Plan(const Case& c, cu2clfftType type)
+        : Plan(type, [&](cu2clfftHandle* handle) {
+              return cu2clfftPlanMany(handle, 3, c.n.data(), nullptr, 1, 0, nullptr, 1, 0, type, c.batch);
+          }) {}
     ~Plan() { cu2clfftDestroy(handle_); }
     Plan(const Plan&) = delete;
     Plan& operator=(const Plan&) = delete;
@@ -162,6 +167,14 @@ INSTANTIATE_TEST_SUITE_P(Fft, Sizes,
                                          Case{{5, 1, 1}, 2, CU2CLFFT_D2Z}),
                          testing::PrintToStringParamName());
 
+INSTANTIATE_TEST_SUITE_P(OnCores, Sizes,
+                         testing::Values(Case{{1, 120, 160}, 1, CU2CLFFT_C2C},   // The sample's.
+                                         Case{{1, 7, 10}, 3, CU2CLFFT_R2C},      // More lines than cores.
+                                         Case{{9, 13, 15}, 1, CU2CLFFT_D2Z},     // Odd rows.
+                                         Case{{1, 37, 82}, 1, CU2CLFFT_R2C},     // Convolutions.
+                                         Case{{1, 1, 50000}, 2, CU2CLFFT_C2C}),  // Buffers and tables in global memory.
+                         testing::PrintToStringParamName());
+
 std::vector<Case> every_kind_of_size() {
     std::vector<Case> cases;
     const std::array types = {CU2CLFFT_C2C, CU2CLFFT_R2C, CU2CLFFT_Z2Z, CU2CLFFT_D2Z, CU2CLFFT_C2C};
@@ -187,6 +200,53 @@ std::vector<Case> every_kind_of_size() {
 // Many minutes of compiling: run with --gtest_also_run_disabled_tests on a new device or a new VkFFT.
 INSTANTIATE_TEST_SUITE_P(DISABLED_Sweep, Sizes, testing::ValuesIn(every_kind_of_size()),
                          testing::PrintToStringParamName());
+
+/// Transforms of 6 points, 3 at a time and in place, whose results lie on the input of the others.
+struct Overlap {
+    cu2clfftType type;
+    int input_stride, input_distance, output_stride, output_distance;
+};
+
+void expect_right_in_place(const Overlap& o) {
+    constexpr int n = 6;
+    constexpr int batch = 3;
+    const int input_scalars = o.type == CU2CLFFT_R2C ? 1 : 2;
+    const int output_scalars = o.type == CU2CLFFT_C2R ? 1 : 2;
+    std::mt19937 random(o.type);
+    std::vector<float> before(100);
+    for (float& value : before) value = std::uniform_real_distribution<float>(-1, 1)(random);
+    const DeviceArray<float> data(before);
+    const Plan plan(o.type, [&](cu2clfftHandle* handle) {
+        return cu2clfftPlanMany(handle, 1, &n, &n, o.input_stride, o.input_distance, &n, o.output_stride,
+                                o.output_distance, o.type, batch);
+    });
+    ASSERT_EQ(plan.run(data.at(), data.at()), CU2CLFFT_SUCCESS);
+    const std::vector<float> after = data.read();
+    const auto element = [](const std::vector<float>& array, std::size_t scalars, int index) {
+        return Complex(array[scalars * index], scalars == 2 ? array[scalars * index + 1] : 0);
+    };
+    for (int line = 0; line < batch; ++line) {
+        for (int k = 0; k < (o.type == CU2CLFFT_R2C ? n / 2 + 1 : n); ++k) {
+            Complex expected = 0;
+            for (int j = 0; j < n; ++j) {
+                const bool mirrored = o.type == CU2CLFFT_C2R && j > n / 2;
+                const Complex x =
+                    element(before, input_scalars, line * o.input_distance + (mirrored ? n - j : j) * o.input_stride);
+                const double turns = (o.type == CU2CLFFT_C2R ? 1.0 : -1.0) * j * k / n;
+                expected += (mirrored ? std::conj(x) : x) * std::polar(1.0, 2 * std::numbers::pi * turns);
+            }
+            if (o.type == CU2CLFFT_C2R) expected.imag(0);
+            const Complex found = element(after, output_scalars, line * o.output_distance + k * o.output_stride);
+            EXPECT_LE(std::abs(found - expected), 1e-5) << "type " << o.type << ", line " << line << ", element " << k;
+        }
+    }
+}
+
+TEST(OnCores, LinesMayOverwriteEachOthersInput) {
+    expect_right_in_place({CU2CLFFT_C2C, 1, 6, 3, 1});
+    expect_right_in_place({CU2CLFFT_R2C, 3, 2, 3, 1});
+    expect_right_in_place({CU2CLFFT_C2R, 1, 4, 1, 11});
+}
 
 const Case small_real{{1, 6, 8}, 2, CU2CLFFT_R2C};
 

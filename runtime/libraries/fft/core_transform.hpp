@@ -7,14 +7,9 @@
 #include <memory>
 
 #include "problem.hpp"
+#include "transform.hpp"
 
 namespace cu2cl::fft {
-
-/// A place in device memory.
-struct Location {
-    cl_mem buffer = nullptr;
-    std::size_t offset = 0;
-};
 
 class CoreTransform {
 public:

@@ -32,11 +32,7 @@ runtime::Handle<cl_program> build(const cu2clNativeQueue& device, const Problem&
 }
 
 runtime::Handle<cl_kernel> create_kernel(cl_program program, const std::string& verb, bool real, bool other_real) {
-    const std::string name = verb + (real ? "_real" : other_real ? "_half_spectrum" : "_complex");
-    cl_int status = CL_SUCCESS;
-    cl_kernel kernel = clCreateKernel(program, name.c_str(), &status);
-    check(status, "clCreateKernel");
-    return runtime::Handle<cl_kernel>(kernel);
+    return runtime::create_kernel(program, verb + (real ? "_real" : other_real ? "_half_spectrum" : "_complex"));
 }
 
 }  // namespace

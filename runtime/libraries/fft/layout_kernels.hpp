@@ -3,8 +3,8 @@
 
 #include <cu2cl/internal/opencl.hpp>
 
-#include "core_transform.hpp"
 #include "problem.hpp"
+#include "transform.hpp"
 
 namespace cu2cl::fft {
 

@@ -6,6 +6,9 @@
 #include <span>
 #include <string>
 
+#include "parallel_transform.hpp"
+#include "serial_transform.hpp"
+
 namespace cu2cl::fft {
 namespace {
 
@@ -34,7 +37,7 @@ void on_device(cu2clStream_t stream, std::span<cu2clNativeBuffer> buffers, const
 }
 
 void require_fit(cl_device_id device, const Problem& problem) {
-    if (problem.doubles() && runtime::device_info<cl_device_fp_config>(device, CL_DEVICE_DOUBLE_FP_CONFIG) == 0) {
+    if (problem.doubles() && !runtime::has_doubles(device)) {
         throw Error(CU2CLFFT_NOT_SUPPORTED,
                     "this device has no double precision; CU2CL_ROUTE=cufft=DEVICE picks another");
     }
@@ -42,6 +45,11 @@ void require_fit(cl_device_id device, const Problem& problem) {
         runtime::device_info<cl_ulong>(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE)) {
         throw Error(CU2CLFFT_ALLOC_FAILED, "the transform is larger than this device's largest buffer");
     }
+}
+
+std::unique_ptr<Transform> transform_for(cl_device_id device, const Problem& problem) {
+    if (runtime::traits_of(device).wants_serial_fft) return std::make_unique<SerialTransform>(problem);
+    return std::make_unique<ParallelTransform>(problem);
 }
 
 std::unique_ptr<runtime::Scratch> allocate(std::size_t bytes) {
@@ -78,8 +86,9 @@ void Plan::make(const Problem& problem) {
         require_fit(device.device, problem);
         turn_ = allocate(1);
         if (auto_allocation_ && problem.work_bytes() > 0) own_area_ = allocate(problem.work_bytes());
+        transform_ = transform_for(device.device, problem);
         // A complex plan builds its inverse on first use, since many programs never need it.
-        transform(device, problem, problem.to_real() ? CU2CLFFT_INVERSE : CU2CLFFT_FORWARD);
+        transform_->prepare(device, problem.to_real() ? CU2CLFFT_INVERSE : CU2CLFFT_FORWARD);
     });
     problem_ = problem;
 }
@@ -88,12 +97,6 @@ void Plan::set_work_area(void* area) {
     if (!aligned(area, problem().complex_bytes())) throw Error(CU2CLFFT_INVALID_VALUE);
     given_area_ = area;
     if (area != nullptr) own_area_.reset();
-}
-
-CoreTransform& Plan::transform(const cu2clNativeQueue& device, const Problem& problem, int direction) {
-    std::optional<CoreTransform>& slot = direction == CU2CLFFT_FORWARD ? forward_ : inverse_;
-    if (!slot) slot.emplace(device, problem.core_extents(), problem.doubles(), direction);
-    return *slot;
 }
 
 // cuFFT needs no area for many plans that need one here, so a missing one is allocated, not refused.
@@ -125,18 +128,15 @@ void Plan::execute(const Execution& call, cu2clStream_t stream) {
 void Plan::enqueue(const cu2clNativeQueue& device, const cu2clNativeBuffer* buffers, bool in_place, int direction) {
     const Array input = problem_->input(in_place);
     const Array output = problem_->output(in_place);
-    const Location from = locate(buffers[input_operand], input.bytes(), input.element_bytes, "input");
-    const Location to = locate(buffers[output_operand], output.bytes(), output.element_bytes, "output");
-    const bool in_output = problem_->works_in_output(in_place);
-    const Location core =
-        in_output ? to : locate(buffers[work_operand], problem_->work_bytes(), problem_->complex_bytes(), "work area");
-    const bool gathers = !in_output || !in_place;
-    CoreTransform& core_transform = transform(device, *problem_, direction);
-    if (gathers && !layout_) layout_.emplace(device, *problem_);
-
-    if (gathers) layout_->gather(device.queue, input, from, core);
-    core_transform.enqueue(device.queue, core);
-    if (!in_output) layout_->scatter(device.queue, output, to, core);
+    Operands operands{locate(buffers[input_operand], input.bytes(), input.element_bytes, "input"),
+                      locate(buffers[output_operand], output.bytes(), output.element_bytes, "output"),
+                      {},
+                      in_place};
+    if (!problem_->works_in_output(in_place)) {
+        operands.work_area =
+            locate(buffers[work_operand], problem_->work_bytes(), problem_->complex_bytes(), "work area");
+    }
+    transform_->enqueue(device, operands, direction);
 }
 
 }  // namespace cu2cl::fft

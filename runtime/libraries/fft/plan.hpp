@@ -8,9 +8,8 @@
 #include <memory>
 #include <optional>
 
-#include "core_transform.hpp"
-#include "layout_kernels.hpp"
 #include "problem.hpp"
+#include "transform.hpp"
 
 namespace cu2cl::fft {
 
@@ -38,7 +37,6 @@ public:
 private:
     using DeviceMemory = std::unique_ptr<runtime::Scratch>;
 
-    CoreTransform& transform(const cu2clNativeQueue& device, const Problem& problem, int direction);
     void* own_area();
     void enqueue(const cu2clNativeQueue& device, const cu2clNativeBuffer* buffers, bool in_place, int direction);
 
@@ -49,9 +47,7 @@ private:
     /// A byte that every execution claims to write, so that the runtime runs those of different streams in turn.
     DeviceMemory turn_;
     std::optional<Problem> problem_;
-    std::optional<CoreTransform> forward_;
-    std::optional<CoreTransform> inverse_;
-    std::optional<LayoutKernels> layout_;
+    std::unique_ptr<Transform> transform_;
 };
 
 }  // namespace cu2cl::fft

@@ -1,5 +1,7 @@
 #include "problem.hpp"
 
+#include <algorithm>
+
 namespace cu2cl::fft {
 namespace {
 
@@ -96,12 +98,14 @@ Axes Problem::core_extents() const {
     return extents;
 }
 
+Array Problem::dense_spectrum() const { return array(false, std::nullopt, false); }
+
 bool Problem::works_in_output(bool in_place) const {
     return !from_real() && !to_real() && output(in_place).dense() && (!in_place || input(in_place).dense());
 }
 
 std::size_t Problem::work_bytes() const {
-    return works_in_output(true) ? 0 : product(core_extents()) * complex_bytes();
+    return works_in_output(true) ? 0 : std::max(product(core_extents()) * complex_bytes(), dense_spectrum().bytes());
 }
 
 }  // namespace cu2cl::fft

@@ -73,9 +73,11 @@ public:
 
     /// Real rows of even length are transformed as complex rows of half the length.
     bool pairs_reals() const { return (from_real() || to_real()) && extents_[0] % 2 == 0; }
-    /// The dense complex array that is really transformed.
+    /// The dense complex array that VkFFT transforms.
     Axes core_extents() const;
-    /// That array can be the output itself.
+    /// What lies between two axes of a generated transform.
+    Array dense_spectrum() const;
+    /// Either array can be the output itself.
     bool works_in_output(bool in_place) const;
     /// Enough for a transform in place or out of place.
     std::size_t work_bytes() const;

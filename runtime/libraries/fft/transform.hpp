@@ -1,0 +1,35 @@
+// The kernels of one plan, in the shape that suits its device.
+#pragma once
+
+#include <cu2cl/native.h>
+
+namespace cu2cl::fft {
+
+/// A place in device memory.
+struct Location {
+    cl_mem buffer = nullptr;
+    std::size_t offset = 0;
+};
+
+struct Operands {
+    Location input;
+    Location output;
+    /// Unset if Problem::works_in_output().
+    Location work_area;
+    bool in_place = false;
+};
+
+class Transform {
+public:
+    Transform() = default;
+    virtual ~Transform() = default;
+    Transform(const Transform&) = delete;
+    Transform& operator=(const Transform&) = delete;
+
+    /// Builds what `direction` needs, CU2CLFFT_FORWARD or CU2CLFFT_INVERSE. enqueue() builds whatever is still missing.
+    virtual void prepare(const cu2clNativeQueue& device, int direction) = 0;
+    /// Calls must not overlap, on the host or on the device: a long transform has buffers of its own.
+    virtual void enqueue(const cu2clNativeQueue& device, const Operands& operands, int direction) = 0;
+};
+
+}  // namespace cu2cl::fft
