@@ -3,7 +3,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS api/*.cpp core/*.cpp)
 add_library(cu2cl_runtime SHARED ${sources})
 target_include_directories(cu2cl_runtime
     PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>"
-    PRIVATE . internal)
+    PRIVATE . internal ../dsp/include)
 target_compile_features(cu2cl_runtime INTERFACE cxx_std_17)
 target_compile_options(cu2cl_runtime PRIVATE -fno-semantic-interposition -fvisibility-inlines-hidden)
 target_link_libraries(cu2cl_runtime

@@ -206,8 +206,11 @@ void submit_launch(Submission& submission, cl_command_type type, _cl_kernel& ker
     check_limit(kernel, CL_OUT_OF_RESOURCES, "bytes of stack", info.stack_bytes * (info.has_barrier ? items : 1),
                 stacks_bytes);
     submission.submit(type, false,
-                      [executable = kernel.executable, launch, block = std::move(block), buffers = std::move(buffers)](
-                          _cl_event& event) { event.counts = executable->run(launch, block); });
+                      [executable = kernel.executable, launch, block = std::move(block),
+                       buffers = std::move(buffers)](_cl_event& event) {
+                          event.counts = executable->run(launch, block);
+                          event.queue->last_packets = event.counts.packets;
+                      });
 }
 
 void enqueue_range(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t* offsets,

@@ -120,6 +120,7 @@ struct _cl_command_queue : cu2cl::dsp::Object<CL_INVALID_COMMAND_QUEUE> {
 
     /// The failure of a command that has no event to show it. The next marker or blocking call fails with it.
     std::atomic<cl_int> unreported_error = CL_SUCCESS;
+    std::atomic<cl_ulong> last_packets = 0;
 };
 
 struct _cl_event : cu2cl::dsp::Object<CL_INVALID_EVENT> {

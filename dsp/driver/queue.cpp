@@ -26,6 +26,7 @@ void get_queue_info(cl_command_queue handle, cl_command_queue_info name, size_t 
     case CL_QUEUE_DEVICE: return answer.value<cl_device_id>(the_device());
     case CL_QUEUE_REFERENCE_COUNT: return answer.value<cl_uint>(queue.references);
     case CL_QUEUE_PROPERTIES: return answer.value<cl_command_queue_properties>(queue.properties);
+    case CL_QUEUE_LAST_PACKETS_CU2CL: return answer.value<cl_ulong>(queue.last_packets);
     default: throw Error(CL_INVALID_VALUE);
     }
 }

@@ -4,6 +4,7 @@
 #include <complex>
 #include <numbers>
 
+#include "base/numbers.hpp"
 #include "support.hpp"
 
 namespace cu2cl::verify::test {
@@ -38,6 +39,35 @@ TEST_P(CudaCaptures, PlantedFaultsAreCaughtAndLocated) {
 INSTANTIATE_TEST_SUITE_P(, CudaCaptures, testing::Values("cpu", "fpga-emu", "dsp", "oclgrind"), [](const auto& device) {
     return device.param == std::string("fpga-emu") ? "fpga_emu" : device.param;
 });
+
+using Packets = InScratchFolder;
+
+TEST_F(Packets, AreThoseThatTheDriverCounts) {
+    need_device("dsp");
+    if (IsSkipped()) return;
+    const Words replay{CU2CL_PROGRAM, "replay", clean_scene, "--device", "dsp", "--kernels", "kthLaw"};
+    Words as_json = replay;
+    as_json.insert(as_json.end(), {"--json", "--report", "report"});
+    const Outcome outcome = run(as_json, {"CU2CL_DSP_STATS=1"});
+    const std::string total = json_at(outcome.out, "/kernels/0/packets");
+    EXPECT_THAT(outcome.err, testing::ContainsRegex(" " + total + " +[0-9]+ +kthLaw"));
+    EXPECT_EQ(json_at(outcome.out, "/packets"), total);
+    EXPECT_EQ(
+        std::stoull(json_at(outcome.out, "/checks/0/packets")) + std::stoull(json_at(outcome.out, "/checks/1/packets")),
+        std::stoull(total));
+
+    const std::string shown = grouped(std::stoull(total));
+    EXPECT_THAT(read_file("report/index.html"), testing::AllOf(HasSubstr("<th>Packets"), HasSubstr("<td>" + shown)));
+    expect(run(replay), 0, {"packets", shown, "Packets are not cycles"});
+}
+
+TEST_F(Packets, AreLeftOutWhereNoneAreCounted) {
+    need_device("cpu");
+    if (IsSkipped()) return;
+    const Outcome outcome = cu2cl({"replay", clean_scene, "--device", "cpu", "--json", "--report", "report"});
+    expect(outcome, 0, {"kthLaw"});
+    EXPECT_THAT(outcome.out + read_file("report/index.html"), Not(HasSubstr("ackets")));
+}
 
 using Spectrum = std::vector<std::complex<float>>;
 

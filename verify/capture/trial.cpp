@@ -97,6 +97,7 @@ Check run_trial(const LaunchRecord& reference, runtime::Program& program, runtim
         return examine(check, {}, findings);
     }
     check.seconds = output.seconds;
+    check.packets = output.packets;
     std::vector<std::string> problems;
     if (output.status != cu2clSuccess) {
         problems.push_back(trimmed("It stopped at a failed assert or a trap.\n" +

@@ -89,6 +89,9 @@ Exhibit* Findings::add(const Check& check) {
     }
     ++subject.checked;
     if (check.seconds > 0 && (subject.seconds == 0 || check.seconds < subject.seconds)) subject.seconds = check.seconds;
+    subject.packets += check.packets;
+    subject.counted += check.packets != 0 ? 1 : 0;
+    if (check.packets != 0) note("Packets are not cycles: stalls and caches are not modelled.");
     if (!check.same()) {
         ++subject.failed;
         if (!subject.first_failure) subject.first_failure = check;
@@ -115,6 +118,7 @@ Subject Findings::overall() const {
     for (const Subject& subject : subjects_) {
         all.checked += subject.checked;
         all.failed += subject.failed;
+        all.packets += subject.packets;
         accumulate(all.total, subject.total);
         const Check& worst = subject.exhibits.front().check;
         if (all.exhibits.empty() || severity(worst) > severity(all.exhibits.front().check))

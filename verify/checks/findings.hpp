@@ -34,6 +34,8 @@ struct Check {
     std::vector<std::string> hints{};
     /// The kernel's time on the port's device; 0 if it did not run.
     double seconds = 0;
+    /// That the kernel executed there; 0 if the device does not count them.
+    std::uint64_t packets = 0;
     std::vector<Output> outputs{};
 
     bool same() const;
@@ -56,6 +58,9 @@ struct Subject {
     std::uint64_t failed = 0;
     /// Of the fastest launch: in the first one, a driver may still be compiling.
     double seconds = 0;
+    /// Of all launches together, and how many of those were counted.
+    std::uint64_t packets = 0;
+    std::uint64_t counted = 0;
     /// Of all outputs together. Its PSNR is the lowest of theirs, and it names no element.
     Measurement total;
     std::optional<Check> first_failure;
@@ -63,6 +68,9 @@ struct Subject {
     std::vector<Exhibit> exhibits;
     /// Empty unless Findings::Options::keep_checks.
     std::vector<Check> checks;
+
+    /// The mean, rounded.
+    std::uint64_t packets_a_launch() const { return counted == 0 ? 0 : (packets + counted / 2) / counted; }
 };
 
 class Findings {

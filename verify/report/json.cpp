@@ -46,6 +46,7 @@ json to_json(const Check& check) {
     if (!check.hints.empty()) entry["hints"] = check.hints;
     if (!check.kernel.empty())
         entry.update({{"reference", check.reference}, {"port", check.port}, {"seconds", check.seconds}});
+    if (check.packets != 0) entry["packets"] = check.packets;
     entry["outputs"] = json::array();
     for (const auto& [name, result] : check.outputs) {
         json output = figures(result, result.same());
@@ -92,6 +93,7 @@ std::string json_text(const Findings& findings) {
                  {"first", nullptr},
                  {"worst", nullptr},
                  {"checks", json::array()}});
+    if (all.packets != 0) root["packets"] = all.packets;
     if (const std::optional<Check>& first = findings.first_failure()) {
         const auto output = std::find_if(first->outputs.begin(), first->outputs.end(),
                                          [](const Output& each) { return !each.result.same(); });
@@ -107,6 +109,7 @@ std::string json_text(const Findings& findings) {
         json kernel = figures(subject.total, subject.failed == 0);
         kernel.update(
             {{"name", subject.kernel}, {"launches", subject.checked}, {"differing_launches", subject.failed}});
+        if (subject.packets != 0) kernel["packets"] = subject.packets;
         root["kernels"].push_back(std::move(kernel));
     }
     return root.dump(2, ' ', false, json::error_handler_t::replace) + "\n";

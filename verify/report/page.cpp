@@ -117,20 +117,29 @@ std::string verdict(bool same) {
 
 std::string subject_name(const Subject& subject) { return subject.kernel.empty() ? "Frames" : escaped(subject.kernel); }
 
+std::string packet_cells(const Subject& subject, std::uint64_t all_packets) {
+    if (all_packets == 0) return "";
+    if (subject.packets == 0) return "<td>&ndash;<td>&ndash;<td>&ndash;";
+    return formatted("<td>{}<td>{}<td>{:.0f}%", grouped(subject.packets), grouped(subject.packets_a_launch()),
+                     100.0 * static_cast<double>(subject.packets) / static_cast<double>(all_packets));
+}
+
 std::string overview(const Findings& findings) {
+    const std::uint64_t packets = findings.overall().packets;
     std::string html = formatted(
         "<section><table><tr><th>{}<th>Verdict<th>{}<th>Differing<th>Differing elements"
-        "<th>NaN or infinite<th>Max error<th>RMS error<th>Lowest PSNR\n",
-        findings.of_kernels() ? "Kernel" : "", findings.of_kernels() ? "Launches" : "Frames");
+        "<th>NaN or infinite<th>Max error<th>RMS error<th>Lowest PSNR{}\n",
+        findings.of_kernels() ? "Kernel" : "", findings.of_kernels() ? "Launches" : "Frames",
+        packets != 0 ? "<th>Packets<th>A launch<th>Share" : "");
     for (const Subject& subject : findings.subjects()) {
         const Measurement& total = subject.total;
-        html +=
-            formatted(R"(<tr><td><a href="#s{}">{}</a><td>{}<td>{}<td>{}<td>{} of {}<td>{}<td>{:.3g}<td>{:.3g}<td>{})"
-                      "\n",
-                      &subject - findings.subjects().data(), subject_name(subject), verdict(subject.failed == 0),
-                      grouped(subject.checked), grouped(subject.failed), grouped(total.differing),
-                      grouped(total.elements), grouped(total.non_finite), total.max_error, total.rms_error,
-                      std::isfinite(total.psnr) ? formatted("{:.1f} dB", total.psnr) : "&ndash;");
+        html += formatted(
+            R"(<tr><td><a href="#s{}">{}</a><td>{}<td>{}<td>{}<td>{} of {}<td>{}<td>{:.3g}<td>{:.3g}<td>{}{})"
+            "\n",
+            &subject - findings.subjects().data(), subject_name(subject), verdict(subject.failed == 0),
+            grouped(subject.checked), grouped(subject.failed), grouped(total.differing), grouped(total.elements),
+            grouped(total.non_finite), total.max_error, total.rms_error,
+            std::isfinite(total.psnr) ? formatted("{:.1f} dB", total.psnr) : "&ndash;", packet_cells(subject, packets));
     }
     html += "</table>";
     for (const std::string& note : findings.notes()) html += formatted("<p class=\"dim\">{}</p>\n", escaped(note));

@@ -35,20 +35,23 @@ std::string kernel_table(const Findings& findings) {
         width = std::max(width, subject.kernel.size());
         timed = timed || subject.seconds > 0;
     }
+    const bool counts_packets = findings.overall().packets != 0;
     const auto row = [&](const std::vector<std::string>& cells) {
-        return formatted("{:<{}}  {:<9}  {:>8}  {:>9}  {:>9}  {:>9}  {:>7}{}\n", cells[0], width, cells[1], cells[2],
-                         cells[3], cells[4], cells[5], cells[6], timed ? formatted("  {:>9}", cells[7]) : "");
+        return formatted("{:<{}}  {:<9}  {:>8}  {:>9}  {:>9}  {:>9}  {:>7}{}{}\n", cells[0], width, cells[1], cells[2],
+                         cells[3], cells[4], cells[5], cells[6], timed ? formatted("  {:>9}", cells[7]) : "",
+                         counts_packets ? formatted("  {:>13}  {:>13}", cells[8], cells[9]) : "");
     };
-    std::string text =
-        row({"kernel", "verdict", "launches", "differing", "max error", "RMS error", "PSNR dB", "best ms"});
+    std::string text = row({"kernel", "verdict", "launches", "differing", "max error", "RMS error", "PSNR dB",
+                            "best ms", "packets", "a launch"});
     for (const Subject& subject : findings.subjects()) {
         const Measurement& total = subject.total;
         const auto figure = [&](const std::string& cell) { return total.values == 0 ? "-" : cell; };
-        text += row({subject.kernel, subject.failed == 0 ? "same" : "DIFFERENT", grouped(subject.checked),
-                     grouped(subject.failed),
-                     figure(total.non_finite != 0 ? "NaN/inf" : formatted("{:.3g}", total.max_error)),
-                     figure(formatted("{:.3g}", total.rms_error)), figure(formatted("{:.1f}", total.psnr)),
-                     formatted("{:.3f}", 1e3 * subject.seconds)});
+        const auto count = [](std::uint64_t packets) { return packets == 0 ? "-" : grouped(packets); };
+        text += row(
+            {subject.kernel, subject.failed == 0 ? "same" : "DIFFERENT", grouped(subject.checked),
+             grouped(subject.failed), figure(total.non_finite != 0 ? "NaN/inf" : formatted("{:.3g}", total.max_error)),
+             figure(formatted("{:.3g}", total.rms_error)), figure(formatted("{:.1f}", total.psnr)),
+             formatted("{:.3f}", 1e3 * subject.seconds), count(subject.packets), count(subject.packets_a_launch())});
     }
     return text;
 }

@@ -1,5 +1,7 @@
 #include "core/launch/sandbox.hpp"
 
+#include <cu2cl/dsp_ext.h>
+
 #include <algorithm>
 #include <chrono>
 
@@ -9,6 +11,15 @@
 
 namespace cu2cl::runtime {
 namespace {
+
+std::uint64_t packets_of_last_kernel(const Queue& queue) {
+    cl_ulong packets = 0;
+    if (queue.device().found.kind != "dsp") return 0;
+    // A vendor's driver for a DSP does not know the name.
+    const cl_int status =
+        clGetCommandQueueInfo(queue.native(), CL_QUEUE_LAST_PACKETS_CU2CL, sizeof packets, &packets, nullptr);
+    return status == CL_SUCCESS ? packets : 0;
+}
 
 /// The address space of a single launch.
 class Sandbox {
@@ -37,6 +48,7 @@ public:
                             kernel_label(*kernel.info) + " has used an invalid address on " + kernel.device->label());
         }
         output.seconds = elapsed.count();
+        output.packets = packets_of_last_kernel(kernel.device->side_queue());
         return output;
     }
 

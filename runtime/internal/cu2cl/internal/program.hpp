@@ -62,6 +62,8 @@ struct KernelOutput {
     cu2clError_t status = cu2clSuccess;
     /// From enqueue to completion, without building and copying.
     double seconds = 0;
+    /// That the kernel executed; 0 on a device that does not count them.
+    std::uint64_t packets = 0;
 };
 
 /// One .cl file with its manifest.
