@@ -4,6 +4,7 @@
 // The compiler resolves a name with this prefix in libclc.
 #define FROM_LIBCLC(mangled_name) __asm__("libclc." #mangled_name)
 float libclc_exp(float) FROM_LIBCLC(_Z3expf);
+float libclc_exp2(float) FROM_LIBCLC(_Z4exp2f);
 float libclc_erfc(float) FROM_LIBCLC(_Z4erfcf);
 float libclc_fmod(float, float) FROM_LIBCLC(_Z4fmodff);
 float libclc_remainder(float, float) FROM_LIBCLC(_Z9remainderff);
@@ -16,12 +17,14 @@ double libclc_tgamma(double) FROM_LIBCLC(_Z6tgammad);
 
 // Declaring one overload hides Clang's others.
 BUILTIN double exp(double);
+BUILTIN double exp2(double);
 BUILTIN double erfc(double);
 BUILTIN double fmod(double, double);
 BUILTIN double remainder(double, double);
 BUILTIN double remquo(double, double, int*);
 
 BUILTIN float exp(float x) { return x < -87 && x > -105 ? exp((double)x) : libclc_exp(x); }
+BUILTIN float exp2(float x) { return x < -126 && x > -151 ? libclc_exp2(x + 64) * 0x1p-64f : libclc_exp2(x); }
 BUILTIN float erfc(float x) { return x > 9 ? erfc((double)x) : libclc_erfc(x); }
 
 static bool may_leave_subnormal(float x, float y) { return fabs(x) < 0x1p-100f || fabs(y) < 0x1p-100f; }
@@ -91,6 +94,7 @@ BUILTIN long mad_sat(long x, long y, long z) {
 #define TERNARY(n, T, name) BUILTIN T##n name(T##n x, T##n y, T##n z) LANES(T, n, name(x[i], y[i], z[i]))
 EACH_VECTOR(TERNARY, long, mad_sat)
 EACH_VECTOR(UNARY, float, exp)
+EACH_VECTOR(UNARY, float, exp2)
 EACH_VECTOR(UNARY, float, erfc)
 EACH_VECTOR(UNARY, float, lgamma)
 EACH_VECTOR(UNARY, double, sin)

@@ -39,9 +39,11 @@ struct Format {
     /// Of an ordinary number. The mantissa has exactly `precision` bits.
     static Number unpack(auto value) {
         const int field = static_cast<int>(magnitude(value) >> fraction_bits);
-        const uint64_t mantissa = (bits(value) & (hidden_bit - 1)) | (field != 0 ? hidden_bit : 0);
-        const int shift = __builtin_clzg(mantissa) - (64 - precision);
-        return {bits(value) >= sign, (field != 0 ? field : 1) - bias - fraction_bits - shift, mantissa << shift};
+        const uint64_t fraction = bits(value) & (hidden_bit - 1);
+        if (field != 0) [[likely]]
+            return {bits(value) >= sign, field - bias - fraction_bits, fraction | hidden_bit};
+        const int shift = __builtin_clzg(fraction) - (64 - precision);
+        return {bits(value) >= sign, 1 - bias - fraction_bits - shift, fraction << shift};
     }
 
     /// The mantissa is not zero; if it is inexact, it has at least two bits more than `precision`.
@@ -50,15 +52,22 @@ struct Format {
         const int zeros = __builtin_clzg(number.mantissa);
         const uint64_t mantissa = number.mantissa << zeros;
         const int field = number.exponent + 63 - zeros + bias;
-        if (field > 2 * bias) return sign_bit | infinity;
-        const int dropped_bits = 64 - precision + (field < 1 ? 1 - field : 0);
+        if (field >= 1 && field <= 2 * bias) [[likely]] {
+            // With room for a carry. Just under half a unit, and the last bit that is kept, round to nearest even.
+            constexpr int extra = 63 - precision;
+            const uint64_t halved = mantissa >> 1 | (mantissa & 1);
+            const uint64_t kept = (halved + (uint64_t{1} << (extra - 1)) - 1 + (halved >> extra & 1)) >> extra;
+            // The hidden bit, and a carry out of the mantissa, add to the exponent field.
+            return sign_bit | ((static_cast<uint64_t>(field - 1) << fraction_bits) + kept);
+        }
+        if (field > 0) return sign_bit | infinity;
+        const int dropped_bits = 64 - precision + 1 - field;
         if (dropped_bits > 64) return sign_bit;
         const uint64_t kept = dropped_bits == 64 ? 0 : mantissa >> dropped_bits;
         const uint64_t dropped = mantissa << (64 - dropped_bits);
         const uint64_t tie = uint64_t{1} << 63;
         const bool up = dropped > tie || (dropped == tie && (kept & 1) != 0);
-        // The hidden bit, and a carry out of the mantissa, add to the exponent field.
-        return sign_bit | ((static_cast<uint64_t>(field < 1 ? 0 : field - 1) << fraction_bits) + kept + up);
+        return sign_bit | (kept + up);
     }
 };
 
@@ -79,26 +88,14 @@ auto convert(auto value) -> decltype(To::round({})) {
     return sign | (From::magnitude(value) == From::infinity ? To::infinity : To::nan);
 }
 
-template <class Float>
-Float root(Float x) {
-    using F = FormatOf<Float>;
-    if (x < 0) return __builtin_bit_cast(Float, F::nan);
-    if (!F::is_ordinary(x)) return x;
-    const Number number = F::unpack(x);
-    const int shift = 64 - F::precision - ((number.exponent + F::precision) & 1);  // leaves an even exponent
-    constexpr int result_bits = F::precision + 2;
-    uint64_t digits = number.mantissa << shift;
-    decltype(F::bits(x)) result = 0, rest = 0;
-    for (int step = 0; step < result_bits; ++step) {
-        rest = rest << 2 | digits >> 62;
-        digits <<= 2;
-        const auto trial = result << 2 | 1;
-        const bool fits = rest >= trial;
-        rest -= fits ? trial : 0;
-        result = result << 1 | fits;
-    }
-    const int exponent = (number.exponent - shift + 64) / 2 - result_bits;
-    return __builtin_bit_cast(Float, F::round({false, exponent, result | (rest != 0)}));
+/// Correctly rounded, from 2^-100 to 2^127. Halving the bits of a float halves its exponent, a fit makes that estimate
+/// good to 15 bits, and two of Newton's steps follow.
+float root_in_range(float x) {
+    const float rough = __builtin_bit_cast(float, 0x5f200000 - (Single::bits(x) >> 1)), t = x * rough * rough;
+    const float inverse = rough * __builtin_fmaf(__builtin_fmaf(0.66315323f, t, -1.7609288f), t, 2.102355f);
+    const float slope = 0.5f * inverse, first = x * inverse, error = __builtin_fmaf(-first, slope, 0.5f);
+    const float second = __builtin_fmaf(__builtin_fmaf(-first, first, x), slope, first);
+    return __builtin_fmaf(__builtin_fmaf(-second, second, x), __builtin_fmaf(slope, error, slope), second);
 }
 
 using Wide = unsigned _BitInt(128);
@@ -157,14 +154,22 @@ double divide(double a, double b) {
     }
     if (!Double::is_ordinary(a)) return a * b;
     const Number dividend = Double::unpack(a), divisor = Double::unpack(b);
-    constexpr int result_bits = Double::precision + 3;
+    // Long division in three digits. `inverse` is a little below 2^84 / divisor, so a digit may be one too small.
+    constexpr int digit_bits = 19;
+    const auto top = static_cast<uint32_t>(divisor.mantissa >> 29) + 1;
+    const auto inverse = static_cast<uint32_t>(0x1.fffffcp54f / static_cast<float>(top));
     uint64_t result = 0, rest = dividend.mantissa;
-    for (int step = 0; step < result_bits; ++step) {
-        const bool fits = rest >= divisor.mantissa;
-        rest = (rest - (fits ? divisor.mantissa : 0)) << 1;
-        result = result << 1 | fits;
+    for (int step = 0; step < 3; ++step) {
+        const auto digit =
+            static_cast<uint32_t>(uint64_t{static_cast<uint32_t>(rest >> 22)} * inverse >> (62 - digit_bits));
+        rest = (rest << digit_bits) - digit * divisor.mantissa;
+        result = (result << digit_bits) + digit;
     }
-    const int exponent = dividend.exponent - divisor.exponent - (result_bits - 1);
+    if (rest >= divisor.mantissa) {
+        rest -= divisor.mantissa;
+        ++result;
+    }
+    const int exponent = dividend.exponent - divisor.exponent - 3 * digit_bits;
     return __builtin_bit_cast(double,
                               Double::round({dividend.negative != divisor.negative, exponent, result | (rest != 0)}));
 }
@@ -194,8 +199,37 @@ double fused_multiply_add(double a, double b, double c) {
                                              static_cast<uint64_t>(shift_right_sticky(sum, excess))}));
 }
 
-float square_root(float x) { return root(x); }
-double square_root(double x) { return root(x); }
+float square_root(float x) {
+    if (x >= 0x1p-100f && x < 0x1p127f) [[likely]]
+        return root_in_range(x);
+    if (x < 0) return __builtin_bit_cast(float, Single::nan);
+    if (!Single::is_ordinary(x)) return x;
+    return x < 1 ? root_in_range(x * 0x1p64f) * 0x1p-32f : root_in_range(x * 0.25f) * 2;
+}
+
+double square_root(double x) {
+    if (x < 0) return __builtin_bit_cast(double, Double::nan);
+    if (!Double::is_ordinary(x)) return x;
+    const Number number = Double::unpack(x);
+    const int shift = number.exponent & 1;
+    // The root of a float gives 27 bits, nearly, and each step 14 more. What overflows in `square` cancels in the rest.
+    constexpr int digit_bits = 14;
+    uint64_t square = number.mantissa << shift;
+    const float first = root_in_range(static_cast<float>(square));
+    float slope = 0x1p13f / first;
+    uint64_t result = static_cast<uint32_t>(first);
+    const auto rest = [&] { return static_cast<int64_t>(square - result * result); };
+    for (int step = 0; step < 2; ++step) {
+        const auto digit = static_cast<int32_t>(static_cast<float>(rest()) * slope);
+        result = (result << digit_bits) + digit;
+        square <<= 2 * digit_bits;
+        slope *= 0x1p-14f;
+    }
+    while (rest() < 0) --result;
+    while (static_cast<uint64_t>(rest()) > 2 * result) ++result;
+    const int exponent = (number.exponent - shift) / 2 - 2 * digit_bits;
+    return __builtin_bit_cast(double, Double::round({false, exponent, result | (rest() != 0)}));
+}
 
 float widen_half(uint16_t bits) { return __builtin_bit_cast(float, convert<Single, Half>(bits)); }
 uint16_t narrow_to_half(float x) { return convert<Half, Single>(x); }
