@@ -73,6 +73,9 @@ void add_source_options(CLI::App& command, TranslationRequest& request) {
     command.add_option("--std", request.standard, "The C++ standard; the default is c++17");
     add_repeatable(command, "--nvcc", request.nvcc_flags, "Flags of nvcc's to follow: --nvcc='-arch=sm_86 -fmad=false'")
         ->type_name("FLAGS");
+    command.add_flag_callback(
+        "--single-precision", [&request] { request.nvcc_flags.emplace_back("--cu2cl-single-precision"); },
+        "Compute the kernels' doubles as floats; this changes results");
     command.add_option("-j,--jobs", request.jobs, "Files at a time; the default is one for each processor")
         ->check(CLI::Range(1, 4096).description(""));
 }

@@ -152,16 +152,18 @@ function(_cu2cl_common_folder files result)
     set(${result} "${folder}" PARENT_SCOPE)
 endfunction()
 
-# cu2cl_port(<target> [KERNELS <name>...] [SOURCES <file.cu>...] [TARGETS <target>...])
+# cu2cl_port(<target> [KERNELS <name>...] [SOURCES <file.cu>...] [TARGETS <target>...] [SINGLE_PRECISION])
 #
 # Translates the .cu files of <target> whenever they or their headers change, and builds the results in their place.
 # Without KERNELS this is a full port, which needs no CUDA compiler. With KERNELS, those kernels move to OpenCL and the
 # rest stays on CUDA. SOURCES names the files to translate, if not all; TARGETS asks for further forms of the kernels,
-# such as intel-fpga. Call it in the directory that defines <target>, after its sources and libraries are listed.
+# such as intel-fpga; SINGLE_PRECISION computes their doubles as floats. Call it in the directory that defines <target>,
+# after its sources and libraries are listed.
 function(cu2cl_port target)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "KERNELS;SOURCES;TARGETS")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "SINGLE_PRECISION" "" "KERNELS;SOURCES;TARGETS")
     if(arg_UNPARSED_ARGUMENTS OR arg_KEYWORDS_MISSING_VALUES)
-        message(FATAL_ERROR "usage: cu2cl_port(<target> [KERNELS <name>...] [SOURCES <file.cu>...] [TARGETS <name>...])")
+        message(FATAL_ERROR "usage: cu2cl_port(<target> [KERNELS <name>...] [SOURCES <file.cu>...] [TARGETS <name>...] "
+            "[SINGLE_PRECISION])")
     endif()
     if(arg_KERNELS AND NOT TARGET cu2cl::interop)
         message(FATAL_ERROR "cu2cl_port(${target} KERNELS ...) needs cu2cl::interop; build cu2cl with CUDA's headers")
@@ -204,6 +206,9 @@ function(cu2cl_port target)
         set(library cu2cl::interop)
     else()
         _cu2cl_replace_cuda_libraries(${target})
+    endif()
+    if(arg_SINGLE_PRECISION)
+        list(APPEND options --single-precision)
     endif()
     foreach(form IN LISTS arg_TARGETS)
         list(APPEND options --target ${form})

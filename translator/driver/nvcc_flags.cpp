@@ -169,6 +169,7 @@ constexpr Flag flags[] = {
     {"--cu2cl-toolkit", Takes::Nothing, choose<Step::PrintToolkit>, Hybrid::Kept},
     {"--cu2cl-only", Takes::List, append<&Options::only>, Hybrid::Kept},
     {"--cu2cl-out", Takes::Value, set<&Options::port_folder>, Hybrid::Kept},
+    {"--cu2cl-single-precision", Takes::Nothing, set<&Options::is_single_precision>, Hybrid::Kept},
     // Only cu2cl_port() gives these two.
     {"--cu2cl-cmake-cuda", Takes::Value, read_cmake_cuda_options, Hybrid::Kept},
     {"--cu2cl-cmake-host", Takes::Value, read_cmake_host_options, Hybrid::Kept},

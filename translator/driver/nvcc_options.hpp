@@ -47,6 +47,7 @@ struct NvccOptions {
     bool has_per_thread_stream = false;
     bool fuses_multiply_add = true;
     bool allows_fast_math = false;
+    bool is_single_precision = false;
     bool is_relocatable = false;
 
     std::string host_compiler;

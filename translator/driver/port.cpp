@@ -191,7 +191,8 @@ void Port::lower(std::size_t index) {
     module.fuses_multiply_add = unit.options.fuses_multiply_add;
     std::vector<pipeline::LoweredForm> forms;
     try {
-        forms = pipeline::lower(module, requested_forms(request_), {request_.dump_ir, choice_for, true});
+        forms = pipeline::lower(module, requested_forms(request_),
+                                {request_.dump_ir, choice_for, true, unit.options.is_single_precision});
     } catch (const Refusal& refusal) {
         refusals.push_back(refusal.diagnostic);
         return;

@@ -85,7 +85,8 @@ KernelResult named(const std::string& name, const std::string& cuda_name, const 
     return {name, cuda_name, where.file ? where.file->name : "", where.line(), 0, {}};
 }
 
-KernelResult judge_kernel(const ir::Module& whole, const ir::Kernel& original, const Forms& targets) {
+KernelResult judge_kernel(const ir::Module& whole, const ir::Kernel& original, const Forms& targets,
+                          const pipeline::Options& options) {
     const Location where = original.body->where;
     const system::Watchdog watchdog =
         limits::watch(where.file ? where.file->name : "cu2cl", "'" + original.name + "' was judged");
@@ -98,7 +99,7 @@ KernelResult judge_kernel(const ir::Module& whole, const ir::Kernel& original, c
     ir::Module module;
     module.kernels.push_back(ir::Copier(whole, module).copy(original));
     try {
-        const std::vector<pipeline::LoweredForm> forms = pipeline::lower(module, targets, {});
+        const std::vector<pipeline::LoweredForm> forms = pipeline::lower(module, targets, options);
         Verdict common;
         const ir::Kernel& lowered = forms.front().module->kernels.at(0);
         add_cost(lowered, first_warp_operation(lowered), "a device without warps does this through memory", "",
@@ -125,7 +126,9 @@ KernelResult judge_kernel(const ir::Module& whole, const ir::Kernel& original, c
     return result;
 }
 
-survey::FileResult judge_file(const frontend::ParsedFile& parsed, const Forms& targets) {
+survey::FileResult judge_file(const frontend::ParsedFile& parsed, const Unit& unit, const Forms& targets) {
+    pipeline::Options options;
+    options.is_single_precision = unit.options.is_single_precision;
     survey::FileResult result;
     std::set<std::string> of_kernels;
     const auto keep = [&](KernelResult kernel) {
@@ -134,7 +137,8 @@ survey::FileResult judge_file(const frontend::ParsedFile& parsed, const Forms& t
         const Findings& blockers = kernel.targets.at("portable").blockers;
         result.host.insert(result.host.end(), blockers.begin(), blockers.end());
     };
-    for (const ir::Kernel& kernel : parsed.module->kernels) keep(judge_kernel(*parsed.module, kernel, targets));
+    for (const ir::Kernel& kernel : parsed.module->kernels)
+        keep(judge_kernel(*parsed.module, kernel, targets, options));
     for (const frontend::RefusedKernel& refused : parsed.refused_kernels) {
         KernelResult kernel = named(refused.name, refused.cuda_name, refused.where);
         block_everywhere(kernel, targets, refused.refusal);
@@ -180,7 +184,7 @@ bool write_survey(const TranslationRequest& request, const Sources& sources) {
     for (const auto& [place, text] : port.files) files[folder / place] = text;
     for (std::size_t i = 0; i < results.size(); ++i) {
         survey::FileResult& result = results[i];
-        if (port.compiler_errors.empty()) result = judge_file(port.parsed[i], targets);
+        if (port.compiler_errors.empty()) result = judge_file(port.parsed[i], sources.units[i], targets);
         for (const Diagnostic& refusal : host_refusals) add(result.host, refusal);
         if (port.compiler_errors.empty()) check_whole_module(port, i, result);
         result.path = sources.units[i].path;

@@ -258,6 +258,7 @@ Words Unit::parse_flags() const {
     std::erase_if(flags, [](const std::string& flag) { return flag.ends_with("-fPIC") || flag.ends_with("-fPIE"); });
     flags.insert(flags.end(), options.mode_macros.begin(), options.mode_macros.end());
     if (options.is_relocatable) flags.emplace_back("-rdc=true");
+    if (options.is_single_precision) flags.emplace_back("--cu2cl-single-precision");
     if (options.is_for_cmake) flags.emplace_back("for CMake");
     return flags;
 }

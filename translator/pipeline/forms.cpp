@@ -145,6 +145,8 @@ Steps dsp_steps(const Steps& own) {
         {pair_sines},
         lower_without_warps(Scheduling::Always),
         {pass_local_memory, pass_variables_down, pass_queries_down, loop_over_blocks},
+        // After the passes that know maths functions by their rows.
+        {step("use_quick_maths", passes::use_quick_maths)},
         own,
         {add_entries, check_limits, assign_names},
     });
@@ -161,6 +163,12 @@ const Steps& shared_steps() {
         step("clamp_shifts", passes::clamp_shifts),
         step("simplify", passes::simplify),
         step("use_known_operands", passes::use_known_operands),
+        // Once bit casts and squares are built-ins, and while there is one copy of each function.
+        {"use_single_precision",
+         [](Module& module, const Context& context) {
+             if (context.is_single_precision) passes::use_single_precision(module);
+         }},
+        step("narrow_doubles", passes::narrow_doubles),
         // It changes which space a variable is in.
         step("limit_constant_arguments", passes::limit_constant_arguments),
         step("assign_address_spaces", passes::assign_address_spaces, Stage::AddressSpaces),
@@ -197,7 +205,9 @@ std::span<const Form> all_forms() {
          .cost_of_doubles = {{},
                              "it computes in double, which TI's runtime offers only on request",
                              "set TI_OCL_ENABLE_FP64=1"}},
-        {.target = {"hexagon", {"dsp"}}, .steps = dsp_steps({}), .writer = opencl},
+        {.target = {"hexagon", {"dsp"}},
+         .steps = dsp_steps({step("use_hexagon_maths", passes::use_hexagon_maths)}),
+         .writer = opencl},
     };
     return forms;
 }

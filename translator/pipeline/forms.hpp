@@ -22,6 +22,7 @@ struct Context {
     /// Whether one of the forms that are being made takes inline PTX.
     bool has_nvidia_form = false;
     passes::Report& report;
+    bool is_single_precision = false;
 };
 
 struct Step {

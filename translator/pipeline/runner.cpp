@@ -61,7 +61,8 @@ private:
 std::vector<LoweredForm> lower(ir::Module& module, std::span<const Form* const> forms, const Options& options) {
     const bool has_nvidia_form = std::ranges::any_of(forms, &Form::has_warps);
     passes::Report unused;
-    const Context shared_context{all_forms().front(), options.fpga_choices, has_nvidia_form, unused};
+    const Context shared_context{all_forms().front(), options.fpga_choices, has_nvidia_form, unused,
+                                 options.is_single_precision};
     const Runner shared(module, "shared", shared_context, options);
     shared.check(import_name, ir::Stage::Imported);
     const ir::Stage stage = shared.run(shared_steps(), ir::Stage::Imported);

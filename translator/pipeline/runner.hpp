@@ -13,6 +13,7 @@ struct Options {
     passes::FpgaChoices fpga_choices = [](const ir::Kernel& /*kernel*/) { return passes::FpgaChoice{}; };
     /// Adds the form for warps where the portable one has a kernel that a GPU would run one thread at a time.
     bool keeps_gpus_fast = false;
+    bool is_single_precision = false;
 };
 
 struct LoweredForm {

@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include "base/text.hpp"
 #include "ir/builtins/table.hpp"
 
 namespace cu2cl::builtins {
@@ -153,6 +154,7 @@ void add_conversions(Rows& rows) {
     rows.add("cu2cl_plain_fmin", "", "fmin(@0, @1)");
     rows.add("cu2cl_plain_fmax", "", "fmax(@0, @1)");
     rows.add("cu2cl_square", "", "cu2cl_square_$T(@0)");
+    rows.add("cu2cl_rounded", "", "$N($0)");
     rows.add("cu2cl_sine_and_cosine", "", "sincos(@0, $1)", Effect::Stores);
     for (const auto& [cuda, opencl] : integers) {
         for (const char* real : {"float", "double"})
@@ -174,6 +176,59 @@ void add_complex(Rows& rows) {
     rows.add("cuComplexFloatToDouble cuComplexDoubleToFloat", "", "convert_$T($0)");
 }
 
+/// What the DSP forms have in place of a row, under its name with a prefix.
+void add_dsp_functions(Rows& rows) {
+    rows.topic("");
+    const auto add = [&](const char* prefix, const char* names, const std::string& pattern,
+                         Effect effect = Effect::None) {
+        for (const std::string& name : split(names)) {
+            rows.add(fmt::format("{0}.{1} {0}.{1}f", prefix, name), "float", replace_all(pattern, "$N", name), effect);
+        }
+    };
+    add("quick", "__sin ptx.sin.approx", "cu2cl_quick_circle($0).x");
+    add("quick", "__cos ptx.cos.approx", "cu2cl_quick_circle($0).y");
+    add("quick", "__sincos", "*$1 = cu2cl_quick_sincos_$R($0, $2)", Effect::Stores);
+    add("quick", "__tan", "cu2cl_quick_tan($0)");
+    add("quick", "__tanh ptx.tanh.approx", "cu2cl_quick_tanh($0)");
+    add("quick", "__exp", "cu2cl_quick_exp($0)");
+    add("quick", "ptx.ex2.approx", "cu2cl_quick_exp2($0)");
+    add("quick", "__exp10", "cu2cl_quick_exp2($0 * 3.321928f)");
+    add("quick", "__log", "cu2cl_quick_log2($0) * M_LN2_F");
+    add("quick", "__log2 ptx.lg2.approx", "cu2cl_quick_log2($0)");
+    add("quick", "__log10", "cu2cl_quick_log2($0) * 0.30103f");
+    add("quick", "__pow", "cu2cl_quick_pow($0, $1)");
+    add("quick", "__fdivide", "$0 * (1 / $1)");
+    add("quick", "ptx.sqrt.approx", "cu2cl_quick_sqrt($0)");
+    add("fast_math", "sqrt", "cu2cl_quick_sqrt($0)");
+    add("fast_math", "cu2cl_sine_and_cosine", "cu2cl_quick_sincos_private($0, $1)", Effect::Stores);
+
+    add("hexagon", "sqrt rsqrt exp exp10 log log2 log10 tan floor ceil trunc round rint", "cu2cl_hexagon_$N($0)");
+    add("hexagon", "atan2 hypot pow", "cu2cl_hexagon_$N($0, $1)");
+    add("hexagon", "__fsqrt_rn", "cu2cl_hexagon_sqrt($0)");
+    add("hexagon", "ptx.rsqrt.approx", "cu2cl_hexagon_rsqrt($0)");
+    add("hexagon", "nearbyint", "cu2cl_hexagon_rint($0)");
+    add("hexagon", "atan", "cu2cl_hexagon_atan2($0, 1)");
+    add("hexagon", "cuCabs", "cu2cl_hexagon_abs($0)");
+    add("hexagon", "exp2 tanh", "cu2cl_quick_$N($0)");
+    add("hexagon", "sin", "cu2cl_hexagon_circle($0).x");
+    add("hexagon", "cos", "cu2cl_hexagon_circle($0).y");
+    add("hexagon", "sincos", "*$1 = cu2cl_hexagon_sincos_$R($0, $2)", Effect::Stores);
+    add("hexagon", "cu2cl_sine_and_cosine", "cu2cl_hexagon_sincos_private($0, $1)", Effect::Stores);
+    add("hexagon", "sinpi", "cu2cl_hexagon_circle_pi($0).x");
+    add("hexagon", "cospi", "cu2cl_hexagon_circle_pi($0).y");
+    add("hexagon", "sincospi", "cu2cl_hexagon_sincospi_$S_$R($0, $1, $2)", Effect::Stores);
+
+    for (const char* name : {"exp", "log"})
+        rows.add(fmt::format("hexagon.{}", name), "double", fmt::format("cu2cl_hexagon_{}_double($0)", name));
+    rows.add("hexagon.pow", "double", "cu2cl_hexagon_pow_double($0, $1)");
+    rows.add("hexagon.atan2", "double", "cu2cl_hexagon_atan2_double($0, $1)");
+    rows.add("hexagon.atan", "double", "cu2cl_hexagon_atan2_double($0, 1)");
+    rows.add("hexagon.sin", "double", "cu2cl_hexagon_sine($0, 0)");
+    rows.add("hexagon.cos", "double", "cu2cl_hexagon_sine($0, 1)");
+    rows.add("hexagon.sincos", "double", "*$1 = cu2cl_hexagon_sincos_double_$R($0, $2)", Effect::Stores);
+    rows.add("hexagon.cu2cl_sine_and_cosine", "double", "cu2cl_hexagon_sincos_double_private($0, $1)", Effect::Stores);
+}
+
 }  // namespace
 
 void add_math_rows(Rows& rows) {
@@ -182,6 +237,7 @@ void add_math_rows(Rows& rows) {
     add_rounded_arithmetic(rows);
     add_conversions(rows);
     add_complex(rows);
+    add_dsp_functions(rows);
 }
 
 }  // namespace cu2cl::builtins

@@ -61,30 +61,30 @@ float cu2cl_nvidia_tanh_float(float x) {
 //@ cu2cl_nvidia_huge_angle +doubles
 __attribute__((noinline)) double2 cu2cl_nvidia_huge_angle(double x) { return (double2)(sin(x), cos(x)); }
 
-//@ cu2cl_nvidia_sine_near_zero +doubles
+//@ cu2cl_sine_near_zero_$M M=fma,mad +doubles
 // Minimax fits up to pi/4.
-double cu2cl_nvidia_sine_near_zero(double x) {
+double cu2cl_sine_near_zero_$M(double x) {
     double s = x * x;
     double p = 1.5895665464401026e-10;
-    p = fma(p, s, -2.5050738344776628e-08);
-    p = fma(p, s, 2.755731356260199e-06);
-    p = fma(p, s, -0.00019841269829419804);
-    p = fma(p, s, 0.008333333333321894);
-    p = fma(p, s, -0.1666666666666663);
-    return fma(p * s, x, x);
+    p = $M(p, s, -2.5050738344776628e-08);
+    p = $M(p, s, 2.755731356260199e-06);
+    p = $M(p, s, -0.00019841269829419804);
+    p = $M(p, s, 0.008333333333321894);
+    p = $M(p, s, -0.1666666666666663);
+    return $M(p * s, x, x);
 }
 
-//@ cu2cl_nvidia_cosine_near_zero +doubles
-double cu2cl_nvidia_cosine_near_zero(double x) {
+//@ cu2cl_cosine_near_zero_$M M=fma,mad +doubles
+double cu2cl_cosine_near_zero_$M(double x) {
     double s = x * x;
     double p = -1.135878780231955e-11;
-    p = fma(p, s, 2.0875706491275096e-09);
-    p = fma(p, s, -2.7557314226891897e-07);
-    p = fma(p, s, 2.4801587289037397e-05);
-    p = fma(p, s, -0.0013888888888873385);
-    p = fma(p, s, 0.041666666666666595);
-    p = fma(p, s, -0.5);
-    return fma(p, s, 1.0);
+    p = $M(p, s, 2.0875706491275096e-09);
+    p = $M(p, s, -2.7557314226891897e-07);
+    p = $M(p, s, 2.4801587289037397e-05);
+    p = $M(p, s, -0.0013888888888873385);
+    p = $M(p, s, 0.041666666666666595);
+    p = $M(p, s, -0.5);
+    return $M(p, s, 1.0);
 }
 
 //@ cu2cl_nvidia_circle +doubles
@@ -96,7 +96,7 @@ double2 cu2cl_nvidia_circle(double x) {
     double rest = fma(-turns, 0x1.921fb54442d18p+0, x);
     rest = fma(-turns, 0x1.1a62633145c07p-54, rest);
     rest = fma(-turns, -0x1.f1976b7ed8fbcp-110, rest);
-    double sine = x == 0 ? x : cu2cl_nvidia_sine_near_zero(rest), cosine = cu2cl_nvidia_cosine_near_zero(rest);
+    double sine = x == 0 ? x : cu2cl_sine_near_zero_fma(rest), cosine = cu2cl_cosine_near_zero_fma(rest);
     int quarter = as_int2(shifted).x;
     double2 point = quarter & 1 ? (double2)(cosine, -sine) : (double2)(sine, cosine);
     return quarter & 2 ? -point : point;

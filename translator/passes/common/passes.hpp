@@ -23,6 +23,12 @@ void simplify(ir::Module& module);
 /// Makes the maths functions simpler that have a constant operand.
 void use_known_operands(ir::Module& module);
 
+/// Computes in float all that the source computes in double. It changes results, so it runs only on request.
+void use_single_precision(ir::Module& module);
+
+/// Computes in float what gives the same bits there as in double.
+void narrow_doubles(ir::Module& module);
+
 /// Moves to global memory the __constant__ variables that a kernel has beyond the eight that every device allows.
 void limit_constant_arguments(ir::Module& module);
 

@@ -8,6 +8,12 @@ namespace cu2cl::passes {
 /// Does warp operations, votes and the fast intrinsics with PTX instructions.
 void use_native_instructions(ir::Module& module);
 
+/// Makes the fast intrinsics, and what --use_fast_math makes like them, short code for a DSP.
+void use_quick_maths(ir::Module& module);
+
+/// The same for the precise functions, on a core that has subnormal numbers, and a fused multiply-add for floats alone.
+void use_hexagon_maths(ir::Module& module);
+
 /// Empties the kernels that have inline PTX, or refuses them if no other form has them.
 void drop_inline_ptx(ir::Module& module, bool has_nvidia_form);
 

@@ -1,0 +1,16 @@
+// form: shared
+// before: float sum = 0.0;
+// after: float sum = 0.0f;
+// after: x / 255.0f
+// after: x >= 0.1f
+// after: cu2cl_rounded(x * x) + 1.0f
+// after: M_PI_F
+// stays: x * 0.1;
+__global__ void shape(float* out, float x) {
+    float sum = 0.0;
+    out[0] = x / 255.0;
+    if (x > 0.1) sum = M_PI;
+    out[1] = x * x + 1.0;
+    out[2] = x * 0.1;
+    out[3] = sum;
+}
