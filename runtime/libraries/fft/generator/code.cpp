@@ -25,8 +25,9 @@ std::string Code::pair(const std::string& real, const std::string& imaginary) co
 }
 
 std::string Code::product(const std::string& a, const std::string& b, bool conjugates_b) const {
-    return pair(fmt::format("{0}.x * {1}.x {2} {0}.y * {1}.y", a, b, conjugates_b ? '+' : '-'),
-                fmt::format("{0}.y * {1}.x {2} {0}.x * {1}.y", a, b, conjugates_b ? '-' : '+'));
+    // A compiler fuses the first product of a sum, and only there does a minus sign cost nothing.
+    return pair(fmt::format("{2}{0}.y * {1}.y + {0}.x * {1}.x", a, b, conjugates_b ? "" : "-"),
+                fmt::format("{2}{0}.x * {1}.y + {0}.y * {1}.x", a, b, conjugates_b ? "-" : ""));
 }
 
 void Code::line(const std::string& text) { text_ += std::string(text.empty() ? 0 : 4 * depth_, ' ') + text + '\n'; }

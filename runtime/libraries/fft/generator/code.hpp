@@ -17,6 +17,7 @@ class Code {
 public:
     explicit Code(bool doubles) : doubles_(doubles) {}
 
+    bool has_doubles() const { return doubles_; }
     const char* real_type() const { return doubles_ ? "double" : "float"; }
     const char* complex_type() const { return doubles_ ? "double2" : "float2"; }
     std::string literal(double value) const;

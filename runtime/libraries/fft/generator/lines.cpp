@@ -14,7 +14,7 @@ namespace cu2cl::fft {
 namespace {
 
 /// The values of a larger butterfly are far more than a core has registers.
-constexpr std::uint64_t largest_radix = 16;
+std::uint64_t largest_radix_for(const Code& code) { return code.has_doubles() ? 8 : 16; }
 /// A prime's butterfly grows with its square. Beyond this, a convolution is cheaper.
 constexpr std::uint64_t largest_prime = 31;
 
@@ -29,13 +29,13 @@ std::uint64_t rough_part(std::uint64_t n, std::uint64_t largest) {
 }
 
 /// The fewest stages, and of those the most even.
-const Radices& best_radices(std::uint64_t n, std::map<std::uint64_t, Radices>& known) {
+const Radices& best_radices(std::uint64_t n, std::uint64_t largest_radix, std::map<std::uint64_t, Radices>& known) {
     const auto [found, is_new] = known.try_emplace(n);
     Radices& best = found->second;
     const auto cost = [](const Radices& r) { return std::pair(r.size(), std::reduce(r.begin(), r.end())); };
     for (std::uint64_t radix = 2; is_new && radix <= largest_prime; ++radix) {
         if (n % radix != 0 || (radix > largest_radix && rough_part(radix, largest_radix) != radix)) continue;
-        Radices tried = best_radices(n / radix, known);
+        Radices tried = best_radices(n / radix, largest_radix, known);
         tried.push_back(radix);
         if (best.empty() || cost(tried) < cost(best)) best = tried;
     }
@@ -43,9 +43,9 @@ const Radices& best_radices(std::uint64_t n, std::map<std::uint64_t, Radices>& k
 }
 
 /// The largest comes first, where there are no twiddles to take registers.
-Radices radices_of(std::uint64_t n) {
+Radices radices_of(std::uint64_t n, std::uint64_t largest_radix) {
     std::map<std::uint64_t, Radices> known;
-    Radices radices = n == 1 ? Radices{1} : best_radices(n, known);
+    Radices radices = n == 1 ? Radices{1} : best_radices(n, largest_radix, known);
     std::ranges::sort(radices, std::greater());
     return radices;
 }
@@ -83,7 +83,7 @@ void LineWriter::stage(std::uint64_t done, std::uint64_t radix, std::uint64_t re
 
 Load LineWriter::stages(std::uint64_t n, bool inverse, Load load, const Store& store) {
     std::uint64_t done = 1;
-    for (const std::uint64_t radix : radices_of(n)) {
+    for (const std::uint64_t radix : radices_of(n, largest_radix_for(code_))) {
         const std::uint64_t rest = n / done / radix;
         const Buffer target = rest == 1 && store ? Buffer{{}, store} : next_buffer(n);
         stage(done, radix, rest, inverse, load, target.store);
