@@ -1,7 +1,7 @@
 # What an installation has beside the targets, which each folder installs itself.
 include(CMakePackageConfigHelpers)
 
-if(CU2CL_BUILD_TRANSLATOR AND NOT CU2CL_OPTIMISE_TRANSLATOR)
+if(TARGET cu2cl-translate AND NOT CU2CL_OPTIMISE_TRANSLATOR)
     install(CODE [[message(NOTICE "This build is for the tests, so its translator is slower; see docs/installation.md.")]])
 endif()
 
@@ -51,7 +51,7 @@ install(FILES README.md CHANGELOG.md LICENSE DESTINATION "${doc_folder}")
 install(DIRECTORY docs samples DESTINATION "${doc_folder}" PATTERN "build*" EXCLUDE PATTERN cu2cl-out EXCLUDE)
 
 # Man pages come from the programs' own help, which a build for another processor cannot ask for.
-if(NOT CMAKE_CROSSCOMPILING)
+if(TARGET cu2cl AND NOT CMAKE_CROSSCOMPILING)
     set(programs cu2cl "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/cu2cl-setup")
     if(TARGET cu2cl-nvcc)
         list(APPEND programs cu2cl-nvcc)

@@ -105,6 +105,16 @@ system::ProgramRun run_host_compiler(const Unit& unit, const Words& arguments) {
 
 Macros predefined_macros(const Unit& unit) { return ask_for_macros(unit, unit.options.code_flags()).get(); }
 
+Words flags_of_32_bit_host(const Unit& unit) {
+    const auto ask = [&](const char* question) {
+        const system::ProgramRun answer = run_host_compiler(unit, {question});
+        return std::string(answer.has_succeeded ? trim(answer.output) : "");
+    };
+    Words flags{"--target=" + ask("-dumpmachine"), "-m32"};
+    if (const std::string root = ask("-print-sysroot"); !root.empty()) flags.push_back("--sysroot=" + root);
+    return flags;
+}
+
 Macros nvcc_macros(const NvccOptions& options) {
     Words architectures;
     for (const unsigned number : options.architectures()) architectures.push_back(std::to_string(number * 10));

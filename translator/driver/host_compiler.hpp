@@ -13,6 +13,9 @@ system::ProgramRun run_host_compiler(const Unit& unit, const std::vector<std::st
 /// What the host compiler defines with the unit's flags, before any -D or -U.
 std::map<std::string, std::string> predefined_macros(const Unit& unit);
 
+/// Makes Clang read a file as the unit's host compiler does, which may compile for another machine than this.
+std::vector<std::string> flags_of_32_bit_host(const Unit& unit);
+
 /// Those that nvcc adds on both sides.
 std::map<std::string, std::string> nvcc_macros(const NvccOptions& options);
 

@@ -17,6 +17,7 @@
 #include "driver/stand_ins.hpp"
 #include "driver/target_options.hpp"
 #include "host/macro_guards.hpp"
+#include "ir/host_pointers.hpp"
 #include "pipeline/runner.hpp"
 #include "support/limits.hpp"
 #include "writers/manifest.hpp"
@@ -81,6 +82,9 @@ frontend::ParseOptions parse_options_for(const Unit& unit) {
     options.flags = unit.clang_flags();
     options.device_flags = unit.options.architecture_macros();
     options.macros = macros_under_nvcc(unit);
+    const bool is_narrow = options.macros.values["__SIZEOF_POINTER__"] == "4";
+    ir::set_host_pointer_bytes(is_narrow ? 4 : 8);
+    if (is_narrow) std::ranges::copy(flags_of_32_bit_host(unit), std::back_inserter(options.flags));
     return options;
 }
 

@@ -63,8 +63,8 @@ Forms requested_forms(const TranslationRequest& request) {
     std::vector<std::string> known;
     Forms requested;
     for (const pipeline::Form& form : pipeline::all_forms()) {
-        const bool is_wanted = form.is_always_made || (request.wants_usual_forms && form.is_usual) ||
-                               std::ranges::count(request.targets, form.name()) > 0;
+        const bool is_wanted =
+            form.is_always_made || request.wants_usual_forms || std::ranges::count(request.targets, form.name()) > 0;
         if (is_wanted) requested.push_back(&form);
         known.push_back(form.name());
     }

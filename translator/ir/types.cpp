@@ -1,5 +1,7 @@
 #include "ir/types.hpp"
 
+#include "ir/host_pointers.hpp"
+
 #include <algorithm>
 #include <array>
 
@@ -95,7 +97,7 @@ std::uint64_t size_of(const Type& type) {
     case Type::Kind::Scalar: return traits_of(type.scalar).size;
     case Type::Kind::Vector: return traits_of(type.scalar).size * type.count;
     case Type::Kind::Pointer:
-    case Type::Kind::Address: return 8;
+    case Type::Kind::Address: return host_pointer_bytes();
     case Type::Kind::Array: return size_of(*type.element) * type.count;
     case Type::Kind::Record: return type.record->size;
     }

@@ -31,7 +31,7 @@ struct Trivia {
 };
 
 struct Type {
-    /// An Address is a pointer as the host sees it: 64 bits that a kernel must convert before it can follow them.
+    /// An Address is a pointer as the host sees it: a number that a kernel must convert before it can follow it.
     enum class Kind { Void, Scalar, Vector, Pointer, Address, Array, Record };
 
     Kind kind = Kind::Void;
@@ -80,7 +80,7 @@ struct Record {
     bool is_packed = false;
     /// Whether OpenCL C needs to be told `alignment`.
     bool is_overaligned = false;
-    /// Whether the host passes one by value, so that its pointers must fill 8 bytes on any device.
+    /// Whether the host passes one by value, so that its pointers must fill as much as the host's.
     bool is_parameter = false;
     /// Whether an access to one, or to a member, may touch an object of another type.
     bool may_alias = false;

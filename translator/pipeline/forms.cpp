@@ -32,10 +32,9 @@ const Step drop_inline_ptx{"drop_inline_ptx", [](Module& module, const Context& 
 const Step design_for_fpga{"design_for_fpga", [](Module& module, const Context& context) {
                                passes::design_for_fpga(module, context.fpga_choices);
                            }};
-const Step add_entries{
-    "add_entries",
-    [](Module& module, const Context& context) { passes::add_entries(module, context.form.limits.argument_bytes); },
-    Stage::Entries};
+const Step add_entries{"add_entries",
+                       [](Module& module, const Context& context) { passes::add_entries(module, context.form.limits); },
+                       Stage::Entries};
 const Step check_limits{"check_limits", [](Module& module, const Context& context) {
                             passes::check_limits(module, context.form.name(), context.form.limits, context.report);
                         }};
@@ -200,11 +199,11 @@ std::span<const Form> all_forms() {
          .steps = dsp_steps({step("carry_in_local_memory", passes::carry_in_local_memory),
                              step("support_opencl_1_1", passes::support_opencl_1_1)}),
          .writer = opencl,
-         .limits = {.argument_bytes = 1024, .stack_bytes = 10 << 10, .has_int64_atomics = false},
-         .is_usual = false,
+         .limits =
+             {.argument_bytes = 1024, .stack_bytes = 10 << 10, .has_int64_atomics = false, .takes_structs = false},
          .cost_of_doubles = {{},
-                             "it computes in double, which TI's runtime offers only on request",
-                             "set TI_OCL_ENABLE_FP64=1"}},
+                             "it computes in double, which takes a C66x longer than float",
+                             "use float where it is enough, or --single-precision"}},
         {.target = {"hexagon", {"dsp"}},
          .steps = dsp_steps({step("use_hexagon_maths", passes::use_hexagon_maths)}),
          .writer = opencl},

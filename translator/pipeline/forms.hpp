@@ -43,8 +43,6 @@ struct Form {
     passes::Limits limits{};
     /// Whether it is made without being asked for.
     bool is_always_made = false;
-    /// Whether it is made for a program whose device is known only when it runs.
-    bool is_usual = true;
     /// Whether warp operations and inline PTX are the hardware's.
     bool has_warps = false;
     bool takes_fpga_choices = false;

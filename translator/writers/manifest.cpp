@@ -9,6 +9,7 @@
 #include "analysis/needs.hpp"
 #include "base/checksum.hpp"
 #include "format/manifest.hpp"
+#include "ir/host_pointers.hpp"
 
 namespace cu2cl::writers {
 namespace {
@@ -211,6 +212,7 @@ std::string manifest(const ir::Module& module, const std::string& source, const 
     out.runs_on = target.runs_on;
     out.opencl_c = target.opencl_c;
     out.architecture = static_cast<int>(module.architecture);
+    out.pointer_bytes = ir::host_pointer_bytes();
     out.source = module.source_name;
     out.checksum = checksum(source);
     out.fast_math = module.allows_fast_math;

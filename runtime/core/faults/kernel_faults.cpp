@@ -30,8 +30,13 @@ Code code_at(std::uintptr_t instruction) {
         return Code::driver;
     }
     if (file.starts_with("libc.so")) return Code::c_library;
+#if defined(__arm__)
+    // Its tables are of another kind.
+    return Code::other;
+#else
     // Host code has unwind tables, and a kernel's helper functions have none.
     return _Unwind_FindEnclosingFunction(static_cast<char*>(address) + 1) == nullptr ? Code::kernel : Code::other;
+#endif
 }
 
 bool is_caller_of_kernel(std::uintptr_t instruction) {

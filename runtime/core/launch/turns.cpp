@@ -44,6 +44,8 @@ std::size_t promised_blocks(const cu2clDeviceProp& device, std::size_t threads) 
 }  // namespace
 
 unsigned turn_takers(const BuiltKernel& kernel, const Geometry& geometry) {
+    // The caches of its cores are not coherent, so one would never see what another writes.
+    if (kernel.device->traits.device_class == "c66x") return 1;
     const cu2clDeviceProp& device = properties_of(*kernel.device);
     // A GPU's unit runs many groups at once.
     const std::size_t at_once = kernel.device->traits.runs_items_in_step

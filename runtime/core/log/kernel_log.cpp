@@ -131,7 +131,8 @@ void KernelLog::set_capacity(std::size_t bytes) {
     for (const Part& part : written_) part.last_use.wait_locked();
     collect();
     empty_.clear();
-    capacity_ = round_up(std::clamp(bytes, std::size_t{4096}, std::size_t{1} << 32U), allocation_alignment);
+    capacity_ = round_up(std::clamp(bytes, std::size_t{4096}, std::size_t{1} << (sizeof(void*) == 8 ? 32U : 30U)),
+                         allocation_alignment);
 }
 
 }  // namespace cu2cl::runtime

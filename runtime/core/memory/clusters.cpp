@@ -45,7 +45,7 @@ Handle<cl_mem> Cluster::part_for(const Allocation& member, Device& device, std::
     const Address first = members_.front()->address / part_alignment * part_alignment;
     const std::size_t span = round_up(members_.back()->end() - first, part_alignment);
     const std::size_t alignment = device_info<cl_uint>(device.found.id, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8;
-    const auto origin_of = [&](const Allocation* one) { return one->address - one->lead - first; };
+    const auto origin_of = [&](const Allocation* one) -> std::size_t { return one->address - one->lead - first; };
     const auto is_aligned = [&](const Allocation* one) { return origin_of(one) % alignment == 0; };
     if (span > device.limits.buffer_bytes || !std::ranges::all_of(members_, is_aligned)) return {};
 

@@ -23,7 +23,8 @@ cl_int enqueue_row(cl_command_queue queue, cl_mem to_buffer, Address to, cl_mem 
 cl_int enqueue_box(cl_command_queue queue, const Side& to, const Side& from, cu2clExtent extent) {
     const Triple region{extent.width, extent.height, extent.depth};
     const auto origin_of = [](const Side& side) {
-        return side.buffer != nullptr ? Triple{side.start % side.row_pitch, side.start / side.row_pitch, 0} : Triple{};
+        const std::size_t start = side.start;
+        return side.buffer != nullptr ? Triple{start % side.row_pitch, start / side.row_pitch, 0} : Triple{};
     };
     const Triple to_origin = origin_of(to);
     const Triple from_origin = origin_of(from);

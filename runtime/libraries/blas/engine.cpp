@@ -50,6 +50,12 @@ private:
         // NOLINTNEXTLINE(bugprone-sizeof-expression)
         check(clSetKernelArg(kernel_, next_++, sizeof(T), &value), "clSetKernelArg");
     }
+    /// As MATRIX in kernels.cl takes it.
+    void add(const View& view) {
+        with(view.offset, view.row_step, view.column_step,
+             std::array{view.below, view.above, view.packed_order, static_cast<std::int32_t>(view.mirror)},
+             std::array{view.unit_diagonal, view.transposed, view.conjugated, static_cast<std::int32_t>(view.element)});
+    }
     void add(const Number& value) { doubles_ ? add<Number>(value) : add(std::complex<float>(value)); }
 
     const cu2clNativeQueue& device_;

@@ -81,7 +81,13 @@ void store(__global Real* data, const View* v, int row, int column, Number value
 #endif
 }
 
-#define MATRIX(name) __global Real *name, View name##_view
+// A view arrives in parts, since TI's driver takes no struct as an argument.
+#define MATRIX(name) \
+    __global Real *name, long name##_offset, long name##_row_step, long name##_column_step, int4 name##_shape, int4 name##_kind
+#define JOIN_VIEW(name)                                                                        \
+    const View name##_view = {name##_offset, name##_row_step, name##_column_step,              \
+                              name##_shape.x, name##_shape.y, name##_shape.z, name##_shape.w,  \
+                              name##_kind.x, name##_kind.y, name##_kind.z, name##_kind.w}
 #define LOAD(name, i, j) load(name, &name##_view, i, j)
 #define STORE(name, i, j, value) store(name, &name##_view, i, j, value)
 // One work-item for each element, column by column.
@@ -93,6 +99,9 @@ void store(__global Real* data, const View* v, int row, int column, Number value
 enum { FIRST, BOTH, ELEMENT_PRODUCT, ZERO };
 
 __kernel void combine(MATRIX(c), MATRIX(a), MATRIX(b), int rows, int columns, int terms, Number alpha, Number beta) {
+    JOIN_VIEW(c);
+    JOIN_VIEW(a);
+    JOIN_VIEW(b);
     FIND_ELEMENT(i, j);
     Number value = terms == ZERO ? 0 : LOAD(a, i, j);
     if (alpha.x != 1 || alpha.y != 0) value = times(alpha, value);
@@ -106,6 +115,9 @@ __kernel void combine(MATRIX(c), MATRIX(a), MATRIX(b), int rows, int columns, in
 // Row i of a is zero outside the columns from i - before to i + after.
 __kernel void multiply(MATRIX(c), MATRIX(a), MATRIX(b), int rows, int columns, int depth, int before, int after,
                        Number alpha, Number beta) {
+    JOIN_VIEW(c);
+    JOIN_VIEW(a);
+    JOIN_VIEW(b);
     FIND_ELEMENT(i, j);
     Number sum = 0;
     for (int k = max(i - before, 0), last = min(add_sat(i, after), depth - 1); k <= last; k++) {
@@ -117,6 +129,8 @@ __kernel void multiply(MATRIX(c), MATRIX(a), MATRIX(b), int rows, int columns, i
 
 // One work-item for each column of b. The triangle of a is lower if `after` is 0.
 __kernel void solve(MATRIX(b), MATRIX(a), int rows, int columns, int before, int after) {
+    JOIN_VIEW(b);
+    JOIN_VIEW(a);
     int j = get_global_id(0);
     for (int step = 0; step < rows && j < columns; step++) {
         int i = after == 0 ? step : rows - 1 - step;
@@ -129,6 +143,8 @@ __kernel void solve(MATRIX(b), MATRIX(a), int rows, int columns, int before, int
 }
 
 __kernel void rotate_pairs(MATRIX(x), MATRIX(y), int rows, int swaps, Number xx, Number xy, Number yx, Number yy) {
+    JOIN_VIEW(x);
+    JOIN_VIEW(y);
     int i = get_global_id(0);
     if (i >= rows) return;
     Number first = LOAD(x, i, 0), second = LOAD(y, i, 0);
@@ -159,6 +175,9 @@ Real root(Sums sums) {
 // every `step`th, starting `start` after its neighbour. A single work-item ends it.
 __kernel void reduce(MATRIX(x), MATRIX(y), MATRIX(result), __global Partial* partials, int from, int to, int count,
                      int items, int start, int step, int kind) {
+    JOIN_VIEW(x);
+    JOIN_VIEW(y);
+    JOIN_VIEW(result);
     int item = get_global_id(0);
     if (item >= items) return;
     Partial total = {(Sums)0, 0};

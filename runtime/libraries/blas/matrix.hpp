@@ -23,7 +23,7 @@ enum class Element : std::int32_t { native, half, bfloat16, int8, int32 };
 enum class Mirror : std::int32_t { none, symmetric, hermitian };
 
 /// As kernels.cl has it. Stored element (i, j) is at offset + i * row_step + j * column_step.
-struct alignas(8) View {
+struct View {
     std::int64_t offset = 0;
     std::int64_t row_step = 1;
     std::int64_t column_step = 0;

@@ -6,6 +6,9 @@
 #include <cu2cl/native.h>
 #include <cu2cl/internal/library.hpp>
 
+// Before the macros below: the C++ library's version names the functions that they replace.
+#include <stdlib.h>
+
 #include <cinttypes>
 #include <clocale>
 #include <cmath>

@@ -96,7 +96,8 @@ void enqueue(const Generator& generator, const Request<Real>& request, cu2clStre
                                    buffers[1].buffer, last...);
         };
         generator.is_philox ? set_with(generator.seed, generator.start) : set_with();
-        const std::size_t fours = std::min((generator.position % 4 + request.count + 3) / 4, philox_lanes);
+        const std::size_t fours =
+            std::min<std::uint64_t>((generator.position % 4 + request.count + 3) / 4, philox_lanes);
         const std::size_t items = generator.is_philox ? (fours + group - 1) / group * group : xorwow_lanes;
         runtime::check(clEnqueueNDRangeKernel(device.queue, kernel, 1, nullptr, &items, &group, 0, nullptr, nullptr),
                        "clEnqueueNDRangeKernel");

@@ -9,6 +9,7 @@
 #include "frontend/import/importer.hpp"
 #include "frontend/source/cuda_declarations.hpp"
 #include "ir/builtins/table.hpp"
+#include "ir/host_pointers.hpp"
 
 namespace cu2cl::frontend {
 namespace {
@@ -258,7 +259,7 @@ ir::Expr Importer::print(const clang::CallExpr& expr) {
                 i <= letters.size() ? letters[i - 1] == 's' : argument.type->element->is(ir::Scalar::Char);
             const ir::TypeRef text = ir::pointer_to(ir::string("").type->element);
             if (!is_text) {
-                argument = ir::cast(ir::scalar_type(ir::Scalar::ULong), std::move(argument));
+                argument = ir::cast(ir::scalar_type(ir::host_address_scalar()), std::move(argument));
             } else if (!argument.type->element->is(ir::Scalar::Char)) {
                 argument = ir::cast(text, std::move(argument));
             }

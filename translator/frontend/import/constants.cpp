@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "frontend/import/importer.hpp"
+#include "ir/host_pointers.hpp"
 
 namespace cu2cl::frontend {
 namespace {
@@ -14,7 +15,8 @@ bool is_also_opencls(const std::string& macro) {
         "M_E M_LOG2E M_LOG10E M_LN2 M_LN10 M_PI M_PI_2 M_PI_4 M_1_PI M_2_PI M_2_SQRTPI M_SQRT2 M_SQRT1_2 "
         "FLT_MAX FLT_MIN FLT_EPSILON DBL_MAX DBL_MIN DBL_EPSILON CHAR_BIT SCHAR_MAX SCHAR_MIN "
         "UCHAR_MAX SHRT_MAX SHRT_MIN USHRT_MAX INT_MAX INT_MIN UINT_MAX LONG_MAX LONG_MIN ULONG_MAX");
-    return std::ranges::count(names, macro) > 0;
+    return std::ranges::count(names, macro) > 0 &&
+           (ir::host_pointer_bytes() == 8 || macro.find("LONG") == std::string::npos);
 }
 
 /// OpenCL C's long long has 128 bits, and it has no binary literals or digit separators.
@@ -92,6 +94,9 @@ ir::Expr Importer::literal(const clang::Expr& expr) {
     if (isa<clang::IntegerLiteral, clang::FloatingLiteral>(expr) && ir::size_of(*result->type) >= 4) {
         // A template argument is a literal too, placed where its parameter is named.
         spelling = opencl_spelling(token);
+        // The long of a 32-bit host.
+        if (result->type->is_integer() && ir::size_of(*result->type) == 4)
+            std::erase_if(spelling, [](char letter) { return letter == 'l' || letter == 'L'; });
     } else if (isa<clang::CharacterLiteral>(expr) && token.starts_with('\'') && result->operands.size() == 1 &&
                (*result)[0].is(ir::Expr::Kind::Literal)) {
         (*result)[0].text = token;

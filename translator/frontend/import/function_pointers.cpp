@@ -6,6 +6,7 @@
 
 #include "frontend/import/importer.hpp"
 #include "frontend/source/cuda_declarations.hpp"
+#include "ir/host_pointers.hpp"
 #include "ir/walk.hpp"
 
 namespace cu2cl::frontend {
@@ -48,7 +49,7 @@ ir::Expr Importer::function_number(const clang::FunctionDecl& declaration, clang
     auto& choices = dispatch_for(declaration.getType()).choices;
     const auto known = std::ranges::find(choices, target, [](const auto& choice) { return choice.first; });
     if (known != choices.end()) return known->second;
-    const ir::Expr number = ir::integer(static_cast<std::int64_t>(choices.size()) + 1, ir::Scalar::ULong);
+    const ir::Expr number = ir::integer(static_cast<std::int64_t>(choices.size()) + 1, ir::host_address_scalar());
     return choices.emplace_back(target, named_constant("FUNCTION_" + target->name, number, {})).second;
 }
 

@@ -8,6 +8,7 @@
 
 #include "frontend/import/importer.hpp"
 #include "frontend/source/host_names.hpp"
+#include "ir/host_pointers.hpp"
 #include "ir/walk.hpp"
 
 namespace cu2cl::frontend {
@@ -86,7 +87,7 @@ ir::TypeRef Importer::bare_type(clang::QualType written, clang::SourceLocation u
     if (const auto scalar = scalar_for(written, context_)) return ir::scalar_type(*scalar);
     if (written->isAnyComplexType()) return complex_type(written, use);
     if (written->isFunctionPointerType() || written.getNonReferenceType()->isFunctionType())
-        return ir::scalar_type(ir::Scalar::ULong);
+        return ir::scalar_type(ir::host_address_scalar());
     if (written->isMemberPointerType())
         refuse(use, "OpenCL C has no pointers to members", "choose the member with a switch");
     if (written->isPointerType() || written->isReferenceType()) {

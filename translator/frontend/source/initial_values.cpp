@@ -59,7 +59,8 @@ private:
     bool write_pointer(const clang::APValue& value, std::uint64_t position) {
         const clang::APValue::LValueBase base = value.getLValueBase();
         const std::int64_t addend = value.getLValueOffset().getQuantity();
-        if (!base) return write(llvm::APInt(64, addend, true), position);
+        if (!base)
+            return write(llvm::APInt(64, addend, true).trunc(context_.getTypeSize(context_.VoidPtrTy)), position);
         const auto* variable = llvm::dyn_cast_or_null<clang::VarDecl>(base.dyn_cast<const clang::ValueDecl*>());
         const auto* text = llvm::dyn_cast_or_null<clang::StringLiteral>(base.dyn_cast<const clang::Expr*>());
         result.pointers.push_back({position / 8, variable, text, addend});

@@ -17,6 +17,10 @@
 // A pointer as the host sees it, and as device memory holds it.
 typedef ulong CU2CL_MAY_ALIAS cu2cl_address;
 
+//@ cu2cl_address32
+// A pointer as a 32-bit host sees it, and as device memory holds it.
+typedef uint CU2CL_MAY_ALIAS cu2cl_address32;
+
 //@ cu2cl_convert_address +loop
 // Each row is an allocation: its address, its size, and its address on this device. The table has the rows sorted by
 // column 0, then by column 2, and then the reach of each. `from` is the column that `value` belongs to.

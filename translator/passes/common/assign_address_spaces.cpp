@@ -113,7 +113,7 @@ private:
         }
     }
 
-    /// `pointer` as the host's 64 bits.
+    /// `pointer` as the host sees it.
     Expr address_of(Expr pointer) {
         const Space space = pointer.type->space;
         if (space != Space::Global && space != Space::Any) widen_to_any(pointer, ir::pointer_to(ir::void_type()));

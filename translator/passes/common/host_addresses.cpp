@@ -5,6 +5,7 @@
 
 #include "ir/build.hpp"
 #include "ir/builtins/table.hpp"
+#include "ir/host_pointers.hpp"
 #include "ir/query.hpp"
 #include "ir/walk.hpp"
 
@@ -107,6 +108,10 @@ private:
 }  // namespace
 
 Expr pointer_at(ir::Module& module, Expr address, const ir::TypeRef& pointer) {
+    // A signed or a wider number wraps round as a 32-bit host's pointer does.
+    if (ir::host_pointer_bytes() == 4 && !is_address(*address.type)) {
+        address = ir::cast(ir::scalar_type(ir::Scalar::UInt), std::move(address));
+    }
     const ir::TypeRef untyped = ir::pointer_to(ir::void_type(), pointer->space);
     return ir::cast(pointer, ir::call_builtin(builtins::Id::PointerAt, untyped, {table(module), std::move(address)}));
 }

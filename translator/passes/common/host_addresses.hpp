@@ -1,4 +1,4 @@
-// Converts between a kernel's pointers and the 64-bit addresses that the host sees and device memory holds.
+// Converts between a kernel's pointers and the addresses that the host sees and device memory holds.
 //
 // A pointer outside its allocation does not say where it belongs: a device packs its buffers, and may have 32 bits. An
 // address does. So one that is wanted is computed from the address that its pointer came from.

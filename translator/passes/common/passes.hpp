@@ -50,6 +50,8 @@ struct Limits {
     std::uint64_t argument_bytes = 0;
     std::uint64_t stack_bytes = 0;
     bool has_int64_atomics = true;
+    /// As arguments of a kernel.
+    bool takes_structs = true;
 };
 
 /// Leaves out the kernels that the target's devices cannot run.

@@ -44,11 +44,11 @@ Expr pointer_in(Expr object, std::uint64_t offset) {
 
 class EntryBuilder {
 public:
-    EntryBuilder(ir::Module& module, ir::Kernel& kernel, std::uint64_t argument_bytes,
+    EntryBuilder(ir::Module& module, ir::Kernel& kernel, const Limits& limits,
                  std::map<const ir::Record*, ir::TypeRef>& byte_records)
         : module_(module),
           kernel_(kernel),
-          argument_bytes_(argument_bytes),
+          limits_(limits),
           byte_records_(byte_records),
           is_wrapper_(kernel.static_shared_bytes == 0 && !kernel.form.is_own_entry) {}
 
@@ -85,7 +85,7 @@ public:
     }
 
 private:
-    /// The largest structs, until the arguments fit in the target's limit.
+    /// All structs if the target takes none by value. Else the largest, until the arguments fit in its limit.
     void choose_buffered_values() {
         constexpr std::uint64_t word = 8;
         std::uint64_t bytes = 2 * word * kernel_.pointers.size();
@@ -93,11 +93,12 @@ private:
         std::multimap<std::uint64_t, const Variable*, std::greater<>> structs;
         for (const Variable* parameter : kernel_.body->parameters) {
             const ir::Type& type = *parameter->type;
+            if (type.is_record() && !limits_.takes_structs) buffered_.insert(parameter);
             bytes += parameter->stands_for ? word : type.is_pointer() ? 0 : size_of(type);
             if (type.is_record() && size_of(type) > word) structs.emplace(size_of(type), parameter);
         }
         for (const auto& [size, parameter] : structs) {
-            if (argument_bytes_ == 0 || bytes <= argument_bytes_) break;
+            if (limits_.argument_bytes == 0 || bytes <= limits_.argument_bytes) break;
             buffered_.insert(parameter);
             bytes -= size - word;
         }
@@ -265,7 +266,7 @@ private:
 
     ir::Module& module_;
     ir::Kernel& kernel_;
-    std::uint64_t argument_bytes_;
+    const Limits& limits_;
     std::map<const ir::Record*, ir::TypeRef>& byte_records_;
     bool is_wrapper_;
     std::vector<Variable*> arguments_;
@@ -280,9 +281,9 @@ private:
 
 }  // namespace
 
-void add_entries(ir::Module& module, std::uint64_t argument_bytes) {
+void add_entries(ir::Module& module, const Limits& limits) {
     std::map<const ir::Record*, ir::TypeRef> byte_records;
-    for (ir::Kernel& kernel : module.kernels) EntryBuilder(module, kernel, argument_bytes, byte_records).build();
+    for (ir::Kernel& kernel : module.kernels) EntryBuilder(module, kernel, limits, byte_records).build();
 }
 
 }  // namespace cu2cl::passes

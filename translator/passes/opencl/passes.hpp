@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/ir.hpp"
+#include "passes/common/passes.hpp"
 
 namespace cu2cl::passes {
 
@@ -49,8 +50,8 @@ void pass_overaligned_memory(ir::Module& module);
 void pass_variables_down(ir::Module& module);
 
 /// Adds what turns OpenCL's arguments into CUDA's parameters, and lists those arguments. Struct parameters go through
-/// buffers until the arguments fit in `argument_bytes`, unless that is zero.
-void add_entries(ir::Module& module, std::uint64_t argument_bytes);
+/// buffers where `limits` ask for that.
+void add_entries(ir::Module& module, const Limits& limits);
 
 /// Lets the runtime build each kernel alone, with what it knows of a launch.
 void prepare_variants(ir::Module& module);

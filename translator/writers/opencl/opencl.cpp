@@ -7,6 +7,7 @@
 
 #include "analysis/needs.hpp"
 #include "ir/builtins/support.hpp"
+#include "ir/host_pointers.hpp"
 #include "ir/uses.hpp"
 #include "ir/walk.hpp"
 #include "writers/opencl/spelling.hpp"
@@ -73,16 +74,17 @@ void write_record(CodeWriter& out, const ir::Record& record, bool is_declared) {
     out.leading(record.trivia);
     out.line(is_declared ? head + " " + record.name + " {" : "typedef " + head + " {");
     out.indent(1);
+    const bool has_wide_pointers = record.is_parameter && ir::host_pointer_bytes() == 8;
     bool follows_pointer = false;
     for (const auto& field : record.fields) {
         const bool is_pointer = ir::innermost(field->type)->is_pointer();
         const bool is_wide =
-            record.is_parameter && !record.is_packed && (is_pointer || (follows_pointer && field->offset % 8 == 0));
+            has_wide_pointers && !record.is_packed && (is_pointer || (follows_pointer && field->offset % 8 == 0));
         out.leading(field->trivia);
         out.line(spell_declaration(*field->type, field->name) + (is_wide ? " CU2CL_WIDE;" : ";"),
                  field->trivia.trailing);
         follows_pointer = is_pointer;
-        if (!record.is_parameter || !is_pointer || !field->type->is_array()) continue;
+        if (!has_wide_pointers || !is_pointer || !field->type->is_array()) continue;
         // The entry sets each pointer, so only the array's size must be the host's.
         out.unbroken_line("#if __SIZEOF_POINTER__ == 4");
         out.line(fmt::format("uint {}_padding[{}];", field->name, size_of(*field->type) / 8));

@@ -240,7 +240,8 @@ std::string spell_declaration(const ir::Type& type, const std::string& name, ir:
         return spell_declaration(*type.element, inner.empty() || inner.starts_with('*') ? "*" + inner : "* " + inner,
                                  type.space);
     }
-    std::string base = type.is(ir::Type::Kind::Address) ? "cu2cl_address" : ir::word_for(type);
+    std::string base = ir::word_for(type);
+    if (type.is(ir::Type::Kind::Address)) base = size_of(type) == 8 ? "cu2cl_address" : "cu2cl_address32";
     if (type.may_alias) base = aliased_name(type);
     if (type.alias) base = type.alias->name;
     return qualifiers(type, home) + base + (name.empty() || name.starts_with('*') ? "" : " ") + name;
