@@ -86,7 +86,7 @@ KernelResult named(const std::string& name, const std::string& cuda_name, const 
 }
 
 KernelResult judge_kernel(const ir::Module& whole, const ir::Kernel& original, const Forms& targets,
-                          const pipeline::Options& options) {
+                          const NvccOptions& flags) {
     const Location where = original.body->where;
     const system::Watchdog watchdog =
         limits::watch(where.file ? where.file->name : "cu2cl", "'" + original.name + "' was judged");
@@ -98,6 +98,9 @@ KernelResult judge_kernel(const ir::Module& whole, const ir::Kernel& original, c
         original, [](const ir::Expr& expr) { return expr.builtin && expr.builtin->id == builtins::Id::InlinePtx; });
     ir::Module module;
     module.kernels.push_back(ir::Copier(whole, module).copy(original));
+    module.allows_fast_math = flags.allows_fast_math;
+    pipeline::Options options;
+    options.is_single_precision = flags.is_single_precision;
     try {
         const std::vector<pipeline::LoweredForm> forms = pipeline::lower(module, targets, options);
         Verdict common;
@@ -126,9 +129,7 @@ KernelResult judge_kernel(const ir::Module& whole, const ir::Kernel& original, c
     return result;
 }
 
-survey::FileResult judge_file(const frontend::ParsedFile& parsed, const Unit& unit, const Forms& targets) {
-    pipeline::Options options;
-    options.is_single_precision = unit.options.is_single_precision;
+survey::FileResult judge_file(const frontend::ParsedFile& parsed, const NvccOptions& flags, const Forms& targets) {
     survey::FileResult result;
     std::set<std::string> of_kernels;
     const auto keep = [&](KernelResult kernel) {
@@ -137,8 +138,7 @@ survey::FileResult judge_file(const frontend::ParsedFile& parsed, const Unit& un
         const Findings& blockers = kernel.targets.at("portable").blockers;
         result.host.insert(result.host.end(), blockers.begin(), blockers.end());
     };
-    for (const ir::Kernel& kernel : parsed.module->kernels)
-        keep(judge_kernel(*parsed.module, kernel, targets, options));
+    for (const ir::Kernel& kernel : parsed.module->kernels) keep(judge_kernel(*parsed.module, kernel, targets, flags));
     for (const frontend::RefusedKernel& refused : parsed.refused_kernels) {
         KernelResult kernel = named(refused.name, refused.cuda_name, refused.where);
         block_everywhere(kernel, targets, refused.refusal);
@@ -184,7 +184,7 @@ bool write_survey(const TranslationRequest& request, const Sources& sources) {
     for (const auto& [place, text] : port.files) files[folder / place] = text;
     for (std::size_t i = 0; i < results.size(); ++i) {
         survey::FileResult& result = results[i];
-        if (port.compiler_errors.empty()) result = judge_file(port.parsed[i], sources.units[i], targets);
+        if (port.compiler_errors.empty()) result = judge_file(port.parsed[i], sources.units[i].options, targets);
         for (const Diagnostic& refusal : host_refusals) add(result.host, refusal);
         if (port.compiler_errors.empty()) check_whole_module(port, i, result);
         result.path = sources.units[i].path;
