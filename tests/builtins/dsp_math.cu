@@ -18,6 +18,7 @@ Exact sine_pi(Exact x) {
     return r == std::trunc(r) ? 0 * x : std::sin(pi * (std::fabs(r) > 0.5L ? std::copysign(1.0L, r) - r : r));
 }
 Exact cosine_pi(Exact x) { return sine_pi(0.5L - std::fabs(std::remainder(x, 2.0L))) + 0; }
+Exact saturated(Exact whole) { return whole != whole ? 0 : std::fmax(-0x1p31L, std::fmin(whole, 0x1p31L - 1)) + 0; }
 
 // Name, type, the device's expression, the host's, the ordinary range of x, and the bound in units of the last place.
 // A bound of 0.5 asks for the correctly rounded result. Those of the intrinsics are CUDA's, with `slack` as an absolute one.
@@ -47,6 +48,8 @@ Exact cosine_pi(Exact x) { return sine_pi(0.5L - std::fabs(std::remainder(x, 2.0
     X(trunc, float, truncf(x), std::trunc(x), -9, 9, 0, 0) \
     X(round, float, roundf(x), std::round(x), -9, 9, 0, 0) \
     X(rint, float, rintf(x), std::rint(x), -9, 9, 0, 0) \
+    X(to_int, float, (int)x, saturated(std::trunc(x)), -99, 99, 0, 0) \
+    X(to_nearest_int, float, __float2int_rn(x), saturated(std::rint(x)), -99, 99, 0, 0) \
     X(fast_divide, float, __fdividef(x, y), std::fabs(y) < FLT_MIN || std::fabs(y) > 0x1p126 ? got : x / y, -9, 9, 2, 0) \
     X(fast_sin, float, __sinf(x), std::sin(x), -3, 3, 0, 3.5e-7 * (1 + std::fabs(x) / pi) / 2 + 1e-7) \
     X(fast_cos, float, __cosf(x), std::cos(x), -3, 3, 0, 3.5e-7 * (1 + std::fabs(x) / pi) / 2 + 1e-7) \

@@ -107,16 +107,16 @@ CU2CL_INLINE float2 cu2cl_quick_circle(float x) {
     return point;
 }
 
-//@ cu2cl_quick_sincos_$S S=private,global,local
-CU2CL_INLINE float cu2cl_quick_sincos_$S(float x, __$S float* cosine) {
-    float2 point = cu2cl_quick_circle(x);
+//@ cu2cl_$M_sincos_$S M=quick,hexagon S=private,global,local
+CU2CL_INLINE float cu2cl_$M_sincos_$S(float x, __$S float* cosine) {
+    float2 point = cu2cl_$M_circle(x);
     *cosine = point.y;
     return point.x;
 }
 
-//@ cu2cl_quick_tan
-CU2CL_INLINE float cu2cl_quick_tan(float x) {
-    float2 point = cu2cl_quick_circle(x);
+//@ cu2cl_$M_tan M=quick,hexagon
+CU2CL_INLINE float cu2cl_$M_tan(float x) {
+    float2 point = cu2cl_$M_circle(x);
     return point.x / point.y;
 }
 

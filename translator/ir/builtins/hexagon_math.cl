@@ -37,19 +37,6 @@ CU2CL_INLINE float2 cu2cl_hexagon_circle(float x) {
     return point;
 }
 
-//@ cu2cl_hexagon_sincos_$S S=private,global,local
-CU2CL_INLINE float cu2cl_hexagon_sincos_$S(float x, __$S float* cosine) {
-    float2 point = cu2cl_hexagon_circle(x);
-    *cosine = point.y;
-    return point.x;
-}
-
-//@ cu2cl_hexagon_tan
-CU2CL_INLINE float cu2cl_hexagon_tan(float x) {
-    float2 point = cu2cl_hexagon_circle(x);
-    return point.x / point.y;
-}
-
 //@ cu2cl_hexagon_circle_pi
 // The sine and the cosine of pi x.
 CU2CL_INLINE float2 cu2cl_hexagon_circle_pi(float x) {
@@ -185,4 +172,11 @@ CU2CL_INLINE float cu2cl_hexagon_floor(float x) {
 //@ cu2cl_hexagon_ceil
 CU2CL_INLINE float cu2cl_hexagon_ceil(float x) {
     return CU2CL_WHOLE(x, (int)x + (as_int(x) > (as_int((float)(int)x) & 0x7fffffff)));
+}
+
+//@ cu2cl_hexagon_to_int
+// convert_int_sat, without a comparison of floats.
+CU2CL_INLINE int cu2cl_hexagon_to_int(float x) {
+    int limit = cu2cl_is_beyond(x, INFINITY) ? 0 : as_int(x) >> 31 ^ INT_MAX;
+    return cu2cl_is_beyond(x, 0x1.fffffep30f) ? limit : (int)x;
 }

@@ -207,6 +207,10 @@ void add_dsp_functions(Rows& rows) {
     add("hexagon", "__fsqrt_rn", "cu2cl_hexagon_sqrt($0)");
     add("hexagon", "ptx.rsqrt.approx", "cu2cl_hexagon_rsqrt($0)");
     add("hexagon", "nearbyint", "cu2cl_hexagon_rint($0)");
+    add("hexagon", "cu2cl_saturate_int __float2int_rz", "cu2cl_hexagon_to_int($0)");
+    add("hexagon", "__float2int_rn", "cu2cl_hexagon_to_int(cu2cl_hexagon_rint($0))");
+    add("hexagon", "__float2int_rd", "cu2cl_hexagon_to_int(cu2cl_hexagon_floor($0))");
+    add("hexagon", "__float2int_ru", "cu2cl_hexagon_to_int(cu2cl_hexagon_ceil($0))");
     add("hexagon", "atan", "cu2cl_hexagon_atan2($0, 1)");
     add("hexagon", "cuCabs", "cu2cl_hexagon_abs($0)");
     add("hexagon", "exp2 tanh", "cu2cl_quick_$N($0)");

@@ -295,7 +295,11 @@ void use_single_precision(ir::Module& module) {
         if (variable->initializer) rewriter.fit(*variable->initializer, variable->type);
     }
     for (ir::Function* function : functions) {
-        if (kept.contains(function)) continue;
+        if (kept.contains(function)) {
+            if (ir::any_expr(function->body, is_double))
+                function->trivia.leading.emplace_back("// Stays in double, since the bits of its doubles matter.");
+            continue;
+        }
         if (function->result->is(Scalar::Double)) function->result = narrowed(function->result);
         rewriter.run(*function);
     }
