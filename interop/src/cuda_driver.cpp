@@ -132,6 +132,12 @@ std::optional<Range> allocation_at(CUdeviceptr address) {
     return range;
 }
 
+bool is_pinned(CUdeviceptr address) {
+    CUmemorytype type{};
+    return driver().cuPointerGetAttribute(&type, CU_POINTER_ATTRIBUTE_MEMORY_TYPE, address) == CUDA_SUCCESS &&
+           type == CU_MEMORYTYPE_HOST;
+}
+
 std::optional<Range> programs_allocation_at(CUdeviceptr address) {
     const std::optional<Range> found = allocation_at(address);
     return found && !reserved_memory().contains({current_context(), found->start}) ? found : std::nullopt;

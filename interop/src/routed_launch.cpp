@@ -84,8 +84,7 @@ void run_on_opencl(const Request& request, const runtime::RoutedKernel& kernel) 
         if (kernel.form->edited) throw runtime::PortError(obstacle.code(), cause);
         runtime::print_message_once("warning: " + cause + "; such launches run on CUDA");
         evict_all();
-        check(static_cast<CUresult>(request.launch_on_cuda()), "the launch");
-        return synchronize(request.stream);
+        return check(static_cast<CUresult>(request.launch_on_cuda()), "the launch");
     }
     ++tally().routed_launches;
 

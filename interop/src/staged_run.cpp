@@ -34,6 +34,11 @@ bool has_neighbours(const std::vector<Span>& spans) {
     });
 }
 
+bool has_pinned_memory(const Span& span) {
+    return std::ranges::any_of(span.pieces,
+                               [](const Piece& piece) { return !piece.is_neighbour && is_pinned(piece.range.start); });
+}
+
 }  // namespace
 
 runtime::KernelOutput run_staged(const detail::CudaRuntime& cuda, const runtime::RoutedKernel& kernel,
@@ -53,6 +58,8 @@ runtime::KernelOutput run_staged(const detail::CudaRuntime& cuda, const runtime:
         // Other threads may have launched since this one waited for its turn.
         if (info.uses_atomics) check(driver().cuCtxSynchronize(), "waiting for the GPU");
         const std::vector<Span> reach = find_reach(cuda, kernel, geometry, parameters, straying, leaps);
+        if (info.polls && std::ranges::any_of(reach, has_pinned_memory))
+            throw OutOfReach("it may wait for the host's writes to pinned memory, which a copy would never show");
         std::vector<Span> spans = may_join ? joined_with_residents(reach) : reach;
         if (straying != Straying::unnoticed) spans = fit_for_guards(std::move(spans));
         runtime::KernelOutput output;

@@ -86,5 +86,16 @@ TEST_F(Atomics, AClashWithAScopeIsAnError) {
     EXPECT_EXIT(program(), testing::ExitedWithCode(1), "CUDA changed one of the same words");
 }
 
+TEST_F(Atomics, AKernelMayWaitForTheHost) {
+    void* pinned = nullptr;
+    EXPECT_OK(cudaHostAlloc(&pinned, 2 * sizeof(int), cudaHostAllocMapped));
+    volatile int* words = static_cast<int*>(pinned);
+    words[0] = words[1] = 0;
+    launch(echo_flag, 1, 1)(static_cast<int*>(pinned));
+    words[0] = 7;
+    EXPECT_OK(cudaDeviceSynchronize());
+    EXPECT_EQ(words[1], 7);
+}
+
 }  // namespace
 }  // namespace cu2cl::test

@@ -165,6 +165,7 @@ CUresult answer(T* result, T value) {
 
 void append_on_cuda(int* /*data*/, int /*digit*/) {}
 void count_at(int* /*data*/, int /*at*/) {}
+void echo_flag(int* /*words*/) {}
 const void* taps_symbol() { return &taps; }
 const void* calls_symbol() { return &calls; }
 bool has_real_gpu() { return false; }
@@ -273,7 +274,6 @@ CUresult cuLaunchKernel(CUfunction function, unsigned, unsigned, unsigned, unsig
 CU2CL_UNSUPPORTED(cuDevicePrimaryCtxRetain, CUcontext*, CUdevice)
 CU2CL_UNSUPPORTED(cuCtxSetCurrent, CUcontext)
 CU2CL_UNSUPPORTED(cuFuncSetAttribute, CUfunction, CUfunction_attribute, int)
-CU2CL_UNSUPPORTED(cuPointerGetAttribute, void*, CUpointer_attribute, CUdeviceptr)
 CU2CL_UNSUPPORTED(cuMemGetAllocationGranularity, size_t*, const CUmemAllocationProp*, CUmemAllocationGranularity_flags)
 CU2CL_UNSUPPORTED(cuMemCreate, CUmemGenericAllocationHandle*, size_t, const CUmemAllocationProp*, unsigned long long)
 CU2CL_UNSUPPORTED(cuMemRelease, CUmemGenericAllocationHandle)
@@ -285,6 +285,12 @@ CU2CL_UNSUPPORTED(cuMemMap, CUdeviceptr, size_t, size_t, CUmemGenericAllocationH
 CU2CL_UNSUPPORTED(cuMemUnmap, CUdeviceptr, size_t)
 CU2CL_UNSUPPORTED(cuMemSetAccess, CUdeviceptr, size_t, const CUmemAccessDesc*, size_t)
 #undef CU2CL_UNSUPPORTED
+
+CUresult cuPointerGetAttribute(void* value, CUpointer_attribute attribute, CUdeviceptr address) {
+    if (attribute != CU_POINTER_ATTRIBUTE_MEMORY_TYPE) return CUDA_ERROR_NOT_SUPPORTED;
+    return answer(static_cast<CUmemorytype*>(value),
+                  (address & device_bit) != 0 ? CU_MEMORYTYPE_DEVICE : CU_MEMORYTYPE_HOST);
+}
 
 // The runtime API
 
@@ -363,6 +369,10 @@ cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** a
     if (kernel == reinterpret_cast<const void*>(count_at)) {
         int* word = reinterpret_cast<int*>(bytes_at(argument<CUdeviceptr>(arguments, 0))) + argument<int>(arguments, 1);
         return runtime_result(enqueue(stream, [=] { *word += static_cast<int>(grid.x * block.x); }));
+    }
+    if (kernel == reinterpret_cast<const void*>(echo_flag)) {
+        int* words = reinterpret_cast<int*>(bytes_at(argument<CUdeviceptr>(arguments, 0)));
+        return runtime_result(enqueue(stream, [=] { words[1] = words[0]; }));
     }
     if (kernel != reinterpret_cast<const void*>(append_on_cuda)) return runtime_result(cudaErrorInvalidDeviceFunction);
     if (grid.x == 0 || block.x > 1024 || shared_bytes > (48U << 10U)) return runtime_result(cudaErrorInvalidValue);

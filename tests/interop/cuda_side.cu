@@ -10,6 +10,11 @@ __global__ void append_on_cuda(int* data, int digit) {
 
 __global__ void count_at(int* data, int at) { atomicAdd(data + at, 1); }
 
+__global__ void echo_flag(int* words) {
+    while (*static_cast<volatile int*>(words) == 0) {}
+    words[1] = words[0];
+}
+
 const void* taps_symbol() { return &taps; }
 const void* calls_symbol() { return &calls; }
 

@@ -13,6 +13,12 @@ __global__
 #endif
     void count_at(int* data, int at);
 
+/// The kernel that waits until words[0] is not 0, and copies it to words[1].
+#ifdef __CUDACC__
+__global__
+#endif
+    void echo_flag(int* words);
+
 /// The symbols of `__constant__ int taps[4] = {1, 2, 3, 4}` and `__device__ int calls`.
 const void* taps_symbol();
 const void* calls_symbol();
