@@ -12,6 +12,8 @@ set(expect_in_form "${CU2CL_HARNESS}/expect-in-form")
 set(scheduled_devices cpu fpga-emu dsp)
 # These also run on two more drivers. scripts/test-drivers runs every program on all of them.
 set(hardest "barriers_after_returns|choices_and_groups|votes_and_counts|meeting_places|locks_and_polls|stopped_threads")
+# These pass one allocation twice, which the FPGA form takes only if it is told.
+set(aliasing "held_streams|overlapping_types|stored_pointer_routes|half_edges|thrust_|cub_")
 
 file(GLOB recordings CONFIGURE_DEPENDS */*.expected)
 foreach(expected IN LISTS recordings)
@@ -31,7 +33,11 @@ foreach(expected IN LISTS recordings)
     set(forms cpu cpu cpu)
     if(NOT tier STREQUAL core)
         set(forms cpu intel-fpga hexagon)
-        set_property(TEST conformance.port.${name} PROPERTY ENVIRONMENT PORT_TARGETS=nvidia,cpu,intel-fpga,hexagon)
+        set(options "--target nvidia,intel-fpga,hexagon")
+        if(name MATCHES "${aliasing}")
+            string(APPEND options " --fpga all=aliased")
+        endif()
+        set_property(TEST conformance.port.${name} APPEND PROPERTY ENVIRONMENT "PORT_OPTIONS=${options}")
     endif()
     foreach(device form IN ZIP_LISTS scheduled_devices forms)
         cu2cl_device_test(conformance.${device}.${name} ${device} NEEDS conformance.port.${name}
@@ -44,7 +50,12 @@ foreach(expected IN LISTS recordings)
                 COMMAND ${expect_in_form} cpu "${expected}" "${CU2CL_HARNESS}/on-driver" ${driver} "${program}")
         endforeach()
     endif()
-    cu2cl_device_test(conformance.cpu.portable.${name} cpu NEEDS conformance.port.${name}
+    # PoCL takes many minutes to compile hundreds of barriers.
+    set(for_ranges cpu)
+    if(name STREQUAL schedule.many_shuffles)
+        set(for_ranges oclgrind)
+    endif()
+    cu2cl_device_test(conformance.${for_ranges}.portable.${name} ${for_ranges} NEEDS conformance.port.${name}
         COMMAND env CU2CL_PORTABLE=1 ${check})
     # Oclgrind's own rounding is not the specification's, so there these two are only checked for races.
     if(name MATCHES "^core.(math_library|rounding_modes)$")
@@ -61,7 +72,7 @@ cu2cl_device_test(conformance.oclgrind.planted_race oclgrind NEEDS conformance.p
     COMMAND bash -c "! report=$(\"$@\") && grep 'data race at local memory' <<<$report" - ${expect_no_races} "${program}")
 
 cu2cl_port_fixture(conformance.port.deadlock "${CMAKE_CURRENT_SOURCE_DIR}/planted/deadlock.cu" None program)
-set_property(TEST conformance.port.deadlock PROPERTY ENVIRONMENT PORT_TARGETS=cpu,intel-fpga,hexagon)
+set_property(TEST conformance.port.deadlock APPEND PROPERTY ENVIRONMENT "PORT_OPTIONS=--target intel-fpga,hexagon")
 foreach(device IN LISTS scheduled_devices)
     cu2cl_device_test(conformance.${device}.deadlock ${device} NEEDS conformance.port.deadlock
         COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/planted/expect-deadlocks" "${program}")

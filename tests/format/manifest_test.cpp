@@ -61,9 +61,11 @@ TEST(Manifest, NamesMeanTheirEnumerators) {
     EXPECT_EQ(kernel.find(ArgumentKind::global_size)->axis, 2);
 }
 
-TEST(Manifest, OnlyInitialValuesNeedFormatTwo) {
+TEST(Manifest, OnlyInitialValuesAndResidentsNeedFormatTwo) {
     Manifest manifest = parse_manifest(complete);
     manifest.variables.at(0).initial.reset();
+    EXPECT_THAT(manifest_text(manifest), testing::HasSubstr(R"("format": 2,)"));
+    manifest.kernels.at(0).arguments.pop_back();
     EXPECT_THAT(manifest_text(manifest), testing::HasSubstr(R"("format": 1,)"));
     EXPECT_THAT([] { parse_manifest(changed(R"("format": 2)", R"("format": 3)")); }, refuses("has format 3"));
 }

@@ -90,7 +90,7 @@ TEST_F(Atomics, AKernelMayWaitForTheHost) {
     void* pinned = nullptr;
     EXPECT_OK(cudaHostAlloc(&pinned, 2 * sizeof(int), cudaHostAllocMapped));
     volatile int* words = static_cast<int*>(pinned);
-    words[0] = words[1] = 0;
+    words[0] = 0;
     launch(echo_flag, 1, 1)(static_cast<int*>(pinned));
     words[0] = 7;
     EXPECT_OK(cudaDeviceSynchronize());

@@ -40,3 +40,7 @@ __global__ void deep_stack(int* x) {
 __global__ void many_arguments(float* x, FOUR(a), FOUR(b), FOUR(c), FOUR(d)) { x[0] = a0.x + b3.w; }
 
 __global__ void votes(int* x) { x[threadIdx.x] = __syncthreads_count(x[threadIdx.x]); }
+
+__global__ void waits(volatile int* flag) {
+    while (*flag == 0) {}
+}

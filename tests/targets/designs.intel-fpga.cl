@@ -167,18 +167,24 @@ __kernel void rotate_tiles(__global int* restrict out, __global const int* restr
     }
 }
 
-// An NDRange, because each thread keeps 80 bytes across barriers.
-__attribute__((max_work_group_size(1024, 1, 1)))
-__kernel void heavy(__global int* out, __global const int* in, long out_offset, long in_offset) {
+// A single work-item: each barrier ends one loop over the block's threads.
+__attribute__((max_global_work_dim(0)))
+__kernel void heavy(__global int* restrict out, __global const int* restrict in, long out_offset, long in_offset,
+                    uint local_size_x, uint num_groups_x) {
     out = CU2CL_ADVANCE(out, out_offset);
     in = CU2CL_ADVANCE(in, in_offset);
 
     __local int first;
-    int own[20];
-    for (int j = 0; j < 20; j++) own[j] = in[get_local_id(0)] + j;
-    if (get_local_id(0) == 0) first = in[7];
-    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-    out[get_local_id(0)] = own[first];
+    for (uint group_id_x = 0; group_id_x < num_groups_x; group_id_x++) {
+        int own[1024][20];
+        for (uint local_id_x = 0; local_id_x < local_size_x; local_id_x++) {
+            for (int j = 0; j < 20; j++) own[local_id_x][j] = in[local_id_x] + j;
+            if (local_id_x == 0) first = in[7];
+        }
+        for (uint local_id_x = 0; local_id_x < local_size_x; local_id_x++) {
+            out[local_id_x] = own[local_id_x][first];
+        }
+    }
 }
 
 // A single work-item: each barrier ends one loop over the block's threads.
@@ -201,20 +207,30 @@ __kernel void heavy_single(__global int* restrict out, __global const int* restr
     }
 }
 
-int exchange(__local int* slots, int value, uint local_id_x) {
-    slots[local_id_x] = value;
-    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-    return slots[local_id_x ^ 1];
-}
-
-// An NDRange, because its threads wait for each other inside a call (line 82).
-__attribute__((max_work_group_size(1024, 1, 1)))
-__kernel void waits_in_call(__global int* out, __global const int* in, long out_offset, long in_offset) {
+// A single work-item: each barrier ends one loop over the block's threads.
+__attribute__((max_global_work_dim(0)))
+__kernel void waits_in_call(__global int* restrict out, __global const int* restrict in, long out_offset,
+                            long in_offset, uint local_size_x, uint num_groups_x) {
     out = CU2CL_ADVANCE(out, out_offset);
     in = CU2CL_ADVANCE(in, in_offset);
 
     __local int slots[N];
-    out[get_local_id(0)] = exchange(slots, in[get_local_id(0)], (uint)get_local_id(0));
+    for (uint group_id_x = 0; group_id_x < num_groups_x; group_id_x++) {
+        int result[1024];
+        // exchange
+        {
+            for (uint local_id_x = 0; local_id_x < local_size_x; local_id_x++) {
+                int value = in[local_id_x];
+                slots[local_id_x] = value;
+            }
+            for (uint local_id_x = 0; local_id_x < local_size_x; local_id_x++) {
+                result[local_id_x] = slots[local_id_x ^ 1];
+            }
+        }
+        for (uint local_id_x = 0; local_id_x < local_size_x; local_id_x++) {
+            out[local_id_x] = result[local_id_x];
+        }
+    }
 }
 
 // An NDRange, as asked.

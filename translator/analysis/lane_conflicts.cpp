@@ -89,7 +89,7 @@ private:
     }
 
     Evidence of_different_patterns() const {
-        if (overlaps(in_first_warp(distance_))) return Evidence::Certain;
+        if (overlaps(in_first_warp(distance_)) || meet_when_worked_out()) return Evidence::Certain;
         const Polynomial varying = lane_part(distance_);
         if (varying != Polynomial::of(LaneValues::Lane) * Polynomial(varying.coefficient({LaneValues::Lane})))
             return Evidence::Possible;
@@ -101,6 +101,30 @@ private:
         const bool is_apart =
             lane_part(later_.address.number) == Polynomial() && std::ranges::any_of(earlier_.guards, keeps_apart);
         return is_apart ? Evidence::None : Evidence::Remote;
+    }
+
+    /// `a[t] = x; y = a[t ^ 1];`
+    bool meet_when_worked_out() const {
+        const Polynomial own = lane_part(earlier_.address.number), other = own + distance_;
+        std::vector<std::int64_t> starts;
+        for (std::int64_t lane = 0; lane < warp_size; ++lane) {
+            const std::optional<std::int64_t> start = values_.value_in_lane(own, lane);
+            if (!start) return false;
+            starts.push_back(*start);
+        }
+        for (std::int64_t second = 0; second < warp_size; ++second) {
+            const std::optional<std::int64_t> start = values_.value_in_lane(other, second);
+            for (std::int64_t first = 0; start && first < warp_size; ++first) {
+                if (touch(first, second, *start - starts[static_cast<std::size_t>(first)])) return true;
+            }
+        }
+        return false;
+    }
+
+    /// With `gap` from the earlier access of the first lane to the later one of the second.
+    bool touch(std::int64_t first, std::int64_t second, std::int64_t gap) const {
+        return first != second && gap > -later_.bytes && gap < earlier_.bytes && may_run(earlier_, first) &&
+               may_run(later_, second);
     }
 
     /// If all lanes do the same, their order does not matter.
@@ -152,9 +176,7 @@ private:
             (distance - Polynomial::of(LaneValues::Lane) * Polynomial(extra_step)).constant();
         for (std::int64_t first = 0; offset && first < warp_size; ++first) {
             for (std::int64_t second = 0; second < warp_size; ++second) {
-                const std::int64_t gap = *offset + (step_ + extra_step) * second - step_ * first;
-                const bool touches = first != second && gap > -later_.bytes && gap < earlier_.bytes;
-                if (touches && may_run(earlier_, first) && may_run(later_, second)) return true;
+                if (touch(first, second, *offset + (step_ + extra_step) * second - step_ * first)) return true;
             }
         }
         return false;

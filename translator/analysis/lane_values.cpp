@@ -31,6 +31,12 @@ Polynomial step_of(const ir::Type& type) {
 
 Polynomial thread_x() { return Polynomial::of(LaneValues::Warp) * Polynomial(32) + Polynomial::of(LaneValues::Lane); }
 
+bool has_only_known(const Polynomial& number) {
+    return std::ranges::all_of(number.terms(), [](const auto& term) {
+        return term.first.empty() || term.first.back() < LaneValues::FirstFree;
+    });
+}
+
 /// Add or Subtract for an assignment that does that; else None.
 Op direction_of(const Expr& write) {
     if (write.op == Op::Add || write.op == Op::PreIncrement || write.op == Op::PostIncrement) return Op::Add;
@@ -98,8 +104,42 @@ LaneValue LaneValues::of_operation(const Expr& expr, Op op) {
         return {Polynomial::of(Lane)};
     if (is_index && ((op == Op::Divide && amount == 32) || (op == Op::ShiftRight && amount == 5)))
         return {left.number == thread_x() ? Polynomial::of(Warp) : unknown("warp " + whole_warps.key(), false)};
-    return {unknown(fmt::format("{} {} {}", static_cast<int>(op), left.number.key(), right.number.key()),
-                    differs_by_lane(left.number) || differs_by_lane(right.number))};
+    const Polynomial result =
+        unknown(fmt::format("{} {} {}", static_cast<int>(op), left.number.key(), right.number.key()),
+                differs_by_lane(left.number) || differs_by_lane(right.number));
+    // Chains of them are hashes rather than indices, and would take exponential time.
+    if (has_only_known(left.number) && right.number.constant())
+        operations_.emplace(result.terms().begin()->first[0], Operation{op, left.number, amount});
+    return {result};
+}
+
+std::optional<std::int64_t> LaneValues::value_in_lane(Polynomial::Unknown unknown, std::int64_t lane) const {
+    if (unknown == Lane || unknown == Warp) return unknown == Lane ? lane : 0;
+    const auto found = operations_.find(unknown);
+    if (found == operations_.end()) return std::nullopt;
+    const auto& [op, operand, right] = found->second;
+    const std::int64_t left = value_in_lane(operand, lane).value_or(-1);
+    if (left < 0 || right <= 0) return std::nullopt;
+    if (op == Op::BitAnd) return left & right;
+    if (op == Op::BitOr) return left | right;
+    if (op == Op::BitXor) return left ^ right;
+    if (op == Op::Divide) return left / right;
+    if (op == Op::Remainder) return left % right;
+    return op == Op::ShiftRight && right < 32 ? std::optional(left >> right) : std::nullopt;
+}
+
+std::optional<std::int64_t> LaneValues::value_in_lane(const Polynomial& number, std::int64_t lane) const {
+    std::uint64_t sum = 0;
+    for (const auto& [product, coefficient] : number.terms()) {
+        auto term = static_cast<std::uint64_t>(coefficient);
+        for (const Polynomial::Unknown factor : product) {
+            const std::optional<std::int64_t> value = value_in_lane(factor, lane);
+            if (!value) return std::nullopt;
+            term *= static_cast<std::uint64_t>(*value);
+        }
+        sum += term;
+    }
+    return static_cast<std::int64_t>(sum);
 }
 
 LaneValue LaneValues::of(const Expr& expr) {

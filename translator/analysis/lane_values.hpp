@@ -35,8 +35,18 @@ public:
     bool differs_by_lane(const Polynomial::Product& product) const;
     /// Whether it is the number of rounds that a loop has done.
     bool counts_rounds(Polynomial::Unknown unknown) const { return round_counts_.contains(unknown); }
+    /// In that lane of the first warp, if it depends on nothing else.
+    std::optional<std::int64_t> value_in_lane(const Polynomial& number, std::int64_t lane) const;
 
 private:
+    /// What an unknown stands for, where no polynomial can say it.
+    struct Operation {
+        ir::Op op;
+        Polynomial left;
+        std::int64_t right;
+    };
+
+    std::optional<std::int64_t> value_in_lane(Polynomial::Unknown unknown, std::int64_t lane) const;
     /// The same for the same key, unless that is empty.
     Polynomial unknown(const std::string& key, bool differs);
     const Uniformity& uniformity();
@@ -52,6 +62,7 @@ private:
     std::map<std::string, Polynomial::Unknown> keyed_;
     std::set<Polynomial::Unknown> differing_{Lane, Row, Layer};
     std::set<Polynomial::Unknown> round_counts_;
+    std::map<Polynomial::Unknown, Operation> operations_;
     Polynomial::Unknown next_ = FirstFree;
     const ir::Variable* dynamic_shared_ = nullptr;
 };

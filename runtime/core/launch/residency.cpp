@@ -18,7 +18,9 @@ std::size_t block_count(const Geometry& geometry) {
 }
 
 /// A form in which one work-item runs a block sets blocks aside by itself; see turns.hpp.
-bool relies_on_the_driver(const KernelInfo& kernel) { return kernel.polls && !kernel.loops_over_block; }
+bool relies_on_the_driver(const KernelInfo& kernel) {
+    return kernel.polls && kernel.find(ArgumentKind::residents) == nullptr;
+}
 
 /// What the driver is sure to keep on a multiprocessor. OpenCL has no query for it, nor for a kernel's registers.
 std::size_t blocks_kept_by_driver(const BuiltKernel& kernel, std::size_t threads, std::size_t shared_bytes) {
