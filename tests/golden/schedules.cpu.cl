@@ -138,12 +138,13 @@ uint cu2cl_lanes_to_resume(cu2cl_scheduler* s) {
 void cu2cl_resume_lanes(cu2cl_scheduler* s, uint lanes) {
     const cu2cl_waiter* warp = s->waiters + s->first;
     uint votes = 0, polls_grid = 0;
-    for (uint lane = 0; lane < 32; lane++) {
-        bool has_met = lanes >> lane & 1;
-        ulong value = has_met ? warp[lane].value : 0;
-        s->offered[32 + lane] = value;
-        votes |= (uint)(value != 0) << lane;
-        polls_grid |= has_met && warp[lane].state == CU2CL_POLLS_GRID;
+    bool exchanges = warp[cu2cl_lowest_lane(lanes)].state >= CU2CL_MEETS;
+    for (uint lane = 0; exchanges && lane < 32; lane++) s->offered[32 + lane] = 0;
+    for (uint left = lanes; left != 0; left &= left - 1) {
+        uint lane = cu2cl_lowest_lane(left);
+        s->offered[32 + lane] = warp[lane].value;
+        votes |= (uint)(warp[lane].value != 0) << lane;
+        polls_grid |= warp[lane].state == CU2CL_POLLS_GRID;
     }
     s->runnable = s->met = lanes;
     s->votes = votes;
@@ -168,7 +169,7 @@ bool cu2cl_begin_round(cu2cl_scheduler* s) {
     s->first = 0;
     s->is_deadlocked = polling == 0 && at_barrier != living;
     // Most polls end by themselves, and another block costs a copy of this one.
-    s->has_stalled = living != 0 && !s->is_deadlocked && s->grid_polls > 16 + s->threads / 2;
+    s->has_stalled = living != 0 && !s->is_deadlocked && s->grid_polls > 8 + s->threads / 2;
     if (s->has_stalled) s->grid_polls = 0;
     return living != 0 && !s->is_deadlocked && !s->has_stalled;
 }
@@ -356,11 +357,16 @@ bool cu2cl_next_swap(cu2cl_turns* t) {
 }
 
 void cu2cl_swap_private(cu2cl_turns* t, __private void* object, uint bytes) {
+    typedef uint __attribute__((may_alias)) word;
     __private uchar* own = (__private uchar*)object;
-    __global uchar* kept = (__global uchar*)t->cursor;
-    uint saved = t->saves ? bytes : 0, loaded = bytes - saved;
-    for (uint i = 0; i < saved; i++) kept[i] = own[i];
-    for (uint i = 0; i < loaded; i++) own[i] = kept[i];
+    uint words = (size_t)object % 4 == 0 ? bytes / 4 : 0;
+    if (t->saves) {
+        for (uint i = 0; i < words; i++) ((__global word*)t->cursor)[i] = ((__private word*)own)[i];
+        for (uint i = 4 * words; i < bytes; i++) ((__global uchar*)t->cursor)[i] = own[i];
+    } else {
+        for (uint i = 0; i < words; i++) ((__private word*)own)[i] = ((__global word*)t->cursor)[i];
+        for (uint i = 4 * words; i < bytes; i++) own[i] = ((__global uchar*)t->cursor)[i];
+    }
     t->cursor += (bytes + 3) / 4;
 }
 

@@ -84,11 +84,16 @@ bool cu2cl_next_swap(cu2cl_turns* t) {
 
 //@ cu2cl_swap_$R R=private,local +loop
 void cu2cl_swap_$R(cu2cl_turns* t, __$R void* object, uint bytes) {
+    typedef uint __attribute__((may_alias)) word;
     __$R uchar* own = (__$R uchar*)object;
-    __global uchar* kept = (__global uchar*)t->cursor;
-    uint saved = t->saves ? bytes : 0, loaded = bytes - saved;
-    for (uint i = 0; i < saved; i++) kept[i] = own[i];
-    for (uint i = 0; i < loaded; i++) own[i] = kept[i];
+    uint words = (size_t)object % 4 == 0 ? bytes / 4 : 0;
+    if (t->saves) {
+        for (uint i = 0; i < words; i++) ((__global word*)t->cursor)[i] = ((__$R word*)own)[i];
+        for (uint i = 4 * words; i < bytes; i++) ((__global uchar*)t->cursor)[i] = own[i];
+    } else {
+        for (uint i = 0; i < words; i++) ((__$R word*)own)[i] = ((__global word*)t->cursor)[i];
+        for (uint i = 4 * words; i < bytes; i++) own[i] = ((__global uchar*)t->cursor)[i];
+    }
     t->cursor += (bytes + 3) / 4;
 }
 

@@ -97,12 +97,13 @@ uint cu2cl_lanes_to_resume(cu2cl_scheduler* s) {
 void cu2cl_resume_lanes(cu2cl_scheduler* s, uint lanes) {
     const cu2cl_waiter* warp = s->waiters + s->first;
     uint votes = 0, polls_grid = 0;
-    for (uint lane = 0; lane < 32; lane++) {
-        bool has_met = lanes >> lane & 1;
-        ulong value = has_met ? warp[lane].value : 0;
-        s->offered[32 + lane] = value;
-        votes |= (uint)(value != 0) << lane;
-        polls_grid |= has_met && warp[lane].state == CU2CL_POLLS_GRID;
+    bool exchanges = warp[cu2cl_lowest_lane(lanes)].state >= CU2CL_MEETS;
+    for (uint lane = 0; exchanges && lane < 32; lane++) s->offered[32 + lane] = 0;
+    for (uint left = lanes; left != 0; left &= left - 1) {
+        uint lane = cu2cl_lowest_lane(left);
+        s->offered[32 + lane] = warp[lane].value;
+        votes |= (uint)(warp[lane].value != 0) << lane;
+        polls_grid |= warp[lane].state == CU2CL_POLLS_GRID;
     }
     s->runnable = s->met = lanes;
     s->votes = votes;
@@ -128,7 +129,7 @@ bool cu2cl_begin_round(cu2cl_scheduler* s) {
     s->first = 0;
     s->is_deadlocked = polling == 0 && at_barrier != living;
     // Most polls end by themselves, and another block costs a copy of this one.
-    s->has_stalled = living != 0 && !s->is_deadlocked && s->grid_polls > 16 + s->threads / 2;
+    s->has_stalled = living != 0 && !s->is_deadlocked && s->grid_polls > 8 + s->threads / 2;
     if (s->has_stalled) s->grid_polls = 0;
     return living != 0 && !s->is_deadlocked && !s->has_stalled;
 }
