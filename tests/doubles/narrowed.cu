@@ -16,7 +16,7 @@ const double quarter = 0.25;
     X(1.00000005960464477539062500001) X(0.1 + 0.2 * 0.7) X((int)(2.5 * 3)) X(weights[i & 3]) X(twice(0.3) * x) \
     X(x + 1.0) X(1.0 - x) X(x * HALF) X(x * quarter) X(x * 3.0) X(x / 3.0) X(1.0 / x) X((double)x * y) X((double)x / y) \
     X((double)x + y) X(sqrt((double)x)) X(pow(x, 2)) X(-(x * 2.0)) X(0.5 * (x + y)) \
-    X(x * y + 1.0) X(1.0 - x * y) X((float)(x * 3.0) + y) X(y - (float)(x * 3.0)) X((float)(0.1 * 3.0) + y) \
+    X(x * y + 1.0) X(1.0 - x * y) X(-(x * i) + 0.5) X((float)(x * 3.0) + y) X(y - (float)(x * 3.0)) X((float)(0.1 * 3.0) + y) \
     X(2.0 * x - 1.0) X(y - 0.5 * x) X(x * -0.25 + y) X(0.125 * x - y) \
     X(x > y ? 1.0 : 0.1) X(x < 0.0 ? -x : x * 7.0) X(fabs(x - 1.0)) X(fmax(x * 3.0, 0.1)) X(fmin((double)x, -0.3)) \
     X(floor((double)x) + 0.5) X(copysign(0.1, (double)x)) X(fmod((double)x, 2.5)) \

@@ -3,7 +3,7 @@
 // after: float sum = 0.0f;
 // after: x / 255.0f
 // after: x >= 0.1f
-// after: cu2cl_rounded(x * x) + 1.0f
+// after: cu2cl_rounded_product(x, x) + 1.0f
 // after: M_PI_F
 // stays: x * 0.1;
 __global__ void shape(float* out, float x) {

@@ -119,7 +119,7 @@ constexpr std::pair<Id, const char*> ids[] = {
 constexpr std::pair<bool Builtin::*, const char*> traits[] = {
     {&Builtin::is_instruction,
      "min max fmin fminf fmax fmaxf abs fabs fabsf sqrt sqrtf rsqrt rsqrtf fma fmaf floor floorf __ldg cu2cl_square "
-     "cu2cl_rounded cu2cl_plain_fmin cu2cl_plain_fmax ptx.shl ptx.shr"},
+     "cu2cl_rounded_product cu2cl_plain_fmin cu2cl_plain_fmax ptx.shl ptx.shr"},
     {&Builtin::takes_mask,
      "__syncwarp __shfl_sync __shfl_up_sync __shfl_down_sync __shfl_xor_sync __ballot_sync __any_sync __all_sync "
      "__uni_sync __match_any_sync __match_all_sync __reduce_add_sync __reduce_min_sync __reduce_max_sync "

@@ -154,7 +154,7 @@ void add_conversions(Rows& rows) {
     rows.add("cu2cl_plain_fmin", "", "fmin(@0, @1)");
     rows.add("cu2cl_plain_fmax", "", "fmax(@0, @1)");
     rows.add("cu2cl_square", "", "cu2cl_square_$T(@0)");
-    rows.add("cu2cl_rounded", "", "$N($0)");
+    rows.add("cu2cl_rounded_product", "", "$N($0, $1)");
     rows.add("cu2cl_sine_and_cosine", "", "sincos(@0, $1)", Effect::Stores);
     for (const auto& [cuda, opencl] : integers) {
         for (const char* real : {"float", "double"})

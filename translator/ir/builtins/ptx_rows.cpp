@@ -131,6 +131,7 @@ void add_native_arithmetic(Rows& rows) {
         rows.add(fmt::format("nvidia.{0} nvidia.f{0} nvidia.f{0}f nvidia.ptx.{0}", pick), "float double",
                  "f" + pick + "(@0, @1)");
     }
+    add("cu2cl_rounded_product", "cu2cl_ptx_mul_rn_float($0, $1)");
     add("cu2cl_square", "cu2cl_ptx_square_$T(@0)");
     add("__dp4a", "cu2cl_ptx_dp4a_$T($0, $1, $2)");
     add("__byte_perm", "cu2cl_ptx_permute($0, $1, $2 & 0x7777)");

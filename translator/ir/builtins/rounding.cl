@@ -16,9 +16,9 @@ $T cu2cl_unfused_mul_$T($T a, $T b) {
 // NVIDIA's compiler would see through fabs.
 $T cu2cl_square_$T($T x) { return as_$T(as_$U(x * x) << 1 >> 1); }
 
-//@ cu2cl_rounded
+//@ cu2cl_rounded_product
 // Keeps a product from being fused with the sum that it stands in.
-float cu2cl_rounded(float product) { return product; }
+float cu2cl_rounded_product(float a, float b) { return a * b; }
 
 //@ CU2CL_TO_ZERO
 #define CU2CL_TO_ZERO 0

@@ -175,9 +175,16 @@ private:
     /// A conversion stood between this operand and its sum, so the two were not fused.
     void keep_rounded(Expr& operand) {
         if (!module_.fuses_multiply_add || !is_product(operand)) return;
-        const std::optional<double> value = real_value(operand);
-        operand = value ? ir::floating(*value, Scalar::Float)
-                        : ir::call_builtin("cu2cl_rounded", single_, {ir::without_parens(operand)});
+        if (const std::optional<double> value = real_value(operand)) {
+            operand = ir::floating(*value, Scalar::Float);
+        } else if (operand.is(Kind::Paren)) {
+            operand = Expr(std::move(operand[0]));
+            keep_rounded(operand);
+        } else if (operand.is(Op::Multiply)) {
+            operand = ir::call_builtin("cu2cl_rounded_product", single_, std::move(operand.operands));
+        } else if (!operand.operands.empty()) {
+            keep_rounded(operand[0]);
+        }
     }
 
     ir::Module& module_;
