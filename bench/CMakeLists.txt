@@ -16,3 +16,4 @@ endif()
 
 include(sample.cmake)
 add_subdirectory(kernels)
+add_subdirectory(dsp)

@@ -4,6 +4,7 @@
 import argparse
 import json
 import os
+import re
 import statistics
 import subprocess
 import sys
@@ -102,6 +103,31 @@ def kth_law_on_emulator(bench: Bench) -> Iterator[Row]:
         yield Row(measure, ours["kth-law"], by_hand["kth-law"], "us")
 
 
+def dsp_packets(bench: Bench, side: str, case: str, **variables: str) -> float:
+    settings = {"CU2CL_DEVICE": "dsp", "CU2CL_DSP_STATS": "1"} | variables
+    command = [str(bench.build / "bench/dsp_kernels"), side, case]
+    run = subprocess.run(command, env=os.environ | settings, text=True, capture_output=True, check=False)
+    counts = re.findall(r"^cu2cl dsp: +\d+ +(\d+)", run.stderr, re.MULTILINE)
+    if run.returncode != 0 or not counts:
+        sys.exit(f"bench/run.py: {' '.join(command)} failed:\n{run.stderr}")
+    return sum(map(int, counts)) / 1000
+
+
+def beside_plain_loops(bench: Bench) -> Iterator[Row]:
+    if not bench.has("dsp"):
+        return skip("the kernels beside plain loops", "the device dsp")
+    kinds: dict[str, list[Row]] = {}
+    for kind, case in map(str.split, bench.output("dsp", "dsp_kernels").splitlines()):
+        plain = dsp_packets(bench, "plain", case, CU2CL_DSP_HVX="0", CU2CL_PORTABLE="1")
+        row = Row(f"dsp: {case}, in packets, against a plain loop", dsp_packets(bench, "cuda", case), plain, "k")
+        kinds.setdefault(kind, []).append(row)
+        yield row
+    for kind, rows in kinds.items():
+        ours = statistics.geometric_mean(row.ours for row in rows)
+        plain = statistics.geometric_mean(row.reference for row in rows)
+        yield Row(f"dsp: the geometric mean of the {kind} kernels", ours, plain, "k")
+
+
 def runtime(bench: Bench) -> Iterator[Row]:
     programs: list[list[object]] = [["launch_cost"], ["second_start", bench.build / "bench/ported_sample"]]
     if bench.has_cuda():
@@ -123,6 +149,7 @@ PARTS = {
     "nvcc": beside_nvcc,
     "warps": warps_on_cpu,
     "kth-law": kth_law_on_emulator,
+    "dsp": beside_plain_loops,
     "runtime": runtime,
     "translator": translator,
 }

@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include "base/checksum.hpp"
+#include "base/system/environment.hpp"
 
 namespace cu2cl::dsp {
 namespace {
@@ -77,7 +78,12 @@ struct Reader {
 
 }  // namespace
 
-std::string_view binary_version() { return CU2CL_DSP_VERSION; }
+bool has_hvx() {
+    static const bool is_wanted = system::environment("CU2CL_DSP_HVX") != "0";
+    return is_wanted;
+}
+
+std::string_view binary_version() { return has_hvx() ? CU2CL_DSP_VERSION : CU2CL_DSP_VERSION "-scalar"; }
 
 std::string serialize(const Binary& binary) {
     Writer writer{binary.executable};

@@ -41,6 +41,9 @@ struct Binary {
     std::vector<KernelInfo> kernels;  // in the order of the executable's kernel table
 };
 
+/// False with CU2CL_DSP_HVX=0.
+bool has_hvx();
+
 /// Changes whenever the compiler or the code on the DSP does.
 std::string_view binary_version();
 

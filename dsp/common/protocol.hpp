@@ -20,6 +20,9 @@ constexpr uint32_t global_bytes = 2U << 30;
 /// With room for the gaps between buffers.
 constexpr uint32_t arena_bytes = global_bytes + (64 << 20);
 
+/// Of HVX. The last loads of a loop may read this many bytes too far, so each memory has room after its end.
+constexpr uint32_t vector_bytes = 128;
+constexpr uint32_t most_bytes_too_far = 16 * vector_bytes;
 constexpr uint32_t buffer_alignment = 128;
 constexpr uint32_t max_group_size = 1024;
 constexpr uint32_t max_argument_bytes = 8192;

@@ -11,6 +11,7 @@
 #include <llvm/Target/TargetMachine.h>
 
 #include "compiler/bounded_waits.hpp"
+#include "compiler/hvx.hpp"
 #include "compiler/ir.hpp"
 #include "compiler/stages.hpp"
 
@@ -31,9 +32,9 @@ struct FrameRecorder : llvm::DiagnosticHandler {
 void expand_funnel_shift(llvm::CallInst& call) {
     const bool is_left = call.getIntrinsicID() == llvm::Intrinsic::fshl;
     if (!is_left && call.getIntrinsicID() != llvm::Intrinsic::fshr) return;
-    if (llvm::isa<llvm::Constant>(call.getArgOperand(2))) return;
+    if (llvm::isa<llvm::Constant>(call.getArgOperand(2)) && !call.getType()->isVectorTy()) return;
     llvm::IRBuilder<> builder(&call);
-    const unsigned last_bit = call.getType()->getIntegerBitWidth() - 1;
+    const unsigned last_bit = call.getType()->getScalarSizeInBits() - 1;
     llvm::Value* distance = builder.CreateAnd(call.getArgOperand(2), last_bit);
     llvm::Value* rest = builder.CreateXor(distance, last_bit);
     llvm::Value* high = is_left ? call.getArgOperand(0) : builder.CreateShl(call.getArgOperand(0), 1);
@@ -46,6 +47,7 @@ void expand_funnel_shift(llvm::CallInst& call) {
 
 void hide_distance(llvm::BinaryOperator& shift) {
     if (shift.getOpcode() != llvm::Instruction::Shl || llvm::isa<llvm::Constant>(shift.getOperand(1))) return;
+    if (shift.getType()->isVectorTy()) return;
     llvm::IRBuilder<> builder(&shift);
     llvm::Type* word = builder.getInt32Ty();
     auto* identity = llvm::InlineAsm::get(llvm::FunctionType::get(word, {word}, false), "", "=r,0", false);
@@ -92,6 +94,10 @@ std::unique_ptr<llvm::TargetMachine> make_target_machine() {
         // A load should see a store in its own packet. In QEMU 7.2 it sees the old value if an earlier packet has
         // skipped a conditional instruction in the store's slot.
         "-slot1-store-slot0-load=false",
+        // The lanes of a loop over bytes. Its own metadata cannot ask for over 64.
+        "-force-vector-width=128",
+        // Else the remainder of an unrolled loop over a warp costs more than is saved.
+        "-unroll-max-upperbound=33",
     };
     llvm::cl::ParseCommandLineOptions(std::size(settings), settings);
 
@@ -104,18 +110,21 @@ std::unique_ptr<llvm::TargetMachine> make_target_machine() {
         target->createTargetMachine(triple, "hexagonv67", "-small-data", {}, llvm::Reloc::Static));
 }
 
-void run_passes(llvm::Module& module, llvm::TargetMachine& machine, const char* pipeline) {
-    llvm::PipelineTuningOptions tuning;
-    tuning.LoopVectorization = false;
-    tuning.LoopInterleaving = false;
-    tuning.SLPVectorization = false;
+void run_passes(llvm::Module& module, llvm::TargetMachine& machine, const char* pipeline, Costs costs) {
     llvm::LoopAnalysisManager loops;
     llvm::FunctionAnalysisManager functions;
     llvm::CGSCCAnalysisManager call_graph;
     llvm::ModuleAnalysisManager modules;
-    llvm::PassBuilder builder(&machine, tuning);
+    llvm::PassBuilder builder(&machine);
     builder.registerLateLoopOptimizationsEPCallback(
         [](llvm::LoopPassManager& late, llvm::OptimizationLevel /*level*/) { late.addPass(ShortenBoundedWaits()); });
+    builder.registerPipelineParsingCallback(
+        [](llvm::StringRef name, llvm::FunctionPassManager& passes, auto /*inner*/) {
+            if (name != "choose-loops" && name != "choose-tails") return false;
+            passes.addPass(ChooseVectorLoops{{}, name == "choose-tails"});
+            return true;
+        });
+    if (costs == Costs::for_vectoriser) functions.registerPass(hvx_for_vectoriser);
     builder.registerModuleAnalyses(modules);
     builder.registerCGSCCAnalyses(call_graph);
     builder.registerFunctionAnalyses(functions);

@@ -171,6 +171,8 @@ uint64_t deepest_stack(const llvm::Function& function, const ObjectCode& code,
             realignment = std::max(realignment, variable->getAlign().value());
         }
     }
+    // Vectors are spilled to aligned places.
+    if (function.hasFnAttribute("target-features")) realignment = std::max(realignment, uint64_t{2} * vector_bytes);
     const auto frame = code.frame_bytes.find(std::string_view(function.getName()));
     return known[&function] =
                (frame == code.frame_bytes.end() ? 0 : frame->second) + call_bytes + realignment + callees;

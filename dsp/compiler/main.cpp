@@ -5,13 +5,47 @@
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/LLVMContext.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/CrashRecoveryContext.h>
 #include <llvm/Support/raw_ostream.h>
 #include <llvm/Target/TargetMachine.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 
+#include "compiler/hvx.hpp"
 #include "compiler/stages.hpp"
 
 namespace cu2cl::dsp {
 namespace {
+
+ObjectCode finish(llvm::Module& module, llvm::TargetMachine& machine, bool uses_hvx, Binary& binary) {
+    if (uses_hvx) {
+        run_passes(
+            module, machine,
+            "function(choose-loops,loop-vectorize<interleave-forced-only;vectorize-forced-only>,instsimplify,"
+            "simplifycfg,loop-simplify,choose-tails,loop-vectorize<interleave-forced-only;vectorize-forced-only>)",
+            Costs::for_vectoriser);
+        lower_masks(module);
+    }
+    // The second half of -O2.
+    run_passes(module, machine,
+               "function(infer-alignment,loop-load-elim,instcombine<no-verify-fixpoint>,simplifycfg,loop-unroll<O2>,"
+               "sroa<preserve-cfg>,early-cse<memssa>,infer-alignment,instcombine<no-verify-fixpoint>,loop-mssa(licm),"
+               "instsimplify,div-rem-pairs,simplifycfg,adce),globaldce,verify");
+    ObjectCode code = generate_code(module, machine);
+    measure_stacks(module, code, binary.kernels);
+    return code;
+}
+
+/// Nothing if the back end gives up: it cannot select every mixture of vectors.
+std::optional<ObjectCode> try_with_hvx(const llvm::Module& module, llvm::TargetMachine& machine, Binary& binary) {
+    const llvm::ScopedFatalErrorHandler quiet(
+        [](void* /*data*/, const char* /*reason*/, bool /*reports*/) { std::abort(); });
+    std::optional<ObjectCode> code;
+    llvm::CrashRecoveryContext::Enable();
+    llvm::CrashRecoveryContext().RunSafely([&] { code = finish(*llvm::CloneModule(module), machine, true, binary); });
+    llvm::CrashRecoveryContext::Disable();
+    if (!code) llvm::errs() << "warning: LLVM could not generate HVX code for this program, so it is scalar\n";
+    return code;
+}
 
 Binary compile(const std::vector<std::string>& options) {
     llvm::LLVMContext context;
@@ -22,17 +56,19 @@ Binary compile(const std::vector<std::string>& options) {
     lower_calls(*module);
     Binary binary;
     binary.kernels = make_entries(*module);
-    run_passes(*module, *machine, "default<O2>");
+    // The first half of -O2, which leaves loops in a state to be vectorised.
+    run_passes(*module, *machine, "thinlto-pre-link<O2>");
     // After inlining, when most accesses can be proved aligned; before vectors are split into their lanes.
     insert_checks(*module);
     llvm::StripDebugInfo(*module);
-    // Without HVX, the back end is far better tested on scalars than on OpenCL's vectors.
+    // The back end is far better tested on scalars than on OpenCL's vectors.
     run_passes(*module, *machine,
                "function(scalarizer<load-store>,early-cse,correlated-propagation,simplifycfg,"
-               "loop-mssa(licm,simple-loop-unswitch),adce),verify");
-    const ObjectCode code = generate_code(*module, *machine);
-    measure_stacks(*module, code, binary.kernels);
-    binary.executable = link_executable(code.bytes);
+               "loop-mssa(licm,loop-rotate,simple-loop-unswitch<nontrivial>),instcombine<no-verify-fixpoint>,"
+               "simplifycfg,loop(loop-rotate,loop-deletion))");
+    std::optional<ObjectCode> code = has_hvx() ? try_with_hvx(*module, *machine, binary) : std::nullopt;
+    if (!code) code = finish(*module, *machine, false, binary);
+    binary.executable = link_executable(code->bytes);
     return binary;
 }
 

@@ -44,8 +44,11 @@ void lower_calls(llvm::Module& module);
 /// calls.
 std::vector<KernelInfo> make_entries(llvm::Module& module);
 
-/// Runs a pipeline in the syntax of LLVM's `opt -passes`.
-void run_passes(llvm::Module& module, llvm::TargetMachine& machine, const char* pipeline);
+enum class Costs { of_target, for_vectoriser };
+
+/// Runs a pipeline in the syntax of LLVM's `opt -passes`, which may name `choose-loops` and `choose-tails` of hvx.hpp.
+void run_passes(llvm::Module& module, llvm::TargetMachine& machine, const char* pipeline,
+                Costs costs = Costs::of_target);
 
 /// Makes misaligned accesses and traps, which QEMU would let pass, report a fault.
 void insert_checks(llvm::Module& module);

@@ -64,10 +64,11 @@ void link_builtins(llvm::Module& module) {
 
 std::string link_executable(const std::string& object) {
     const system::MemoryFile input(object);
-    return run_tool(
-        {CU2CL_DSP_LLD, "--static", "--gc-sections", "--threads=1", "--image-base=" + std::to_string(program_address),
-         "-o", "-", system::descriptor_path(system::standard_input), system::own_folder() / "guest.o"},
-        input.number(), "the program does not link");
+    // Code follows the constants in their segment, so a vector's load past the end of a table is harmless.
+    return run_tool({CU2CL_DSP_LLD, "--static", "--no-rosegment", "--gc-sections", "--threads=1",
+                     "--image-base=" + std::to_string(program_address), "-o", "-",
+                     system::descriptor_path(system::standard_input), system::own_folder() / "guest.o"},
+                    input.number(), "the program does not link");
 }
 
 }  // namespace cu2cl::dsp

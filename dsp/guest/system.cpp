@@ -22,7 +22,7 @@ constexpr int interrupted = -4;
 constexpr int signal_illegal = 4, signal_bus = 7, signal_kill = 9, signal_segment = 11;
 constexpr uint32_t action_with_info = 4, action_on_stack = 0x08000000;
 constexpr uint32_t set_parent_death_signal = 1;
-constexpr uint32_t no_access = 0, read_write = 3;
+constexpr uint32_t no_access = 0, read_only = 1, read_write = 3;
 constexpr uint32_t map_shared = 1, map_private = 2, map_fixed = 0x10, map_anonymous = 0x20, map_no_reserve = 0x4000;
 
 struct SignalInfo {
@@ -114,7 +114,9 @@ void start_system() {
     system_call(Call::prctl, set_parent_death_signal, signal_kill);
     catch_signals();
     map(local_address, local_bytes, read_write, map_private | map_anonymous, -1);
-    map(stacks_address, stacks_bytes, read_write, map_private | map_anonymous | map_no_reserve, -1);
+    map(local_address + local_bytes, most_bytes_too_far, read_only, map_private | map_anonymous, -1);
+    map(stacks_address, stacks_bytes + most_bytes_too_far, read_write, map_private | map_anonymous | map_no_reserve,
+        -1);
     map(arena_address, arena_bytes, no_access, map_shared, arena_descriptor);
 }
 

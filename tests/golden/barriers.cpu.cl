@@ -42,6 +42,12 @@ uint cu2cl_warp_size(uint first, uint threads) { return threads % 32 == 0 || thr
 
 uint cu2cl_warp_lanes(uint first, uint threads) { return ~0u >> (32 - cu2cl_warp_size(first, threads)); }
 
+// It ends with a minimum in 32 bits, from which the compiler learns how short a loop is.
+uint cu2cl_threads_below(long limit, uint threads) {
+    uint bounded = limit < 0 ? 0 : limit >> 32 != 0 ? UINT_MAX : (uint)limit;
+    return bounded < threads ? bounded : threads;
+}
+
 // A copy at each shuffle would take long to compile.
 __attribute__((noinline)) void cu2cl_zero_lanes_uint(uint* values, uint lanes) {
     for (uint lane = 0; lane < 32; lane++) values[lane] = lanes >> lane & 1 ? 0 : values[lane];
@@ -146,12 +152,14 @@ __kernel void warp_sums(__global const int* CU2CL_RESTRICT in, __global int* CU2
         #pragma unroll
         for (int distance = 16; distance > 0; distance /= 2) {
             #pragma unroll
-            for (uint lane = 0; lane < cu2cl_warp_size(warp_start, local_size_x); lane++) {
+            for (uint lane = 0; lane < cu2cl_threads_below(distance * 2, cu2cl_warp_size(warp_start, local_size_x));
+                 lane++) {
                 (offered + 32)[lane] = as_uint(sum[lane]);
             }
             cu2cl_zero_absent_uint(offered + 32, lanes);
             #pragma unroll
-            for (uint lane = 0; lane < cu2cl_warp_size(warp_start, local_size_x); lane++) {
+            for (uint lane = 0; lane < cu2cl_threads_below(distance, cu2cl_warp_size(warp_start, local_size_x));
+                 lane++) {
                 int exchanged = as_int(cu2cl_from_above_uint(offered + 32, lane, (uint)distance, warpSize));
                 sum[lane] += exchanged;
             }

@@ -46,6 +46,16 @@ check_on(designs dsp prints_in_form hexagon "${CMAKE_CURRENT_SOURCE_DIR}/designs
 check_on(designs_offline fpga-emu offline "${CMAKE_CURRENT_SOURCE_DIR}/designs.expected")
 check_on(designs_offline dsp offline "${CMAKE_CURRENT_SOURCE_DIR}/designs.expected")
 
+# The same source, as a host program, prints what is expected.
+set(loops_expected "${CMAKE_CURRENT_BINARY_DIR}/loops.expected")
+add_executable(loops_reference loops/loops.cu)
+set_source_files_properties(loops/loops.cu PROPERTIES LANGUAGE CXX)
+set_property(TARGET loops_reference PROPERTY EXPORT_COMPILE_COMMANDS OFF)
+target_compile_options(loops_reference PRIVATE -DREFERENCE -O0 -w)
+add_custom_command(TARGET loops_reference POST_BUILD COMMAND loops_reference > "${loops_expected}")
+port_for_targets("${CMAKE_CURRENT_SOURCE_DIR}/loops/loops.cu" --target hexagon)
+check_on(loops dsp prints_in_form hexagon "${loops_expected}")
+
 port_for_targets("${CMAKE_CURRENT_SOURCE_DIR}/inline_ptx.cu" --target nvidia)
 check_on(inline_ptx gpu prints_in_form nvidia "${CMAKE_CURRENT_SOURCE_DIR}/inline_ptx.expected")
 check_on(inline_ptx cpu needs_nvidia)

@@ -19,12 +19,6 @@ constexpr Bound most_threads = 1024;
 /// Products of two such numbers cannot overflow a Bound.
 constexpr Range factors{-(Bound{1} << 32), Bound{1} << 32};
 
-Range range_of(const ir::Type& type) {
-    if (type.is(ir::Scalar::Bool)) return {0, 1};
-    const Bound count = Bound{1} << (8 * size_of(type));
-    return type.is_signed() ? Range{-count / 2, count / 2 - 1} : Range{0, count - 1};
-}
-
 Range joined(const Range& a, const Range& b) { return {std::min(a.least, b.least), std::max(a.greatest, b.greatest)}; }
 
 std::optional<Range> combined(Op op, const Range& a, const Range& b) {
@@ -71,6 +65,22 @@ std::set<const ir::Variable*> changed_in(const Tree& tree) {
 
 }  // namespace
 
+Range range_of(const ir::Type& type) {
+    if (type.is(ir::Scalar::Bool)) return {0, 1};
+    const Bound count = Bound{1} << (8 * size_of(type));
+    return type.is_signed() ? Range{-count / 2, count / 2 - 1} : Range{0, count - 1};
+}
+
+Ranges::Ranges(const ir::Function& function, const std::map<const ir::Variable*, Range>& known)
+    : variables_(known), known_(known) {
+    visit(function);
+}
+
+Range Ranges::of(const ir::Variable& variable) const {
+    const auto found = variables_.find(&variable);
+    return found != variables_.end() ? found->second : range_of(*variable.type);
+}
+
 Ranges::Ranges(const ir::Module& module) {
     // Callers first, so that a parameter has all its arguments when its function is reached.
     const std::vector<ir::Function*> functions = ir::reachable_functions(module);
@@ -79,13 +89,18 @@ Ranges::Ranges(const ir::Module& module) {
 
 void Ranges::visit(const ir::Function& function) {
     const std::set<const ir::Variable*> changed = changed_in(function.body);
-    for (const ir::Variable* variable : changed) variables_.erase(variable);
+    for (const ir::Variable* variable : changed) {
+        if (!known_.contains(variable)) variables_.erase(variable);
+    }
     const bool has_labels = ir::has_statement(function.body, ir::Stmt::Kind::Label);
     ir::for_each_stmt(function.body, [&](const ir::Stmt& stmt) {
         if (stmt.is(ir::Stmt::Kind::For) && !has_labels) note_counter(stmt);
         for (const auto& [variable, initializer] : stmt.declarators) {
             if (initializer && variable->type->is_integer() && !changed.contains(variable))
                 variables_[variable] = of(*initializer);
+        }
+        for (const ir::Declarator& one : stmt.init.empty() ? stmt.declarators : stmt.init[0].declarators) {
+            if (known_.contains(one.variable)) variables_[one.variable] = known_.at(one.variable);
         }
     });
     ir::for_each_expr(function.body, [&](const Expr& call) {
@@ -163,6 +178,14 @@ std::optional<Range> Ranges::of_operation(const Expr& expr) const {
     case Kind::Unary: return expr.is(Op::Negate) ? combined(Op::Subtract, {}, of(expr[0])) : std::nullopt;
     case Kind::Binary: return combined(expr.op, of(expr[0]), of(expr[1]));
     case Kind::Builtin: {
+        if (is(expr, builtins::Id::ThreadsBelow)) {
+            const Range limit = of(expr[0]), threads = of(expr[1]);
+            return Range{std::clamp<Bound>(limit.least, 0, threads.least),
+                         std::clamp<Bound>(limit.greatest, 0, threads.greatest)};
+        }
+        if (is(expr, builtins::Id::BlockSize)) return Range{1, most_threads};
+        if (is(expr, builtins::Id::WarpSize)) return Range{1, 32};
+        if (is(expr, builtins::Id::ColumnOf) || is(expr, builtins::Id::RowOf)) return Range{0, most_threads - 1};
         if (!is(expr, builtins::Id::Min) && !is(expr, builtins::Id::Max)) return {};
         const Range a = of(expr[0]), b = of(expr[1]);
         if (!joined(a, b).lies_in(range_of(*expr.type))) return {};

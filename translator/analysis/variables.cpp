@@ -1,5 +1,7 @@
 #include "analysis/variables.hpp"
 
+#include <algorithm>
+
 #include "ir/query.hpp"
 #include "ir/walk.hpp"
 
@@ -28,6 +30,20 @@ Variables changed_variables(const ir::Block& body) {
     });
     return changed;
 }
+
+bool may_trap(const Expr& part) {
+    return (part.op == ir::Op::Divide || part.op == ir::Op::Remainder) && part.type->is_integer() &&
+           ir::constant_value(part[1]).value_or(0) <= 0;
+}
+
+bool may_read_memory(const Expr& part) {
+    const auto is_pointer = [](const Expr& operand) { return operand.type->is_pointer(); };
+    return part.is(Expr::Kind::Deref) || part.is(Expr::Kind::Index) ||
+           (part.variable && part.variable->storage != ir::Storage::Automatic) ||
+           (part.builtin && std::ranges::any_of(part.operands, is_pointer));
+}
+
+bool is_settled(const Expr& value) { return !ir::has_side_effects(value) && !ir::any_expr(value, may_read_memory); }
 
 Definitions::Definitions(const ir::Block& body) {
     const Variables changed = changed_variables(body);

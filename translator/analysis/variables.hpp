@@ -16,6 +16,13 @@ Variables addressed_variables(const ir::Block& body);
 /// Those that are written after their declaration, or addressed.
 Variables changed_variables(const ir::Block& body);
 
+/// Whether this very operation, and not one of its operands, may divide by zero or read memory.
+bool may_trap(const ir::Expr& part);
+bool may_read_memory(const ir::Expr& part);
+
+/// Whether it has no effect and reads no memory, so that it gives the same later.
+bool is_settled(const ir::Expr& value);
+
 /// The initialisers of the variables that never change. It points into the code, which must stay as it is.
 class Definitions {
 public:

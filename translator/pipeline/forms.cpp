@@ -69,6 +69,9 @@ const Step pass_local_memory = step("pass_local_memory", passes::pass_local_memo
 const Step pass_variables_down = step("pass_variables_down", passes::pass_variables_down, Stage::PassedVariables);
 const Step pass_queries_down = step("pass_queries_down", passes::pass_queries_down);
 const Step loop_over_blocks = step("loop_over_blocks", passes::loop_over_blocks);
+const Step plain_local_atomics = step("plain_local_atomics", passes::plain_local_atomics);
+const Step unroll_short_loops = step("unroll_short_loops", passes::unroll_short_loops);
+const Step unroll_shuffles = step("unroll_shuffles", passes::unroll_shuffles);
 const Step prepare_variants = step("prepare_variants", passes::prepare_variants);
 // Always last, since every pass makes names.
 const Step assign_names = step("assign_names", passes::assign_names);
@@ -122,9 +125,8 @@ Steps cpu_steps() {
     return joined({
         {pair_sines},
         lower_without_warps(Scheduling::Always),
-        {pass_local_memory, pass_variables_down, pass_queries_down,
-         step("unroll_short_loops", passes::unroll_short_loops), loop_over_blocks,
-         step("unroll_shuffles", passes::unroll_shuffles), add_entries, prepare_variants, assign_names},
+        {pass_local_memory, pass_variables_down, pass_queries_down, plain_local_atomics, unroll_short_loops,
+         loop_over_blocks, unroll_shuffles, add_entries, prepare_variants, assign_names},
     });
 }
 
@@ -139,15 +141,18 @@ Steps fpga_steps() {
     });
 }
 
-Steps dsp_steps(const Steps& own) {
+Steps dsp_steps(const Steps& before_entries, const Steps& after_entries) {
     return joined({
         {pair_sines},
         lower_without_warps(Scheduling::Always),
-        {pass_local_memory, pass_variables_down, pass_queries_down, loop_over_blocks},
+        {pass_local_memory, pass_variables_down, pass_queries_down, plain_local_atomics, unroll_short_loops,
+         step("design_for_dsp", passes::design_for_dsp), unroll_shuffles},
         // After the passes that know maths functions by their rows.
         {step("use_quick_maths", passes::use_quick_maths)},
-        own,
-        {add_entries, check_limits, assign_names},
+        before_entries,
+        {add_entries, prepare_variants},
+        after_entries,
+        {check_limits, assign_names},
     });
 }
 
@@ -196,8 +201,8 @@ std::span<const Form> all_forms() {
          .limits = {.argument_bytes = 256},
          .takes_fpga_choices = true},
         {.target = {"ti-c66x", {"c66x", "dsp"}, "1.1"},
-         .steps = dsp_steps({step("carry_in_local_memory", passes::carry_in_local_memory),
-                             step("support_opencl_1_1", passes::support_opencl_1_1)}),
+         .steps = dsp_steps({step("carry_in_local_memory", passes::carry_in_local_memory)},
+                            {step("support_opencl_1_1", passes::support_opencl_1_1)}),
          .writer = opencl,
          .limits =
              {.argument_bytes = 1024, .stack_bytes = 10 << 10, .has_int64_atomics = false, .takes_structs = false},
@@ -205,7 +210,7 @@ std::span<const Form> all_forms() {
                              "it computes in double, which takes a C66x longer than float",
                              "use float where it is enough, or --single-precision"}},
         {.target = {"hexagon", {"dsp"}},
-         .steps = dsp_steps({step("use_hexagon_maths", passes::use_hexagon_maths)}),
+         .steps = dsp_steps({step("use_hexagon_maths", passes::use_hexagon_maths)}, {}),
          .writer = opencl},
     };
     return forms;

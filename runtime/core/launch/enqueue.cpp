@@ -8,6 +8,7 @@
 #include "core/launch/form_fit.hpp"
 #include "core/launch/large_shared.hpp"
 #include "core/launch/residency.hpp"
+#include "core/launch/shares.hpp"
 #include "core/launch/turns.hpp"
 #include "core/launch/variants.hpp"
 #include "core/memory/pointer_table.hpp"
@@ -142,6 +143,7 @@ Point PreparedLaunch::enqueue(Queue& queue, BuiltKernel& kernel) {
     if (kernel.info->loops_over_block) items.block = {1, 1, 1};
     if (kernel.info->loops_over_block && kernel.info->find(ArgumentKind::residents) != nullptr)
         items.grid = {turn_takers(kernel, geometry_), 1, 1};
+    if (shares_blocks(*kernel.info)) items.grid = sharing_grid(kernel, geometry_);
     const Sizes group{items.block[0], items.block[1], items.block[2]};
     const Sizes range{group[0] * items.grid[0], group[1] * items.grid[1], group[2] * items.grid[2]};
     check_device_limits(kernel, geometry_, group, range);

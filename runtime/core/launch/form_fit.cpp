@@ -4,6 +4,7 @@
 
 #include <limits>
 
+#include "core/launch/shares.hpp"
 #include "core/modules/forms.hpp"
 
 namespace cu2cl::runtime {
@@ -17,7 +18,8 @@ std::string shape_problem(const KernelInfo& kernel, const Geometry& geometry) {
             return along("its blocks have more than " + std::to_string(kernel.max_block[axis]) + " threads") +
                    (kernel.loops_over_block ? "" : " (--fpga " + kernel.name + "=XxYxZ states another size)");
         }
-        if (kernel.loop_axes == 0) continue;
+        if (shares_blocks(kernel) && geometry.grid[axis] > most_shared_blocks) return along("it has over 2^20 blocks");
+        if (kernel.loop_axes == 0 || shares_blocks(kernel)) continue;
         if (axis >= kernel.loop_axes && threads > 1) return along("it has no loop");
         if (threads > std::numeric_limits<std::uint32_t>::max()) return along("it has over 2^32 threads");
     }

@@ -1,6 +1,7 @@
 // Operations in which the threads of a block or a warp take part together.
 #include <fmt/core.h>
 
+#include "ir/builtins/atomic_operations.hpp"
 #include "ir/builtins/table.hpp"
 
 namespace cu2cl::builtins {
@@ -50,6 +51,11 @@ void add_schedule_rows(Rows& rows) {
     rows.topic("");
     rows.add("cu2cl_block_size", "", "CU2CL_BLOCK_SIZE($0, $1)");
     rows.add("cu2cl_threads_below cu2cl_warp_size cu2cl_warp_lanes cu2cl_is_one_vote", "", "$N($0, $1)");
+    rows.add("cu2cl_steps_to", "", "$N($0, $1)");
+    rows.add("cu2cl_within cu2cl_skip cu2cl_end_of_strip cu2cl_rest_of_row cu2cl_share", "", "$N($0, $1, $2)");
+    rows.add("cu2cl_batch", "", "$N($0, $1, $2, $3)");
+    rows.add("cu2cl_atomic_add_each", "", "$N_$T($0, $1, $2)", Effect::Atomic);
+    add_plain_atomic_rows(rows);
     rows.add("cu2cl_column_of cu2cl_row_of", "", "$N($0, $1, $2)");
     rows.add("cu2cl_zero_absent", "", "$N_$T($0, $1)", Effect::Stores);
     rows.add("cu2cl_from_below cu2cl_from_above cu2cl_from_lane cu2cl_from_across", "", "$N_$T($0, $1, $2, $3)");

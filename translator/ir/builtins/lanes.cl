@@ -15,7 +15,11 @@ uint cu2cl_column_of(uint first, uint lane, uint width) {
 uint cu2cl_row_of(uint first, uint lane, uint width) { return (width % 32 == 0 ? first : first + lane) / width; }
 
 //@ cu2cl_threads_below
-uint cu2cl_threads_below(long limit, uint threads) { return limit < 0 ? 0 : limit < threads ? limit : threads; }
+// It ends with a minimum in 32 bits, from which the compiler learns how short a loop is.
+uint cu2cl_threads_below(long limit, uint threads) {
+    uint bounded = limit < 0 ? 0 : limit >> 32 != 0 ? UINT_MAX : (uint)limit;
+    return bounded < threads ? bounded : threads;
+}
 
 //@ cu2cl_zero_lanes_$T T=uint,ulong +loop
 // A copy at each shuffle would take long to compile.

@@ -8,21 +8,11 @@
 namespace cu2cl::passes {
 namespace {
 
+using analysis::is_settled;
+using analysis::may_trap;
 using ir::Expr;
 using ir::Variable;
 using Use = CommonValues::Use;
-
-bool may_trap(const Expr& part) {
-    return (part.op == ir::Op::Divide || part.op == ir::Op::Remainder) && part.type->is_integer() &&
-           ir::constant_value(part[1]).value_or(0) <= 0;
-}
-
-bool may_load(const Expr& part) {
-    const auto is_pointer = [](const Expr& operand) { return operand.type->is_pointer(); };
-    return part.is(Expr::Kind::Deref) || part.is(Expr::Kind::Index) ||
-           (part.variable && part.variable->storage != ir::Storage::Automatic) ||
-           (part.builtin && std::ranges::any_of(part.operands, is_pointer));
-}
 
 bool is_thread_id(const Expr& part) {
     return part.is(Expr::Kind::WorkItem) && (part.query == ir::Query::LocalId || part.query == ir::Query::GlobalId);
@@ -44,9 +34,12 @@ bool follows_from(const Expr& value, Use use, const IsKnown& is_known) {
 
 }  // namespace
 
-bool is_settled(const Expr& value) { return !ir::has_side_effects(value) && !ir::any_expr(value, may_load); }
-
 void CommonValues::note_changes(const ir::Block& code) { changed_.merge(analysis::changed_variables(code)); }
+
+void CommonValues::add_changing(const Variable* variable) {
+    per_block_.insert(variable);
+    changing_.insert(variable);
+}
 
 bool CommonValues::is_common(const Expr& value, Use use) const {
     return follows_from(value, use, [&](const Expr& part) { return is_common(part.variable); });
@@ -58,7 +51,12 @@ void CommonValues::classify(const ir::Stmt& stmt, Use use) {
     };
     for (const auto& [variable, initializer] : stmt.declarators) {
         if (!initializer || changed_.contains(variable) || !follows_from(*initializer, use, is_known)) continue;
-        (is_common(*initializer, use) ? per_block_ : recomputable_).insert(variable);
+        const bool is_of_block = is_common(*initializer, use);
+        // Later it would come out otherwise.
+        if (!is_of_block &&
+            ir::any_expr(*initializer, [&](const Expr& part) { return changing_.contains(part.variable); }))
+            continue;
+        (is_of_block ? per_block_ : recomputable_).insert(variable);
         definitions_.emplace(variable, *initializer);
     }
 }

@@ -16,6 +16,8 @@ public:
     void note_changes(const ir::Block& code);
     /// The same in all threads, and never changed by one.
     void add_common(const ir::Variable* variable) { per_block_.insert(variable); }
+    /// The same in all threads, and changed only by the block, between regions.
+    void add_changing(const ir::Variable* variable);
     /// Notes which of the variables that it declares are such values.
     void classify(const ir::Stmt& stmt, Use use);
     /// Whether the loop's counting can be done once for all threads. Its counters are then common.
@@ -35,11 +37,9 @@ private:
 
     analysis::Variables changed_;
     analysis::Variables per_block_;
+    analysis::Variables changing_;
     analysis::Variables recomputable_;
     std::map<const ir::Variable*, ir::Expr> definitions_;
 };
-
-/// Whether it has no effect and reads no memory, so that it gives the same later.
-bool is_settled(const ir::Expr& value);
 
 }  // namespace cu2cl::passes

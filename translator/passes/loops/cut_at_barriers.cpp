@@ -8,6 +8,7 @@
 #include "ir/build.hpp"
 #include "ir/query.hpp"
 #include "ir/walk.hpp"
+#include "passes/loops/block_variables.hpp"
 #include "passes/loops/exchanges.hpp"
 #include "passes/loops/thread_loops.hpp"
 #include "passes/schedule/isolate.hpp"
@@ -43,6 +44,8 @@ public:
         const auto tail =
             std::find_if(body.rbegin(), body.rend(), [&](const Stmt& stmt) { return barriers_.is_in(stmt); });
         const auto head = static_cast<std::size_t>(body.rend() - tail);
+        of_block_ = find_block_variables(*program_.kernel.body, body);
+        for (const ir::Variable* variable : of_block_) common_.add_changing(variable);
         program_.body = cut(std::move(body), head);
         divide_regions(program_.body);
     }
@@ -61,7 +64,10 @@ private:
     Block cut(Block block, std::size_t head = SIZE_MAX) {
         Output out;
         for (std::size_t at = 0; at < block.size(); ++at) {
-            if (at < head && (barriers_.is_in(block[at]) || jumps_out(block[at]))) {
+            if (of_block_.contains(variable_set_by(block[at]))) {
+                out.statements.push_back(std::move(block[at]));
+                out.is_open = false;
+            } else if (at < head && (barriers_.is_in(block[at]) || jumps_out(block[at]))) {
                 add_for_block(std::move(block[at]), out);
             } else {
                 add_for_threads(std::move(block[at]), out);
@@ -176,6 +182,7 @@ private:
     CommonValues& common_;
     Synchronization barriers_{Synchronization::Scope::Block};
     Synchronization meetings_;
+    Variables of_block_;
 };
 
 }  // namespace
@@ -189,7 +196,9 @@ BlockProgram::BlockProgram(ir::Module& module, const ir::Kernel& kernel, unsigne
       lane(module.add_variable("lane", threads->type)) {}
 
 void cut_at_barriers(BlockProgram& program, Block body) {
+    rename_after_barriers(program.module, body);
     Cutter(program).run(std::move(body));
+    drop_unread_lanes(program);
     carry_variables(program);
 }
 

@@ -13,6 +13,7 @@
 #include "analysis/synchronization.hpp"
 #include "analysis/uniformity.hpp"
 #include "ir/build.hpp"
+#include "ir/builtins/support.hpp"
 #include "ir/query.hpp"
 #include "ir/walk.hpp"
 #include "passes/loops/exchanges.hpp"
@@ -39,6 +40,15 @@ Stmt update(Variable* mask, Op op, Expr value) {
 
 Expr complement(Variable* mask) { return ir::unary(Op::Complement, reference(mask)); }
 
+/// Whether it touches only variables and offers, and is harmless with any values.
+bool is_harmless(const Expr& expr, const Variable* lane) {
+    if (expr.is(Expr::Kind::Index) && expr[1].variable == lane) return true;
+    const bool acts = expr.callee || expr.is(Expr::Kind::Log) || expr.type->is_volatile ||
+                      (expr.builtin && (expr.builtin->has_side_effects() || builtins::traits_of(expr).has_loop));
+    if (acts || analysis::may_trap(expr) || (analysis::may_read_memory(expr) && !is_shuffle(expr))) return false;
+    return std::ranges::all_of(expr.operands, [&](const Expr& operand) { return is_harmless(operand, lane); });
+}
+
 class WarpCutter {
 public:
     explicit WarpCutter(BlockProgram& program) : program_(program), common_(program.common), lanes_(word("lanes")) {}
@@ -46,6 +56,7 @@ public:
     void run(Stmt& region) {
         Block body = cut(std::move(region.body));
         region.scope = Stmt::Scope::Warps;
+        program_.masks.insert(lanes_);
         region.body = {ir::declare(lanes_, ir::call_builtin(Id::WarpLanes, lanes_->type,
                                                             {reference(program_.first), reference(program_.threads)}))};
         if (ended_) region.body.push_back(ir::declare(ended_, ir::integer(0)));
@@ -141,6 +152,12 @@ private:
         return jump.is(Kind::Break) ? targets.of_break : jump.is(Kind::Continue) ? targets.of_continue : nullptr;
     }
 
+    bool is_private(const Stmt& stmt) const {
+        bool is_plain = stmt.is(Kind::Empty) || stmt.is(Kind::Declaration) || stmt.is(Kind::Expression);
+        ir::for_each_own_expr(stmt, [&](const Expr& full) { is_plain = is_plain && is_harmless(full, program_.lane); });
+        return is_plain;
+    }
+
     /// Ends the loop over lanes.
     void close(Block& out, ir::ThreadStride stride = {}) {
         if (std::ranges::all_of(open_, [](const Stmt& stmt) { return stmt.is(Kind::Empty); }))
@@ -148,7 +165,10 @@ private:
         Stmt& region = out.emplace_back(ir::make(Kind::Region, {}, std::exchange(open_, {})));
         region.scope = Stmt::Scope::Lanes;
         region.stride = stride;
-        if (!is_whole_) region.value = reference(lanes_);
+        // What a lane that has ended computes for itself, nobody sees.
+        const bool needs_mask = parted_ != 0 || !labels_.empty() ||
+                                !std::ranges::all_of(region.body, [&](const Stmt& stmt) { return is_private(stmt); });
+        if (!is_whole_ && needs_mask) region.value = reference(lanes_);
         if (jumped_to_.empty()) return;
         for (Variable* target : std::exchange(jumped_to_, {}))
             out.push_back(update(lanes_, Op::BitAnd, complement(target)));
@@ -205,7 +225,9 @@ private:
         const auto add_side = [&](Variable* side, Block body) {
             is_whole_ = false;
             out.push_back(update(lanes_, Op::None, reference(side)));
+            ++parted_;
             out.push_back(ir::make(Kind::If, reference(lanes_), cut(std::move(body))));
+            --parted_;
         };
         add_side(taken, std::move(stmt.body));
         if (stmt.otherwise.empty()) {
@@ -226,6 +248,8 @@ private:
         const Targets own{jumps.breaks || !is_common ? new_mask("left", out) : nullptr,
                           jumps.continues ? word("continuing") : nullptr};
         targets_ = own;
+        const int parts = !is_common || jumps.any() ? 1 : 0;
+        parted_ += parts;
         is_whole_ = is_whole_ && is_common && !jumps.any();
         if (!is_whole_) loop.value = has_lanes(is_common ? loop.value : split_head(loop));
         Block end = std::move(loop.otherwise);
@@ -239,6 +263,7 @@ private:
         // Unrolling would repeat each loop over lanes.
         loop.hints = {};
         targets_ = outer;
+        parted_ -= parts;
         out.push_back(std::move(loop));
         if (own.of_break) out.push_back(update(lanes_, Op::BitOr, reference(own.of_break)));
     }
@@ -266,6 +291,8 @@ private:
     /// Whether all lanes of the warp are known to run.
     bool is_whole_ = true;
     int depth_ = 0;
+    /// How many statements around this one may have set lanes aside that will come back.
+    int parted_ = 0;
     /// The statements of the next loop over lanes, and the masks that lanes jump to from there.
     Block open_;
     std::vector<Variable*> jumped_to_;

@@ -4,9 +4,9 @@
 #include <utility>
 
 #include "analysis/synchronization.hpp"
+#include "analysis/variables.hpp"
 #include "ir/build.hpp"
 #include "ir/query.hpp"
-#include "passes/loops/common_values.hpp"
 
 namespace cu2cl::passes {
 namespace {
@@ -37,11 +37,15 @@ Expr is_zero(Expr bits) { return ir::binary(Op::Equal, std::move(bits), ir::inte
 
 }  // namespace
 
+bool is_shuffle(const Expr& expr) {
+    return is(expr, Id::FromAbove) || is(expr, Id::FromBelow) || is(expr, Id::FromAcross) || is(expr, Id::FromLane);
+}
+
 Exchange::Exchange(ir::Module& module, ir::Stmt stmt, ir::Block& before)
     : call_(*analysis::meeting_of(stmt)), variable_(stmt.declarators.empty() ? nullptr : stmt.declarators[0].variable) {
     if (!stmt.trivia.leading.empty()) before.emplace_back().trivia = std::move(stmt.trivia);
     for (std::size_t i = 0; i < call_.operands.size() && !analysis::is_block_wide(call_); ++i) {
-        if (i == offered() || is_settled(call_[i])) continue;
+        if (i == offered() || analysis::is_settled(call_[i])) continue;
         ir::Variable* holder = module.add_variable("argument", ir::unqualified(call_[i].type));
         before.push_back(ir::declare(holder, std::exchange(call_[i], ir::reference(holder))));
     }

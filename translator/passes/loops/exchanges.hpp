@@ -16,6 +16,9 @@ struct Met {
     ir::Expr lane{};
 };
 
+/// Whether it is the half of a shuffle that reads another lane's offer.
+bool is_shuffle(const ir::Expr& expr);
+
 class Exchange {
 public:
     /// `stmt` is a meeting. Arguments that could change before the lanes meet are declared in `before`.

@@ -18,6 +18,13 @@ using ir::Stmt;
 constexpr std::int64_t most_unrolled = 4000;
 constexpr std::int64_t most_rounds = 32;
 
+std::optional<std::int64_t> signed_value(const Expr& expr) {
+    const Expr& bare = ir::without_parens(expr);
+    if (!bare.is(ir::Op::Negate) || !bare.type->is_signed()) return ir::constant_value(bare);
+    const std::optional<std::int64_t> magnitude = ir::constant_value(bare[0]);
+    return magnitude ? std::optional(-*magnitude) : std::nullopt;
+}
+
 /// Of `for (int i = a; i < b; i++)` with constant a and b; else zero.
 std::int64_t rounds_of(const Stmt& loop) {
     if (!loop.is(Stmt::Kind::For) || !loop.value || !loop.step || loop.init.empty()) return 0;
@@ -29,11 +36,11 @@ std::int64_t rounds_of(const Stmt& loop) {
     if (!counter || !counts || (*loop.step)[0].variable != counter) return 0;
     std::optional<std::int64_t> first;
     for (const auto& [variable, initializer] : init.declarators) {
-        if (variable == counter && initializer) first = ir::constant_value(*initializer);
+        if (variable == counter && initializer) first = signed_value(*initializer);
     }
     if (init.value && init.value->is(Expr::Kind::Assign) && (*init.value)[0].variable == counter)
-        first = ir::constant_value((*init.value)[1]);
-    const std::optional<std::int64_t> last = ir::constant_value(test[1]);
+        first = signed_value((*init.value)[1]);
+    const std::optional<std::int64_t> last = signed_value(test[1]);
     return first && last ? *last - *first + (test.is(ir::Op::LessEqual) ? 1 : 0) : 0;
 }
 
@@ -93,6 +100,12 @@ void interleave_in(ir::Block& body, const analysis::Uniformity& uniformity) {
 
 void unroll_short_loops(ir::Module& module) {
     for (ir::Function* function : ir::reachable_functions(module)) unroll_in(function->body);
+}
+
+bool will_be_unrolled(const Stmt& loop) {
+    return !ir::any_stmt(loop, [](const Stmt& stmt) {
+        return stmt.is_loop() && (stmt.hints.unroll != ir::LoopHints::fully || rounds_of(stmt) == 0);
+    });
 }
 
 void interleave_loops(ir::Function& kernel) {

@@ -29,6 +29,12 @@ void unroll_short_loops(ir::Module& module);
 /// Makes one work-item run each block of the scheduled kernels.
 void loop_over_blocks(ir::Module& module);
 
+/// Makes plain loads and stores of their atomic operations on shared memory.
+void plain_local_atomics(ir::Module& module);
+
+/// Makes each work-item run a share of the grid of the scheduled kernels, in loops that are tuned for one core.
+void design_for_dsp(ir::Module& module);
+
 /// Asks the compiler to unroll the loops round their shuffles, as far as that is quick to build.
 void unroll_shuffles(ir::Module& module);
 

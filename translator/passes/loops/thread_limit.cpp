@@ -1,5 +1,6 @@
 #include "passes/loops/thread_limit.hpp"
 
+#include "analysis/variables.hpp"
 #include "ir/build.hpp"
 #include "ir/query.hpp"
 #include "ir/walk.hpp"
@@ -36,10 +37,8 @@ std::int64_t divisor_in(const Expr& expr, const KnownValues& known) {
 /// For `small < large`, or `<=`.
 std::optional<Expr> limit_from(const Expr& small, const Expr& large, bool may_be_equal, const KnownValues& known) {
     const std::int64_t divisor = divisor_in(small, known);
-    const auto may_trap = [](const Expr& part) {
-        return (part.is(Op::Divide) || part.is(Op::Remainder)) && ir::constant_value(part[1]).value_or(0) <= 0;
-    };
-    if (divisor == 0 || !is_word(*large.type) || !known.is_per_block(large) || ir::any_expr(large, may_trap)) return {};
+    if (divisor == 0 || !is_word(*large.type) || !known.is_per_block(large) || ir::any_expr(large, analysis::may_trap))
+        return {};
     Expr limit = ir::cast(ir::scalar_type(ir::Scalar::Long), ir::exactly(large.type, large));
     if (may_be_equal) limit = ir::binary(Op::Add, std::move(limit), ir::integer(1));
     return divisor == 1 ? limit : ir::binary(Op::Multiply, std::move(limit), ir::integer(divisor));

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "analysis/ranges.hpp"
 #include "analysis/variables.hpp"
 #include "passes/loops/common_values.hpp"
 #include "passes/loops/passes.hpp"
@@ -30,12 +31,28 @@ void converge_block(ir::Module& module, ir::Kernel& kernel);
 /// Gives each thread its own copy of the parameters that the kernel changes.
 void copy_changed_parameters(ir::Module& module, ir::Kernel& kernel);
 
+/// Makes a new variable of one that gets a new value after a barrier, so that neither need be carried across it.
+void rename_after_barriers(ir::Module& module, ir::Block& body);
+
 /// Puts a barrier into the loops that all threads go round together, where the body could be vectorised.
 void interleave_loops(ir::Function& kernel);
 
 /// A variable of a struct that support code defines.
 ir::Variable* add_support_struct(ir::Module& module, const std::string& name, const std::string& type,
                                  std::uint64_t most_bytes);
+
+/// Whether the loop and all inside it are marked to be unrolled.
+bool will_be_unrolled(const ir::Stmt& loop);
+
+/// `for (counter = begin; counter < end; counter++)`
+ir::Stmt counted_loop(ir::Variable* counter, ir::Expr begin, ir::Expr end, ir::Block body);
+
+/// What is known of the loops that have been written.
+struct LoopFacts {
+    /// Of those that take each thread in turn.
+    Variables counters;
+    std::map<const ir::Variable*, analysis::Range> ranges;
+};
 
 /// A kernel's body as the whole block runs it. Its statements run once for the block, but for its regions.
 struct BlockProgram {
@@ -55,9 +72,18 @@ struct BlockProgram {
     ir::Variable* threads;
     ir::Variable* first;
     ir::Variable* lane;
+    /// For each loop over warps, the lanes that run.
+    Variables masks;
     /// Labels must differ within a function.
     unsigned resume_labels = 0;
+    LoopFacts facts;
 };
+
+/// For a work-item whose group is of one item. `prepare` sees the kernel once all its threads reach each barrier.
+BlockProgram begin_block_program(ir::Module& module, ir::Kernel& kernel, void (*prepare)(ir::Function&));
+
+/// Makes one work-item run each block.
+void loop_over_threads(ir::Module& module, ir::Kernel& kernel);
 
 /// Fills `program` from a body that changes no parameter, declares no local memory, and whose barriers converge.
 void cut_at_barriers(BlockProgram& program, ir::Block body);
@@ -67,6 +93,9 @@ void cut_at_warp_operations(BlockProgram& program, ir::Stmt& region);
 
 /// Turns a region into one of resumable threads. Returns it among the statements that the block needs for it.
 ir::Block suspend_threads(BlockProgram& program, ir::Stmt region);
+
+/// Limits the regions of lanes to those whose results are read. The `step` of such a region is how many they are.
+void drop_unread_lanes(BlockProgram& program);
 
 /// Moves the variables that outlive a thread's turn out of the regions.
 void carry_variables(BlockProgram& program);
@@ -78,6 +107,12 @@ ir::Block loop_over_grid(ir::Kernel& kernel, BlockProgram& program, const ir::Bl
 
 /// Loops over the threads of one block, which is the work-item's group.
 ir::Block loop_over_block(ir::Kernel& kernel, BlockProgram& program);
+
+/// Like loop_over_grid, but over the share of the last axis that falls to the work-item's group.
+ir::Block loop_over_share(ir::Kernel& kernel, BlockProgram& program, bool is_flat);
+
+/// Rewrites the loops over threads for a core that has long vectors of integers, and none of floats.
+void tune_loops_for_dsp(ir::Module& module, ir::Function& kernel, const LoopFacts& facts);
 
 /// The loop in which a work-item runs one block after another, and sets aside those that stall.
 struct Turns {

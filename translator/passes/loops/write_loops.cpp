@@ -27,6 +27,8 @@ using Scope = Stmt::Scope;
 
 /// Compilers unroll a loop over 32 lanes unasked, and take far more than linear time over hundreds of them.
 constexpr int most_unrolled_loops = 24;
+/// Along an axis of a grid that work-groups share. The runtime gives a larger launch another form.
+constexpr std::int64_t most_shared_blocks = 1 << 20;
 
 /// Returns whether it made a goto, which only a return inside a loop needs.
 bool replace_returns(Block& block, const std::string& label, bool is_in_loop) {
@@ -53,11 +55,9 @@ void replace(Expr& expr, Expr value) {
 
 Expr unsigned_integer(std::int64_t value) { return ir::integer(value, ir::Scalar::UInt); }
 
-Stmt counted_loop(Variable* counter, Expr bound, Block body, ir::ThreadStride stride = {}) {
-    Stmt loop = ir::make(Kind::For, ir::binary(Op::Less, reference(counter), std::move(bound)), std::move(body));
-    loop.init = {ir::declare(counter, ir::integer(stride.first))};
-    loop.step = stride.step == 1 ? ir::unary(Op::PostIncrement, reference(counter))
-                                 : ir::assign(reference(counter), ir::integer(stride.step), Op::Add);
+Stmt strided_loop(Variable* counter, Expr bound, Block body, ir::ThreadStride stride = {}) {
+    Stmt loop = counted_loop(counter, ir::integer(stride.first), std::move(bound), std::move(body));
+    if (stride.step != 1) loop.step = ir::assign(reference(counter), ir::integer(stride.step), Op::Add);
     return loop;
 }
 
@@ -68,6 +68,7 @@ public:
 
     Block flat() {
         const Counters ids = make_counters(Query::GlobalId, axes_);
+        program_.facts.counters.insert(ids.begin(), ids.end());
         Block body = program_.body.empty() ? Block{} : std::move(program_.body[0].body);
         ir::for_each_expr(body, [&](Expr& expr) {
             if (!expr.is(Expr::Kind::WorkItem)) return;
@@ -82,6 +83,33 @@ public:
         const Counters ids = make_counters(Query::GroupId, axes_);
         sizes_.set_group_ids(ids);
         return {nest(ids, Query::GroupCount, as_round(whole_block(), "next_block"))};
+    }
+
+    Block share(bool is_flat) {
+        const unsigned axes = kernel_.form.loop_axes;
+        const Counters ids = make_counters(Query::GroupId, axes);
+        sizes_.set_group_ids(ids);
+        Stmt loop =
+            is_flat ? std::move(flat()[0]) : nest(ids, Query::GroupCount, as_round(whole_block(), "next_block"));
+        Expr& size = (*loop.value)[1];
+        const auto declare_edge = [&](const char* name, Expr group) {
+            Variable* edge = make_variable(name);
+            program_.facts.ranges[edge] = {0, analysis::Range::Bound{most_shared_blocks} * (is_flat ? cuda_max_threads : 1)};
+            sizes_.declarations.push_back(
+                ir::declare(edge, ir::call_builtin("cu2cl_share", edge->type,
+                                                   {size, std::move(group), ir::work_item(Query::GroupCount, 0)})));
+            return reference(edge);
+        };
+        const Expr group = ir::work_item(Query::GroupId, 0);
+        loop.init[0].declarators[0].initializer = declare_edge("share_begin", group);
+        size = declare_edge("share_end", ir::binary(Op::Add, group, ir::integer(1)));
+        for (const auto& [variable, argument] : kernel_.form.loop_arguments) {
+            if (argument.query == Query::GroupCount && argument.index < axes)
+                program_.facts.ranges[variable] = {1, most_shared_blocks};
+        }
+        Block body = std::move(sizes_.declarations);
+        body.push_back(std::move(loop));
+        return body;
     }
 
     Block one_block() {
@@ -167,7 +195,7 @@ private:
     /// The first counter's loop is the innermost.
     Stmt nest(const Counters& counters, Query bound, Block body) {
         for (std::size_t axis = 0; axis < counters.size(); ++axis) {
-            Stmt loop = counted_loop(counters[axis], size(bound, axis), std::exchange(body, {}));
+            Stmt loop = strided_loop(counters[axis], size(bound, axis), std::exchange(body, {}));
             body.push_back(std::move(loop));
         }
         return std::move(body[0]);
@@ -234,12 +262,14 @@ private:
         for (std::size_t axis = ids.size() - 1; axis-- > 0;) rank = step(std::move(rank), ids, axis);
         if (axes_ > 1) thread.declarations = {ir::declare(thread.rank, std::move(rank))};
         Block body = run_by(std::move(thread), std::move(region.body), "next_thread");
-        Stmt loop = counted_loop(ids[0], at_most(size(Query::LocalSize, 0), region), std::move(body), region.stride);
-        loop.hints.vectorises = kernel_.form.loops_over_block && !region.value && region.stride.step == 1;
+        Stmt loop = strided_loop(ids[0], at_most(size(Query::LocalSize, 0), region), std::move(body), region.stride);
+        // A DSP's vectors are longer than that hint says.
+        loop.hints.vectorises = kernel_.form.loop_axes == 0 && !region.value && region.stride.step == 1;
+        program_.facts.counters.insert(ids.begin() + (region.stride.step == 1 ? 0 : 1), ids.end());
         for (std::size_t axis = 1; axis < axes_; ++axis) {
             Block inner;
             inner.push_back(std::move(loop));
-            loop = counted_loop(ids[axis], size(Query::LocalSize, axis), std::move(inner));
+            loop = strided_loop(ids[axis], size(Query::LocalSize, axis), std::move(inner));
         }
         return loop;
     }
@@ -255,7 +285,7 @@ private:
         ir::for_each_expr(region.body, [&](Expr& expr) {
             if (expr.variable == program_.first) expr.variable = first;
         });
-        return counted_loop(first, at_most(threads(), region), std::move(region.body), {0, warp_size});
+        return strided_loop(first, at_most(threads(), region), std::move(region.body), {0, warp_size});
     }
 
     Stmt loop_over_lanes(Stmt region, Variable* first) {
@@ -275,8 +305,10 @@ private:
                 ir::binary(Op::BitAnd, ir::binary(Op::ShiftRight, *region.value, reference(lane)), ir::integer(1));
             body.insert(body.begin(), ir::if_then(ir::logical_not(std::move(bit)), {ir::make(Kind::Continue)}));
         }
-        Stmt loop = counted_loop(lane, ir::call_builtin(Id::WarpSize, lane->type, {reference(first), threads()}),
-                                 std::move(body), region.stride);
+        Expr lanes = ir::call_builtin(Id::WarpSize, lane->type, {reference(first), threads()});
+        if (region.step) lanes = ir::call_builtin(Id::ThreadsBelow, lane->type, {*region.step, std::move(lanes)});
+        Stmt loop = strided_loop(lane, std::move(lanes), std::move(body), region.stride);
+        if (region.stride.step == 1) program_.facts.counters.insert(lane);
         if (++lane_loops_ > most_unrolled_loops) loop.hints.unroll = 1;
         return loop;
     }
@@ -325,6 +357,17 @@ private:
 };
 
 }  // namespace
+
+Stmt counted_loop(Variable* counter, Expr begin, Expr end, Block body) {
+    Stmt loop = ir::make(Kind::For, ir::binary(Op::Less, reference(counter), std::move(end)), std::move(body));
+    loop.init = {ir::declare(counter, std::move(begin))};
+    loop.step = ir::unary(Op::PostIncrement, reference(counter));
+    return loop;
+}
+
+Block loop_over_share(ir::Kernel& kernel, BlockProgram& program, bool is_flat) {
+    return Looper(kernel, program, is_flat ? kernel.form.loop_axes : kernel.form.thread_axes).share(is_flat);
+}
 
 Block loop_over_grid(ir::Kernel& kernel, BlockProgram& program, const Block& locals, bool is_flat) {
     Looper looper(kernel, program, kernel.form.loop_axes);
