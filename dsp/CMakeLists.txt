@@ -77,7 +77,7 @@ target_link_libraries(cu2cl_dsp_common PUBLIC cu2cl_base)
 set_property(SOURCE common/binary.cpp PROPERTY COMPILE_DEFINITIONS "CU2CL_DSP_VERSION=\"${PROJECT_VERSION}-${digest}\"")
 
 add_executable(cu2cl_dsp_cc compiler/main.cpp compiler/tools.cpp compiler/lowering.cpp compiler/entries.cpp
-    compiler/checks.cpp compiler/backend.cpp compiler/bounded_waits.cpp compiler/hvx.cpp)
+    compiler/checks.cpp compiler/backend.cpp compiler/hvx.cpp)
 set_target_properties(cu2cl_dsp_cc PROPERTIES OUTPUT_NAME cu2cl-dsp-cc RUNTIME_OUTPUT_DIRECTORY "${tool_directory}")
 target_include_directories(cu2cl_dsp_cc SYSTEM PRIVATE "${CU2CL_DSP_LLVM_HEADERS}")
 target_link_libraries(cu2cl_dsp_cc PRIVATE cu2cl_dsp_common "${CU2CL_DSP_LLVM}")

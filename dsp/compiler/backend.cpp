@@ -10,7 +10,6 @@
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
 
-#include "compiler/bounded_waits.hpp"
 #include "compiler/hvx.hpp"
 #include "compiler/ir.hpp"
 #include "compiler/stages.hpp"
@@ -116,8 +115,6 @@ void run_passes(llvm::Module& module, llvm::TargetMachine& machine, const char* 
     llvm::CGSCCAnalysisManager call_graph;
     llvm::ModuleAnalysisManager modules;
     llvm::PassBuilder builder(&machine);
-    builder.registerLateLoopOptimizationsEPCallback(
-        [](llvm::LoopPassManager& late, llvm::OptimizationLevel /*level*/) { late.addPass(ShortenBoundedWaits()); });
     builder.registerPipelineParsingCallback(
         [](llvm::StringRef name, llvm::FunctionPassManager& passes, auto /*inner*/) {
             if (name != "choose-loops" && name != "choose-tails") return false;

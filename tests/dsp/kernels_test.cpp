@@ -285,20 +285,6 @@ TEST_F(Dsp, Prints) {
               "0.33333333333333331 +1.5e+00 1.000000,2.000000 -1,0,1 %d\n");
 }
 
-TEST_F(Dsp, ABoundedWaitThatNobodyCanEndTakesNoTime) {
-    const cl::Kernel k = kernel(R"(kernel void k(global volatile int* flag, global int* rounds, int most) {
-        int round = 0;
-        while (round < most && flag[get_global_id(0)] == 0) ++round;
-        rounds[get_global_id(0)] = round;
-    })");
-    const cl::Buffer rounds = zeros<int>(2);
-    const cl::Event event = launch(k, 2, 1, buffer<int>({0, 1}), rounds, 1000000);
-    EXPECT_EQ(read<int>(rounds), (std::vector{1000000, 0}));
-    cl_ulong packets = 0;
-    event.getProfilingInfo(CL_PROFILING_COMMAND_PACKETS_CU2CL, &packets);
-    EXPECT_LT(packets, 10000U);
-}
-
 const char* const spin = "kernel void k(global volatile int* p, int n) { for (int i = 0; i < n; ++i) *p = i; }";
 
 TEST_F(Dsp, CountsPacketsRepeatablyAndInProportion) {
