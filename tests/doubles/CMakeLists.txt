@@ -4,7 +4,7 @@ if(NOT CU2CL_BUILD_TRANSLATOR)
 endif()
 
 cu2cl_port_fixture(doubles.port "${CMAKE_CURRENT_SOURCE_DIR}/narrowed.cu" None program)
-set_tests_properties(doubles.port PROPERTIES ENVIRONMENT PORT_TARGETS=nvidia,cpu,hexagon)
+set_tests_properties(doubles.port PROPERTIES ENVIRONMENT "PORT_OPTIONS=--target nvidia,cpu,hexagon")
 foreach(device cpu fpga-emu dsp gpu)
     cu2cl_device_test(doubles.${device}.narrowed ${device} NEEDS doubles.port COMMAND "${program}")
 endforeach()
