@@ -22,7 +22,7 @@ if(CU2CL_CUDART AND TARGET cu2cl_interop)
 endif()
 add_cases(libraries full_port hybrid_port)
 add_cases(host-builds questions libraries)
-add_cases(self-checking questions initial_pointers invalid_accesses overaligned_shared rebound_texture)
+add_cases(self-checking questions initial_pointers invalid_accesses overaligned_shared rebound_texture included_twice)
 foreach(device fpga-emu dsp)
     foreach(case invalid_accesses overaligned_shared)
         cu2cl_device_test(cli.self-checking.${case}.${device} ${device}

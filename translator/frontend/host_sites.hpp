@@ -137,7 +137,7 @@ struct FileSites {
     std::map<unsigned, Launch> launches;
     std::map<unsigned, DeviceLambda> lambdas;
     std::map<unsigned, Include> includes;
-    /// Bodies in macros that some expansion compiles for the host.
+    /// A macro, or a header that is included twice, can make device code of one of these too.
     std::set<unsigned> host_bodies;
     /// Functions and variables that device code cannot use.
     std::vector<Span> host_only;

@@ -72,7 +72,7 @@ public:
             for (const clang::TagDecl* tag : tags_in(*function)) kernels_types_.insert(tag);
         }
         if (!leaves_host(*function)) {
-            if (has_body && function->getBody()->getBeginLoc().isMacroID()) note_host_body(*function);
+            if (has_body && function->getBody()) note_host_body(*function);
             return clang::DynamicRecursiveASTVisitor::TraverseDecl(declaration);
         }
         if (has_body && is_full_port_) note_device_code(*function);
