@@ -4,7 +4,7 @@ add_library(cu2cl_translator_base STATIC
     driver/units.cpp support/limits.cpp)
 target_include_directories(cu2cl_translator_base PUBLIC .)
 target_link_libraries(cu2cl_translator_base PUBLIC cu2cl_base fmt::fmt PRIVATE nlohmann_json::nlohmann_json)
-# Optimising the translator takes longer than it saves in a run of the tests.
+# Optimising the front end takes longer than it saves in a run of the tests.
 if(NOT CU2CL_OPTIMISE_TRANSLATOR)
     set(fast_to_build -O0)
 endif()
@@ -93,9 +93,10 @@ file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/cu2cl")
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/cuda_headers" "${PROJECT_BINARY_DIR}/share/cu2cl/headers" SYMBOLIC)
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/cuda_headers/" DESTINATION share/cu2cl/headers PATTERN README.md EXCLUDE)
 
-foreach(target cu2cl_translator_core cu2cl_frontend cu2cl-translate)
+foreach(target cu2cl_frontend cu2cl-translate)
     target_compile_options(${target} PRIVATE ${fast_to_build})
 endforeach()
 if(fast_to_build)
+    target_compile_options(cu2cl_translator_core PRIVATE -O1)
     set_property(SOURCE ${hot_sources} PROPERTY COMPILE_OPTIONS -O1)
 endif()
