@@ -15,8 +15,9 @@ uint cu2cl_column_of(uint first, uint lane, uint width) {
 uint cu2cl_row_of(uint first, uint lane, uint width) { return (width % 32 == 0 ? first : first + lane) / width; }
 
 //@ cu2cl_threads_below
-// It ends with a minimum in 32 bits, from which the compiler learns how short a loop is.
+// A minimum in 32 bits tells a DSP's compiler how short a loop is. A CPU's makes slower code when it knows that.
 uint cu2cl_threads_below(long limit, uint threads) {
+    if (sizeof(size_t) == 8) return limit < 0 ? 0 : limit < threads ? limit : threads;
     uint bounded = limit < 0 ? 0 : limit >> 32 != 0 ? UINT_MAX : (uint)limit;
     return bounded < threads ? bounded : threads;
 }
