@@ -152,13 +152,11 @@ __kernel void warp_sums(__global const int* CU2CL_RESTRICT in, __global int* CU2
         }
         #pragma unroll
         for (int distance = 16; distance > 0; distance /= 2) {
-            #pragma unroll
             for (uint lane = 0; lane < cu2cl_threads_below(distance * 2, cu2cl_warp_size(warp_start, local_size_x));
                  lane++) {
                 (offered + 32)[lane] = as_uint(sum[lane]);
             }
             cu2cl_zero_absent_uint(offered + 32, lanes);
-            #pragma unroll
             for (uint lane = 0; lane < cu2cl_threads_below(distance, cu2cl_warp_size(warp_start, local_size_x));
                  lane++) {
                 int exchanged = as_int(cu2cl_from_above_uint(offered + 32, lane, (uint)distance, warpSize));

@@ -54,7 +54,9 @@ private:
             if (is_over_lanes(stmt)) {
                 if (!is_worth_unrolling(stmt)) continue;
                 ir::for_each_expr(stmt.body, [&](const Expr& /*expr*/) { total += warp_size; });
-                loops.push_back(&stmt);
+                // One that has lost its unread lanes is vectorised better as a loop, once its distance is known.
+                if (!ir::any_expr(*stmt.value, [](const Expr& expr) { return is(expr, Id::ThreadsBelow); }))
+                    loops.push_back(&stmt);
                 continue;
             }
             const std::int64_t inside = choose(stmt.body, loops) + choose(stmt.otherwise, loops);
