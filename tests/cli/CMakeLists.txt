@@ -24,7 +24,7 @@ add_cases(libraries full_port hybrid_port)
 add_cases(host-builds questions libraries)
 add_cases(self-checking questions initial_pointers invalid_accesses overaligned_shared rebound_texture included_twice)
 foreach(device fpga-emu dsp)
-    foreach(case invalid_accesses overaligned_shared)
+    foreach(case invalid_accesses overaligned_shared many_blocks)
         cu2cl_device_test(cli.self-checking.${case}.${device} ${device}
             COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/self-checking" "${PROJECT_BINARY_DIR}" ${case})
     endforeach()
