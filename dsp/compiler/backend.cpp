@@ -97,6 +97,8 @@ std::unique_ptr<llvm::TargetMachine> make_target_machine() {
         "-force-vector-width=128",
         // Else the remainder of an unrolled loop over a warp costs more than is saved.
         "-unroll-max-upperbound=33",
+        // It takes a product of 32 bits that is shifted right for one of 64.
+        "-hvc-vi=false",
     };
     llvm::cl::ParseCommandLineOptions(std::size(settings), settings);
 

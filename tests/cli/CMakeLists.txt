@@ -23,6 +23,8 @@ endif()
 add_cases(libraries full_port hybrid_port)
 add_cases(host-builds questions libraries)
 add_cases(self-checking questions initial_pointers invalid_accesses overaligned_shared rebound_texture included_twice)
+cu2cl_device_test(cli.self-checking.integer_lanes.dsp dsp
+    COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/self-checking" "${PROJECT_BINARY_DIR}" integer_lanes)
 foreach(device fpga-emu dsp)
     foreach(case invalid_accesses overaligned_shared many_blocks)
         cu2cl_device_test(cli.self-checking.${case}.${device} ${device}
