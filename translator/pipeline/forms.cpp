@@ -71,7 +71,12 @@ const Step pass_queries_down = step("pass_queries_down", passes::pass_queries_do
 const Step loop_over_blocks = step("loop_over_blocks", passes::loop_over_blocks);
 const Step plain_local_atomics = step("plain_local_atomics", passes::plain_local_atomics);
 const Step unroll_short_loops = step("unroll_short_loops", passes::unroll_short_loops);
-const Step unroll_shuffles = step("unroll_shuffles", passes::unroll_shuffles);
+
+Step unroll_shuffles(passes::FloatUnit unit) {
+    return {"unroll_shuffles",
+            [unit](Module& module, const Context& /*context*/) { passes::unroll_shuffles(module, unit); }};
+}
+
 const Step prepare_variants = step("prepare_variants", passes::prepare_variants);
 // Always last, since every pass makes names.
 const Step assign_names = step("assign_names", passes::assign_names);
@@ -126,7 +131,7 @@ Steps cpu_steps() {
         {pair_sines},
         lower_without_warps(Scheduling::Always),
         {pass_local_memory, pass_variables_down, pass_queries_down, plain_local_atomics, unroll_short_loops,
-         loop_over_blocks, unroll_shuffles, add_entries, prepare_variants, assign_names},
+         loop_over_blocks, unroll_shuffles(passes::FloatUnit::Vector), add_entries, prepare_variants, assign_names},
     });
 }
 
@@ -146,7 +151,7 @@ Steps dsp_steps(const Steps& before_entries, const Steps& after_entries) {
         {pair_sines},
         lower_without_warps(Scheduling::Always),
         {pass_local_memory, pass_variables_down, pass_queries_down, plain_local_atomics, unroll_short_loops,
-         step("design_for_dsp", passes::design_for_dsp), unroll_shuffles},
+         step("design_for_dsp", passes::design_for_dsp), unroll_shuffles(passes::FloatUnit::Scalar)},
         // After the passes that know maths functions by their rows.
         {step("use_quick_maths", passes::use_quick_maths)},
         before_entries,

@@ -35,8 +35,10 @@ void plain_local_atomics(ir::Module& module);
 /// Makes each work-item run a share of the grid of the scheduled kernels, in loops that are tuned for one core.
 void design_for_dsp(ir::Module& module);
 
+enum class FloatUnit { Scalar, Vector };
+
 /// Asks the compiler to unroll the loops round their shuffles, as far as that is quick to build.
-void unroll_shuffles(ir::Module& module);
+void unroll_shuffles(ir::Module& module, FloatUnit unit);
 
 /// Moves their arrays with an element for each thread off the stack.
 void carry_in_local_memory(ir::Module& module);

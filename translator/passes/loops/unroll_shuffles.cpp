@@ -26,7 +26,7 @@ bool is_over_lanes(const Stmt& stmt) {
 
 class Unroller {
 public:
-    explicit Unroller(const ir::Block& body) : definitions_(body) {}
+    Unroller(const ir::Block& body, FloatUnit unit) : definitions_(body), unit_(unit) {}
 
     void visit(ir::Block& block) {
         for (Stmt& stmt : block) {
@@ -55,8 +55,8 @@ private:
                 if (!is_worth_unrolling(stmt)) continue;
                 ir::for_each_expr(stmt.body, [&](const Expr& /*expr*/) { total += warp_size; });
                 // One that has lost its unread lanes is vectorised better as a loop, once its distance is known.
-                if (!ir::any_expr(*stmt.value, [](const Expr& expr) { return is(expr, Id::ThreadsBelow); }))
-                    loops.push_back(&stmt);
+                const auto is_narrowed = [](const Expr& expr) { return is(expr, Id::ThreadsBelow); };
+                if (unit_ == FloatUnit::Scalar || !ir::any_expr(*stmt.value, is_narrowed)) loops.push_back(&stmt);
                 continue;
             }
             const std::int64_t inside = choose(stmt.body, loops) + choose(stmt.otherwise, loops);
@@ -80,13 +80,14 @@ private:
     }
 
     analysis::Definitions definitions_;
+    FloatUnit unit_;
     std::int64_t budget_ = most_unrolled;
 };
 
 }  // namespace
 
-void unroll_shuffles(ir::Module& module) {
-    for (const ir::Kernel& kernel : module.kernels) Unroller(kernel.body->body).visit(kernel.body->body);
+void unroll_shuffles(ir::Module& module, FloatUnit unit) {
+    for (const ir::Kernel& kernel : module.kernels) Unroller(kernel.body->body, unit).visit(kernel.body->body);
 }
 
 }  // namespace cu2cl::passes
