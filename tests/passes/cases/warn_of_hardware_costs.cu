@@ -1,6 +1,6 @@
 // form: intel-fpga
 // writes: this float expression is computed in double
-__global__ void halve(const float* in, float* out) {
+__global__ void scale(const float* in, float* out) {
     const int i = blockIdx.x * blockDim.x + threadIdx.x;
-    out[i] = in[i] * 0.5;
+    out[i] = in[i] * 0.1;
 }

@@ -94,7 +94,8 @@ public:
         Expr& size = (*loop.value)[1];
         const auto declare_edge = [&](const char* name, Expr group) {
             Variable* edge = make_variable(name);
-            program_.facts.ranges[edge] = {0, analysis::Range::Bound{most_shared_blocks} * (is_flat ? cuda_max_threads : 1)};
+            program_.facts.ranges[edge] = {
+                0, analysis::Range::Bound{most_shared_blocks} * (is_flat ? cuda_max_threads : 1)};
             sizes_.declarations.push_back(
                 ir::declare(edge, ir::call_builtin("cu2cl_share", edge->type,
                                                    {size, std::move(group), ir::work_item(Query::GroupCount, 0)})));
