@@ -137,6 +137,49 @@ void lower_lane_mask(llvm::IntrinsicInst& mask) {
     mask.eraseFromParent();
 }
 
+bool is_mask(const llvm::Type& type) { return type.isVectorTy() && type.getScalarType()->isIntegerTy(1); }
+
+/// A whole vector with 1 in the mask's lanes.
+llvm::Value* as_numbers(llvm::IRBuilder<>& builder, llvm::Value* mask) {
+    const unsigned lanes = llvm::cast<llvm::FixedVectorType>(mask->getType())->getNumElements();
+    const unsigned bits = std::clamp<unsigned>(llvm::PowerOf2Ceil(8 * vector_bytes / lanes), 8, 32);
+    return builder.CreateZExt(mask, llvm::FixedVectorType::get(builder.getIntNTy(bits), lanes));
+}
+
+void avoid_packing(llvm::Function& function) {
+    for (llvm::IntrinsicInst* call : find_all<llvm::IntrinsicInst>(function)) {
+        const llvm::Intrinsic::ID id = call->getIntrinsicID();
+        namespace ids = llvm::Intrinsic;
+        if (!llvm::is_contained({ids::vector_reduce_or, ids::vector_reduce_and, ids::vector_reduce_xor}, id) ||
+            !is_mask(*call->getArgOperand(0)->getType())) {
+            continue;
+        }
+        llvm::IRBuilder<> builder(call);
+        llvm::Value* reduced = builder.CreateUnaryIntrinsic(id, as_numbers(builder, call->getArgOperand(0)));
+        call->replaceAllUsesWith(builder.CreateTrunc(reduced, call->getType()));
+        call->eraseFromParent();
+    }
+    for (llvm::BitCastInst* cast : find_all<llvm::BitCastInst>(function)) {
+        if (!is_mask(*cast->getSrcTy()) || !cast->getType()->isIntegerTy()) continue;
+        llvm::IRBuilder<> builder(cast);
+        llvm::Value* numbers = as_numbers(builder, cast->getOperand(0));
+        llvm::Value* packed = llvm::ConstantInt::get(cast->getType(), 0);
+        for (unsigned lane = 0; lane < cast->getType()->getIntegerBitWidth(); ++lane) {
+            llvm::Value* bit = builder.CreateZExtOrTrunc(builder.CreateExtractElement(numbers, lane), cast->getType());
+            packed = builder.CreateOr(packed, builder.CreateShl(bit, lane));
+        }
+        // Most are only counted, and then nothing uses the packed bits.
+        for (llvm::User* user : llvm::make_early_inc_range(cast->users())) {
+            auto* count = llvm::dyn_cast<llvm::IntrinsicInst>(user);
+            if (count == nullptr || count->getIntrinsicID() != llvm::Intrinsic::ctpop) continue;
+            count->replaceAllUsesWith(builder.CreateZExtOrTrunc(builder.CreateAddReduce(numbers), count->getType()));
+            count->eraseFromParent();
+        }
+        cast->replaceAllUsesWith(packed);
+        cast->eraseFromParent();
+    }
+}
+
 }  // namespace
 
 llvm::TargetIRAnalysis hvx_for_vectoriser() {
@@ -157,6 +200,10 @@ void lower_masks(llvm::Module& module) {
             if (call->getIntrinsicID() == llvm::Intrinsic::get_active_lane_mask) lower_lane_mask(*call);
         }
     }
+}
+
+void avoid_packed_masks(llvm::Module& module) {
+    for (llvm::Function& function : module) avoid_packing(function);
 }
 
 llvm::PreservedAnalyses ChooseVectorLoops::run(llvm::Function& function,

@@ -21,4 +21,8 @@ llvm::TargetIRAnalysis hvx_for_vectoriser();
 /// Makes masked loads plain ones, which read on past the last element, and spells out the masks of tails.
 void lower_masks(llvm::Module& module);
 
+/// A mask's bits come out wrong when the back end packs them into an integer, as it also does to reduce one. Call it
+/// after the last optimisation, which would bring that back.
+void avoid_packed_masks(llvm::Module& module);
+
 }  // namespace cu2cl::dsp

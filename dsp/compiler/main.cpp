@@ -30,6 +30,7 @@ ObjectCode finish(llvm::Module& module, llvm::TargetMachine& machine, bool uses_
                "function(infer-alignment,loop-load-elim,instcombine<no-verify-fixpoint>,simplifycfg,loop-unroll<O2>,"
                "sroa<preserve-cfg>,early-cse<memssa>,infer-alignment,instcombine<no-verify-fixpoint>,loop-mssa(licm),"
                "instsimplify,div-rem-pairs,simplifycfg,adce),globaldce,verify");
+    if (uses_hvx) avoid_packed_masks(module);
     ObjectCode code = generate_code(module, machine);
     measure_stacks(module, code, binary.kernels);
     return code;

@@ -66,8 +66,40 @@ void check_all(std::integer_sequence<int, operation...>) {
     }
 }
 
+// With a constant length, a compiler works on the bits of one mask.
+template <class T, int length>
+__host__ __device__ int rank_of(const T* keys, int own) {
+    int rank = 0, any = 0, all = 1;
+    for (int j = 0; j < length; ++j) rank += keys[j] < keys[own] || (keys[j] == keys[own] && j < own);
+    for (int j = 0; j < length; ++j) any |= keys[j] == T(own);
+    for (int j = 0; j < length; ++j) all &= keys[j] != T(own + 1);
+    return 4 * rank + 2 * any + all;
+}
+
+template <class T, int length>
+__global__ void rankAll(int* out, const T* keys) {
+    out[threadIdx.x * 7 % 128] = rank_of<T, length>(keys, threadIdx.x);
+}
+
+template <class T, int length>
+void check_ranks() {
+    int* out = nullptr;
+    T* keys = nullptr;
+    cudaMallocManaged(&out, 128 * sizeof(int));
+    cudaMallocManaged(&keys, 256 * sizeof(T));
+    std::mt19937 random;
+    for (int i = 0; i < 256; ++i) keys[i] = random() % 100;
+    rankAll<T, length><<<1, 128>>>(out, keys);
+    cudaDeviceSynchronize();
+    int wrong = 0;
+    for (int own = 0; own < 128; ++own) wrong += out[own * 7 % 128] != rank_of<T, length>(keys, own);
+    if (wrong != 0) printf("%d keys of %s\n", length, typeid(T).name());
+    CHECK(wrong == 0);
+}
+
 template <class... T>
 void check_types() {
+    ((check_ranks<T, 32>(), check_ranks<T, 50>(), check_ranks<T, 128>(), check_ranks<T, 200>()), ...);
     (check_all<T>(std::make_integer_sequence<int, operations>()), ...);
 }
 
