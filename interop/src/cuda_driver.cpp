@@ -133,7 +133,7 @@ std::optional<Range> allocation_at(CUdeviceptr address) {
 }
 
 bool is_pinned(CUdeviceptr address) {
-    CUmemorytype type{};
+    CUmemorytype type = CU_MEMORYTYPE_DEVICE;
     return driver().cuPointerGetAttribute(&type, CU_POINTER_ATTRIBUTE_MEMORY_TYPE, address) == CUDA_SUCCESS &&
            type == CU_MEMORYTYPE_HOST;
 }

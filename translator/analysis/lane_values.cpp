@@ -83,7 +83,7 @@ Polynomial LaneValues::of_query(const Expr& expr) {
 
 LaneValue LaneValues::of_operation(const Expr& expr, Op op) {
     const LaneValue left = of(expr[0]);
-    const LaneValue right = expr.operands.size() > 1 ? of(expr[1]) : LaneValue{Polynomial(1)};
+    LaneValue right = expr.operands.size() > 1 ? of(expr[1]) : LaneValue{Polynomial(1)};
     const std::int64_t amount = right.number.constant().value_or(-1);
     const bool is_small = left.number.terms().size() * right.number.terms().size() <= most_terms;
     if (op == Op::Add && expr.operands.back().type->is_pointer() && expr.operands.size() > 1)

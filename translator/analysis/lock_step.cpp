@@ -141,6 +141,7 @@ private:
     void visit_call(const Expr& call) {
         if (!called_.insert(call.callee).second && walked_ >= most_walked) return;
         std::vector<LaneValue> arguments;
+        arguments.reserve(call.operands.size());
         for (const Expr& argument : call.operands) arguments.push_back(values_.of(argument));
         for (std::size_t i = 0; i < arguments.size(); ++i) values_.set(call.callee->parameters[i], arguments[i]);
         visit(call.callee->body);
