@@ -95,6 +95,8 @@ struct ArgumentInfo {
     std::size_t axis = 0;
     /// Of a `local`; of a `dynamic_shared`, what it needs beyond the launch's size.
     std::size_t size = 0;
+    /// Of a `local` or `dynamic_shared`: the bytes that the kernel is built with; 0 for any.
+    std::size_t local_mem_size = 0;
     /// Of `residents`: what a block that is set aside takes, and each of its threads.
     std::size_t block_bytes = 0;
     std::size_t thread_bytes = 0;
@@ -103,8 +105,12 @@ struct ArgumentInfo {
     /// The type of a buffer's or a variable's elements.
     std::string element;
     std::string points_to;
+    /// Of a buffer that could be a stream between kernels.
+    std::string stream;
     Access access = Access::none;
     bool is_const = false;
+    /// Of a buffer, a variable or the pointer table: a loop that waits for another block or the host reads it.
+    bool is_polled = false;
 
     bool is_launch_size() const { return kind >= ArgumentKind::block_size; }
 };
@@ -117,6 +123,13 @@ enum class Need : std::uint8_t {
     irregular_loops,
     general_barriers,
     whole_warps,
+};
+
+/// Where an expression of the form stands in the CUDA source.
+struct CodeOrigin {
+    std::string code;
+    std::string file;
+    unsigned line = 0;
 };
 
 struct KernelInfo {
@@ -137,11 +150,18 @@ struct KernelInfo {
     std::size_t loop_axes = 0;
     /// Zeros for no limit.
     std::array<std::size_t, 3> max_block{};
+    /// Whether `max_block` is the only block that it takes.
+    bool fixed_block = false;
+    /// The macro that is the length of its arrays with an element for each thread, and its value; 0 if it has none.
+    std::string threads_macro;
+    std::size_t thread_slots = 0;
     bool distinct_buffers = false;
     /// Whether one work-item runs each block.
     bool loops_over_block = false;
     /// Nonzero if it can be built alone, for particular launches.
     std::size_t number = 0;
+    /// Of what it and its helpers write, in the order of the text.
+    std::vector<CodeOrigin> origins;
 
     /// Whether a user means this kernel by `wanted`: its name, its CUDA name, or the last component of that.
     bool answers_to(std::string_view wanted) const;

@@ -103,9 +103,12 @@ ArgumentInfo parse_argument(const Json& json, const KernelInfo& kernel, const Ma
     argument.name = json.value("name", "");
     argument.element = json.value("element", "");
     argument.points_to = json.value("points_to", "");
+    argument.stream = json.value("stream", "");
+    argument.local_mem_size = natural_or(json, "local_mem_size", 0);
     argument.is_const = json.value("const", false);
     if (argument.kind == buffer || argument.kind == variable || argument.kind == pointer_table) {
         argument.access = enumerator<Access>(json.value("access", "read_write"));
+        argument.is_polled = json.value("polled", false);
     }
     const bool is_whole = argument.kind == value || argument.kind == value_buffer;
     if (is_whole || argument.kind == buffer || argument.kind == buffer_offset) {
@@ -156,6 +159,13 @@ KernelInfo parse_kernel(const Json& json, const Manifest& manifest) {
     kernel.number = natural_or(json, "number", 0);
     for (std::size_t axis = 0; axis < 3 && json.contains("max_block"); ++axis) {
         kernel.max_block[axis] = natural(json.at("max_block").at(axis));
+    }
+    kernel.fixed_block = json.value("fixed_block", false);
+    kernel.threads_macro = json.value("threads_macro", "");
+    kernel.thread_slots = natural_or(json, "thread_slots", 0);
+    for (const Json& origin : members(json, "origins")) {
+        kernel.origins.push_back(
+            {origin.at("code"), origin.value("file", kernel.file), static_cast<unsigned>(natural(origin.at("line")))});
     }
     for (const Json& need : members(json, "needs")) {
         // A later release may know more.

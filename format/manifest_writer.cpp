@@ -56,11 +56,14 @@ Json json_of(const ArgumentInfo& argument) {
     add_for(out, {buffer}, "name", argument.name);
     add_for(out, {buffer}, "element", argument.element);
     if (argument.kind == buffer) add_if_set(out, "points_to", argument.points_to);
+    add_if_set(out, "stream", argument.stream);
     add_for(out, {variable}, "variable", argument.name);
     add_for(out, {buffer, variable, pointer_table}, "access", name_of(argument.access));
     add_for(out, {buffer, variable}, "const", argument.is_const);
+    add_if_set(out, "polled", argument.is_polled);
     add_for(out, {local}, "size", argument.size);
     if (argument.size != 0) add_for(out, {dynamic_shared}, "size", argument.size);
+    add_if_set(out, "local_mem_size", argument.local_mem_size);
     add_for(out, {residents}, "block_bytes", argument.block_bytes);
     add_for(out, {residents}, "thread_bytes", argument.thread_bytes);
     add_for(out, {block_size, grid_size, global_size}, "axis", argument.axis);
@@ -94,9 +97,16 @@ Json json_of(const KernelInfo& kernel) {
     add_if_set(out, "polls", kernel.polls);
     add_if_set(out, "loop_axes", kernel.loop_axes);
     add_if_set(out, "max_block", kernel.max_block);
+    add_if_set(out, "fixed_block", kernel.fixed_block);
+    add_if_set(out, "threads_macro", kernel.threads_macro);
+    add_if_set(out, "thread_slots", kernel.thread_slots);
     add_if_set(out, "distinct_buffers", kernel.distinct_buffers);
     add_if_set(out, "loops_over_block", kernel.loops_over_block);
     add_if_set(out, "number", kernel.number);
+    for (const CodeOrigin& origin : kernel.origins) {
+        Json& entry = out["origins"].emplace_back(Json{{"code", origin.code}, {"line", origin.line}});
+        if (origin.file != kernel.file) entry["file"] = origin.file;
+    }
     return out;
 }
 
@@ -105,13 +115,14 @@ Json json_of(const KernelInfo& kernel) {
 std::string manifest_text(const Manifest& manifest) {
     const bool has_initial_values =
         std::ranges::any_of(manifest.variables, [](const VariableInfo& one) { return one.initial.has_value(); });
-    const bool has_residents = std::ranges::any_of(
-        manifest.kernels, [](const KernelInfo& one) { return one.find(ArgumentKind::residents) != nullptr; });
+    const bool has_new_kernels = std::ranges::any_of(manifest.kernels, [](const KernelInfo& one) {
+        return one.find(ArgumentKind::residents) != nullptr || one.fixed_block;
+    });
     const bool has_narrow_pointers = manifest.pointer_bytes != Manifest().pointer_bytes;
     Json types = Json::object();
     for (const TypeInfo& type : manifest.types)
         types[type.name] = {{"size", type.size}, {"fields", list_of(type.fields)}};
-    Json out{{"format", has_initial_values || has_residents || has_narrow_pointers ? 2 : 1},
+    Json out{{"format", has_initial_values || has_new_kernels || has_narrow_pointers ? 2 : 1},
              {"target", manifest.target},
              {"runs_on", manifest.runs_on},
              {"opencl_c", manifest.opencl_c},

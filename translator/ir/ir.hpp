@@ -177,6 +177,8 @@ struct Variable {
     enum class Exclusive { No, IfDistinct, Always } exclusive = Exclusive::No;
     /// A kernel's parameter that points to the start of a buffer.
     bool is_aligned_buffer = false;
+    /// Of a kernel's parameter that points to local memory: the bytes that hardware builds for it; 0 if that is open.
+    std::uint64_t local_bytes = 0;
 };
 
 struct Declarator {
@@ -194,6 +196,8 @@ struct LoopHints {
     bool is_independent = false;
     /// Worth vectorising, if the block's size allows.
     bool vectorises = false;
+    /// How many loops, from this one inwards, hardware makes into one; 0 if that is not stated.
+    unsigned coalesces = 0;
 };
 
 /// Every `step`th thread along x, from `first`.
@@ -281,6 +285,8 @@ enum class Grouping {
     Any,
     /// Of at most Function::largest_group.
     Bounded,
+    /// Of exactly that.
+    Fixed,
     OneGroupABlock,
     OneItemABlock,
     SingleWorkItem,
@@ -297,6 +303,8 @@ struct Function {
     bool is_kernel = false;
     Grouping grouping = Grouping::Any;
     std::array<unsigned, 3> largest_group{};
+    /// How many work-items of a Fixed group hardware runs side by side; 0 if that is not stated.
+    unsigned vector_width = 0;
     /// Nonzero for a __kernel that is built only if the runtime asks for this number, or for all.
     unsigned variant = 0;
     bool is_static = false;
@@ -309,6 +317,8 @@ struct Function {
 struct Access {
     bool reads = false;
     bool writes = false;
+    /// A loop that waits for another block or the host reads it.
+    bool is_polled = false;
 };
 
 /// A pointer that a launch passes: a parameter, or one inside a struct parameter.
@@ -321,6 +331,8 @@ struct PointerArgument {
     const Field* field = nullptr;
     TypeRef type;
     Access access;
+    /// See format::ArgumentInfo.
+    std::string stream{};
 };
 
 /// One OpenCL argument; docs/module-format.md describes the kinds.
@@ -352,6 +364,14 @@ struct Argument {
     std::uint64_t thread_bytes = 0;
 };
 
+/// What holds for every launch of a kernel in the source.
+struct KnownLaunches {
+    /// Empty unless each block is a constant.
+    std::vector<std::array<unsigned, 3>> blocks;
+    /// The most dynamic shared memory, if each launch has a constant for it.
+    std::optional<std::uint64_t> shared_bytes;
+};
+
 struct Kernel {
     /// Unique in the module.
     std::string name;
@@ -364,6 +384,7 @@ struct Kernel {
     Function* body = nullptr;
     /// The CUDA parameters, as the front end made them.
     std::vector<Variable> parameters;
+    KnownLaunches launches{};
 
     // Set by passes.
     Function* entry = nullptr;
@@ -397,6 +418,11 @@ struct Kernel {
         std::vector<std::pair<Variable*, Argument>> loop_arguments;
         /// Zeros for no limit.
         std::array<unsigned, 3> max_block{};
+        /// Whether that is the only block that it takes.
+        bool has_fixed_block = false;
+        /// The constant that is the length of its arrays with an element for each thread, and its value.
+        std::string threads_macro{};
+        unsigned thread_slots = 0;
         bool has_distinct_buffers = false;
         /// Whether one work-item runs each block.
         bool loops_over_block = false;

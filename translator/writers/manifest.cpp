@@ -61,9 +61,9 @@ format::Access access_of(ir::Access access) {
     return (access.reads ? read : none) | (access.writes ? write : none);
 }
 
-format::Access access_to(const ir::Variable* variable, const ir::Kernel& kernel) {
+ir::Access access_to(const ir::Variable* variable, const ir::Kernel& kernel) {
     const auto found = std::ranges::find(kernel.variable_access, variable, [](const auto& one) { return one.first; });
-    return found == kernel.variable_access.end() ? format::Access::read_write : access_of(found->second);
+    return found == kernel.variable_access.end() ? ir::Access{true, true} : found->second;
 }
 
 std::set<format::Need> needs_of(const analysis::Needs& found, const ir::Kernel& kernel) {
@@ -116,6 +116,9 @@ public:
         out.polls = kernel.polls;
         out.loop_axes = kernel.form.loop_axes;
         if (kernel.form.max_block[0] != 0) std::ranges::copy(kernel.form.max_block, out.max_block.begin());
+        out.fixed_block = kernel.form.has_fixed_block;
+        out.threads_macro = kernel.form.threads_macro;
+        out.thread_slots = kernel.form.thread_slots;
         out.distinct_buffers = kernel.form.has_distinct_buffers;
         out.loops_over_block = kernel.form.loops_over_block;
         out.number = kernel.form.number;
@@ -132,11 +135,15 @@ private:
         case Kind::LaunchSize: out.axis = argument.index; break;
         case Kind::Variable:
             out.name = argument.variable->host_name;
-            out.access = access_to(argument.variable, kernel);
+            out.access = access_of(access_to(argument.variable, kernel));
+            out.is_polled = access_to(argument.variable, kernel).is_polled;
             out.is_const = argument.variable->storage == ir::Storage::ConstantSymbol;
             break;
         case Kind::Local: out.size = size_of(*argument.variable->type) + argument.spare_bytes; break;
-        case Kind::PointerTable: out.access = access_to(argument.variable, kernel) | format::Access::read; break;
+        case Kind::PointerTable:
+            out.access = access_of(access_to(argument.variable, kernel)) | format::Access::read;
+            out.is_polled = access_to(argument.variable, kernel).is_polled;
+            break;
         case Kind::Buffer:
         case Kind::BufferOffset: describe_pointer(kernel.pointers.at(argument.index), out); break;
         case Kind::DynamicShared: out.size = argument.spare_bytes; break;
@@ -157,7 +164,9 @@ private:
         out.name = pointer.path;
         out.element = type_name(element);
         out.points_to = pointee_name(element);
+        out.stream = pointer.stream;
         out.access = access_of(pointer.access);
+        out.is_polled = pointer.access.is_polled;
         out.is_const = element.is_const && !pointer.access.writes;
     }
 
