@@ -123,6 +123,7 @@ enum class Need : std::uint8_t {
     irregular_loops,
     general_barriers,
     whole_warps,
+    stack,
 };
 
 /// Where an expression of the form stands in the CUDA source.

@@ -20,7 +20,7 @@ constexpr auto names_of(ArgumentKind /*any*/) {
 
 constexpr auto names_of(Need /*any*/) {
     return std::to_array<std::string_view>({"fp64", "int64_atomics", "pointer_differences", "nvidia_form",
-                                            "irregular_loops", "general_barriers", "whole_warps"});
+                                            "irregular_loops", "general_barriers", "whole_warps", "stack"});
 }
 
 }  // namespace cu2cl::format

@@ -28,6 +28,14 @@ Variable* Module::pointer_table() {
     return support_variable("cu2cl_allocations", array_of(word, 0), Storage::PointerTable);
 }
 
+Variable* Module::heap() {
+    return support_variable("cu2cl_heap", array_of(scalar_type(Scalar::UInt), 0), Storage::Heap);
+}
+
+Variable* Module::child_launches() {
+    return support_variable("cu2cl_launches", array_of(scalar_type(Scalar::UInt), 0), Storage::ChildLaunches);
+}
+
 Function* Module::add_function(std::string name, TypeRef result) {
     Function& function = functions.emplace_back();
     function.name = std::move(name);

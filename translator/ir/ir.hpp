@@ -128,6 +128,8 @@ enum class Storage {
     /// The buffers of docs/module-format.md.
     PointerTable,
     Log,
+    Heap,
+    ChildLaunches,
 };
 
 /// The bytes that a symbol starts with.
@@ -312,6 +314,8 @@ struct Function {
     builtins::Id native = builtins::Id::Other;
     /// As Variable::is_uniform, of what it returns for uniform arguments.
     bool has_uniform_result = false;
+    /// For one that stands for calls through a pointer: the function type or virtual function that it chooses among.
+    std::string chooses;
 };
 
 struct Access {
@@ -467,6 +471,8 @@ struct Module {
     Variable* support_variable(const std::string& name, const TypeRef& type, Storage storage);
     Variable* log();
     Variable* pointer_table();
+    Variable* heap();
+    Variable* child_launches();
     Function* add_function(std::string name, TypeRef result);
     /// A copy with variables of its own.
     Function* clone(const Function& function);

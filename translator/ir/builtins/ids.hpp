@@ -42,6 +42,14 @@ enum class Id {
     AlignLocal,
     Offset,
 
+    // What OpenCL C lacks of C++
+    StackFrames,
+    Allocate,
+    Free,
+    BeginChild,
+    LastError,
+    Int128,
+
     SyncThreads,
     LockStep,
     RacingLockStep,
