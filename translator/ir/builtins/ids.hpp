@@ -7,6 +7,9 @@ namespace cu2cl::builtins {
 enum class Id {
     Other,
     InlinePtx,
+    /// The address of PTX's carry flag, until a pass makes that a variable.
+    CarryFlag,
+    Clock,
 
     Sin,
     Cos,
