@@ -138,6 +138,12 @@ bool is_pinned(CUdeviceptr address) {
            type == CU_MEMORYTYPE_HOST;
 }
 
+bool is_managed(CUdeviceptr address) {
+    unsigned managed = 0;
+    return driver().cuPointerGetAttribute(&managed, CU_POINTER_ATTRIBUTE_IS_MANAGED, address) == CUDA_SUCCESS &&
+           managed != 0;
+}
+
 std::optional<Range> programs_allocation_at(CUdeviceptr address) {
     const std::optional<Range> found = allocation_at(address);
     return found && !reserved_memory().contains({current_context(), found->start}) ? found : std::nullopt;

@@ -64,6 +64,7 @@ std::optional<Range> allocation_at(CUdeviceptr address);
 /// The same, but for those that DeviceMemory::reserve() has made.
 std::optional<Range> programs_allocation_at(CUdeviceptr address);
 bool is_pinned(CUdeviceptr address);
+bool is_managed(CUdeviceptr address);
 
 /// Every allocation starts at a multiple of this.
 inline constexpr std::size_t cuda_alignment = 256;

@@ -34,9 +34,14 @@ bool has_neighbours(const std::vector<Span>& spans) {
     });
 }
 
-bool has_pinned_memory(const Span& span) {
-    return std::ranges::any_of(span.pieces,
-                               [](const Piece& piece) { return !piece.is_neighbour && is_pinned(piece.range.start); });
+bool may_wait_for_host(const runtime::KernelInfo& kernel, const std::vector<Span>& spans) {
+    if (!kernel.polls) return false;
+    // Locks and counts among blocks are at home in managed memory.
+    const bool polls_flag = std::ranges::any_of(kernel.arguments, &runtime::ArgumentInfo::is_polled);
+    const auto is_the_hosts = [&](const Piece& piece) {
+        return !piece.is_neighbour && (is_pinned(piece.range.start) || (polls_flag && is_managed(piece.range.start)));
+    };
+    return std::ranges::any_of(spans, [&](const Span& span) { return std::ranges::any_of(span.pieces, is_the_hosts); });
 }
 
 }  // namespace
@@ -58,8 +63,9 @@ runtime::KernelOutput run_staged(const detail::CudaRuntime& cuda, const runtime:
         // Other threads may have launched since this one waited for its turn.
         if (info.uses_atomics) check(driver().cuCtxSynchronize(), "waiting for the GPU");
         const std::vector<Span> reach = find_reach(cuda, kernel, geometry, parameters, straying, leaps);
-        if (info.polls && std::ranges::any_of(reach, has_pinned_memory))
-            throw OutOfReach("it may wait for the host's writes to pinned memory, which a copy would never show");
+        if (may_wait_for_host(info, reach))
+            throw OutOfReach(
+                "it may wait for the host's writes to pinned or managed memory, which a copy would never show");
         std::vector<Span> spans = may_join ? joined_with_residents(reach) : reach;
         if (straying != Straying::unnoticed) spans = fit_for_guards(std::move(spans));
         runtime::KernelOutput output;

@@ -25,6 +25,8 @@ add_cases(host-builds questions libraries)
 add_cases(self-checking questions initial_pointers invalid_accesses overaligned_shared rebound_texture included_twice)
 cu2cl_device_test(cli.self-checking.integer_lanes.dsp dsp
     COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/self-checking" "${PROJECT_BINARY_DIR}" integer_lanes)
+cu2cl_device_test(cli.self-checking.polled_copies.dsp dsp
+    COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/self-checking" "${PROJECT_BINARY_DIR}" polled_copies)
 foreach(device fpga-emu dsp)
     foreach(case invalid_accesses overaligned_shared many_blocks)
         cu2cl_device_test(cli.self-checking.${case}.${device} ${device}

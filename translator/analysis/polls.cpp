@@ -42,13 +42,14 @@ template <class Tree>
 Poll fresh_reads(const Expr& full, const Tree& code, Polls& polls) {
     Poll widest = Poll::None;
     for_each_access(full, [&](const Expr& place, bool is_store) {
-        if (!is_store && place.type->is_volatile) widest = std::max(widest, reach_of(ir::space_of_place(place)));
+        if (!is_store && place.type->is_volatile && polls.counts(place))
+            widest = std::max(widest, reach_of(ir::space_of_place(place)));
     });
     ir::for_each_expr(full, [&](const Expr& expr) {
         if (expr.callee) widest = std::max(widest, polls.reads_in(*expr.callee));
         const bool is_fresh = is_atomic(expr) || (expr.builtin && expr.builtin->effect == Effect::Ordered);
         if (!is_fresh || expr.operands.empty() || !expr[0].type->is_pointer() || expr.type->is_void()) return;
-        if (!is(expr, Id::HasFailed) && !draws_from_counter(expr, code))
+        if (!is(expr, Id::HasFailed) && polls.counts(expr) && !draws_from_counter(expr, code))
             widest = std::max(widest, reach_of(expr[0].type->space));
     });
     return widest;
@@ -163,7 +164,8 @@ private:
         for_each_access(full, [&](const Expr& place, bool is_store) {
             if (!is_store) value = std::max(value, state_of(place));
             // A fence makes the compiler load again.
-            if (has_fence_ && !is_store) value = std::max(value, reach_of(ir::space_of_place(place)));
+            if (has_fence_ && !is_store && polls_.counts(place))
+                value = std::max(value, reach_of(ir::space_of_place(place)));
         });
         ir::for_each_expr(full, [&](const Expr& expr) {
             const bool lends_address = expr.is(Expr::Kind::AddressOf) && ir::space_of_place(expr[0]) == Space::Private;
@@ -210,6 +212,22 @@ private:
     bool changed_ = false;
 };
 
+/// The places in global memory and the built-ins with effects, in the code and all that it calls.
+template <class Tree>
+std::set<const Expr*> reads_within(const Tree& code) {
+    std::set<const Expr*> reads;
+    const auto add = [&](const Expr& expr) {
+        const bool is_global = ir::is_place(expr) && reach_of(ir::space_of_place(expr)) == Poll::Grid;
+        if (is_global || (expr.builtin && expr.builtin->has_side_effects())) reads.insert(&expr);
+    };
+    ir::for_each_expr(code, [&](const Expr& expr) {
+        add(expr);
+        if (!expr.callee) return;
+        for (const ir::Function* callee : ir::call_tree(expr.callee)) ir::for_each_expr(callee->body, add);
+    });
+    return reads;
+}
+
 }  // namespace
 
 Poll Polls::of_loop(const Stmt& loop) {
@@ -235,6 +253,36 @@ Poll Polls::reads_in(const ir::Block& code) {
 Poll Polls::reads_in(const ir::Function& function) {
     if (const auto known = functions_.find(&function); known != functions_.end()) return known->second;
     return functions_[&function] = reads_in(function.body);
+}
+
+PollFinder::PollFinder(const ir::Function& function, Polls& polls) : polls_(polls) {
+    std::set<std::string> labels;
+    ir::for_each_stmt(function.body, [&](const Stmt& stmt) {
+        if (stmt.is(Kind::Label)) labels.insert(stmt.label);
+        if (stmt.is(Kind::Goto) && labels.contains(stmt.label)) loop_labels_.insert(stmt.label);
+    });
+    if (!loop_labels_.empty()) of_function_ = polls.reads_in(function);
+}
+
+Poll PollFinder::of(const Stmt& stmt) const {
+    if (stmt.is_loop()) return polls_.of_loop(stmt);
+    return stmt.is(Kind::Label) && loop_labels_.contains(stmt.label) ? of_function_ : Poll::None;
+}
+
+std::set<const Expr*> awaited_reads(ir::Function* root) {
+    std::set<const Expr*> awaited;
+    Polls polls;
+    for (const ir::Function* function : ir::call_tree(root)) {
+        const PollFinder finder(*function, polls);
+        ir::for_each_stmt(function->body, [&](const Stmt& stmt) {
+            if (finder.of(stmt) != Poll::Grid) return;
+            for (const Expr* read : stmt.is_loop() ? reads_within(stmt) : reads_within(function->body)) {
+                Polls alone(read);
+                if (PollFinder(*function, alone).of(stmt) == Poll::Grid) awaited.insert(read);
+            }
+        });
+    }
+    return awaited;
 }
 
 }  // namespace cu2cl::analysis

@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "analysis/polls.hpp"
 #include "ir/builtins/table.hpp"
 #include "ir/query.hpp"
 #include "ir/walk.hpp"
@@ -49,9 +50,18 @@ void list_pointers(ir::Kernel& kernel, const ir::PointerArgument& whole) {
     }
 }
 
+/// Which word of a buffer an access means, as far as its spelling tells: a field, and an index if that is constant.
+using Word = std::pair<const ir::Field*, std::optional<std::int64_t>>;
+
+Word word_of(const Expr& expr) {
+    if (expr.is(Kind::Member)) return {expr.field, 0};
+    if (expr.is(Kind::Index) || expr.is(ir::Op::Add)) return {word_of(expr[0]).first, ir::constant_value(expr[1])};
+    return expr.operands.size() == 1 && !expr.callee ? word_of(expr[0]) : Word{nullptr, 0};
+}
+
 class Analysis {
 public:
-    explicit Analysis(ir::Kernel& kernel) {
+    explicit Analysis(ir::Kernel& kernel) : awaited_reads_(analysis::awaited_reads(kernel.body)) {
         for (std::size_t i = 0; i < kernel.body->parameters.size(); ++i) {
             const ir::Variable& parameter = *kernel.body->parameters[i];
             list_pointers(kernel, {i, 0, parameter.name, nullptr, parameter.type, {}});
@@ -64,6 +74,8 @@ public:
             changed_ = false;
             for (const ir::Function* function : functions) visit(*function);
         } while (changed_);
+        // A word that the kernel updates by an atomic of the device's scope is a lock or a count among its own blocks.
+        for (const auto& word : awaited_) word.first->is_polled |= !updated_.contains(word);
         for (const auto& [variable, access] : variables_) kernel.variable_access.emplace_back(variable, access);
     }
 
@@ -79,6 +91,12 @@ private:
             target->reads |= access.reads;
             target->writes |= access.writes;
         }
+    }
+
+    using Words = std::set<std::pair<Access*, Word>>;
+
+    static void note(Words& words, const Targets& targets, const Expr& place_or_pointer) {
+        for (const auto& [target, field] : targets) words.emplace(target, word_of(place_or_pointer));
     }
 
     void visit(const ir::Function& function) {
@@ -153,6 +171,7 @@ private:
         if (is_load) {
             const Place source = place(expr);
             mark(source.memory, {true, false});
+            if (awaited_reads_.contains(&expr)) note(awaited_, source.memory, expr);
             return read(source, *expr.type);
         }
         if (is(expr, builtins::Id::PointerAt)) {
@@ -166,6 +185,8 @@ private:
             Targets operand = value(expr[i]);
             if (expr.callee) add(held_[expr.callee->parameters[i]], operand);
             if (expr[i].type->is_pointer()) mark(operand, use_of(expr, expr[i]));
+            if (i == 0 && awaited_reads_.contains(&expr)) note(awaited_, operand, expr[0]);
+            if (i == 0 && is_device_atomic(expr)) note(updated_, operand, expr[0]);
             if (expr.is(Kind::Aggregate) && expr.type->is_record() && ir::innermost(expr[i].type)->is_pointer()) {
                 operand = in_field(operand, expr.field ? expr.field : expr.type->record->fields[i].get());
             }
@@ -174,6 +195,14 @@ private:
         if (expr.callee) return held_[expr.callee];
         // An integer that is made from a pointer may become one again.
         return ir::contains_pointers(*expr.type) || expr.type->is_integer() ? result : Targets{};
+    }
+
+    /// Adding zero only reads.
+    static bool is_device_atomic(const Expr& call) {
+        if (!call.builtin || call.builtin->effect != builtins::Effect::Atomic) return false;
+        const bool only_reads = call.operands.size() == 2 && !call.builtin->name.starts_with("atomicExch") &&
+                                ir::constant_value(call[1]) == 0;
+        return !only_reads && !call.builtin->name.ends_with("_system");
     }
 
     static Access use_of(const Expr& user, const Expr& pointer) {
@@ -187,6 +216,9 @@ private:
     /// By variable, function (its result) or temporary; null for all that is reached through pointers.
     std::map<const void*, Targets> held_;
     std::map<const ir::Variable*, Access> variables_;
+    std::set<const Expr*> awaited_reads_;
+    Words awaited_;
+    Words updated_;
     bool changed_ = false;
 };
 

@@ -11,6 +11,7 @@ namespace cu2cl::passes {
 namespace {
 
 using analysis::Poll;
+using analysis::PollFinder;
 using ir::Stmt;
 
 Stmt mark(Poll poll, const Location& where) {
@@ -20,30 +21,7 @@ Stmt mark(Poll poll, const Location& where) {
     return stmt;
 }
 
-/// A goto that leads back makes a loop too.
-class Finder {
-public:
-    Finder(const ir::Function& function, analysis::Polls& polls) : polls_(polls) {
-        ir::for_each_stmt(function.body, [&](const Stmt& stmt) {
-            if (stmt.is(Stmt::Kind::Label)) labels_.insert(stmt.label);
-            if (stmt.is(Stmt::Kind::Goto) && labels_.contains(stmt.label)) loop_labels_.insert(stmt.label);
-        });
-        if (!loop_labels_.empty()) of_function_ = polls.reads_in(function);
-    }
-
-    Poll of(const Stmt& stmt) const {
-        if (stmt.is_loop()) return polls_.of_loop(stmt);
-        return stmt.is(Stmt::Kind::Label) && loop_labels_.contains(stmt.label) ? of_function_ : Poll::None;
-    }
-
-private:
-    analysis::Polls& polls_;
-    std::set<std::string> labels_;
-    std::set<std::string> loop_labels_;
-    Poll of_function_ = Poll::None;
-};
-
-void add_marks(ir::Block& block, const Finder& finder) {
+void add_marks(ir::Block& block, const PollFinder& finder) {
     for (std::size_t at = 0; at < block.size(); ++at) {
         Stmt& stmt = block[at];
         const Poll poll = finder.of(stmt);
@@ -64,7 +42,7 @@ void find_polls(ir::Module& module) {
     analysis::Polls polls;
     std::set<const ir::Function*> polling;
     for (const ir::Function* function : ir::reachable_functions(module)) {
-        const Finder finder(*function, polls);
+        const PollFinder finder(*function, polls);
         if (ir::any_stmt(function->body, [&](const Stmt& stmt) { return finder.of(stmt) == Poll::Grid; }) ||
             ir::any_expr(function->body, [&](const ir::Expr& expr) { return polling.contains(expr.callee); })) {
             polling.insert(function);
@@ -75,7 +53,8 @@ void find_polls(ir::Module& module) {
 
 void mark_polls(ir::Module& module) {
     analysis::Polls polls;
-    for (ir::Function* function : ir::reachable_functions(module)) add_marks(function->body, Finder(*function, polls));
+    for (ir::Function* function : ir::reachable_functions(module))
+        add_marks(function->body, PollFinder(*function, polls));
 }
 
 }  // namespace cu2cl::passes
