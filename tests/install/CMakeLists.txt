@@ -37,6 +37,9 @@ if(TARGET cu2cl_fft)
             "${PROJECT_SOURCE_DIR}/tests/conformance/libs/fft_batch_shift.expected"
             "${PROJECT_BINARY_DIR}/tests/conformance/fft_batch_shift/build/fft_batch_shift")
 endif()
+cu2cl_device_test(install.pocl_7_skips_a_kernel cpu NEEDS conformance.port.edges.held_streams
+    COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/on-pocl-7" "${CMAKE_CURRENT_SOURCE_DIR}/skipped-kernel"
+        "${PROJECT_BINARY_DIR}/tests/conformance/held_streams/build/held_streams")
 
 add_test(NAME install.debian_package COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/debian-package" "${PROJECT_BINARY_DIR}")
 set_tests_properties(install.debian_package PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)

@@ -71,6 +71,7 @@ Device::Device(FoundDevice found_device, std::atomic<cu2clError_t>& shared_error
     check(status, ("opening " + label()).c_str());
     queues_.push_back(std::make_unique<Queue>(*this));
     side_queue().taken = true;
+    if (traits.drops_kernels) kernel_watch.emplace(context());
     if (traits.division_traps) survive_division_traps();
     if (!found.refusal.empty()) print_message_once("warning: " + std::string(found.refusal));
     if (logging(Topic::devices)) print_message("opened " + label());
@@ -108,6 +109,7 @@ Queue& Device::take_queue(bool blocking) {
 
 void Device::close() {
     locate_kernel = {};
+    kernel_watch.reset();
     for (const std::unique_ptr<Queue>& queue : queues_) queue->close();
     context_ = {};
 }

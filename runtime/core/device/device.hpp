@@ -10,6 +10,7 @@
 #include <optional>
 #include <vector>
 
+#include "core/device/kernel_watch.hpp"
 #include "core/device/queue.hpp"
 
 namespace cu2cl::runtime {
@@ -61,6 +62,8 @@ public:
     std::atomic<cu2clError_t>& sticky_error;
     /// The pointer table's kernel, once it is built.
     Handle<cl_kernel> locate_kernel;
+    /// Only where the driver drops kernels.
+    std::optional<KernelWatch> kernel_watch;
     /// Kept by properties_of().
     mutable std::optional<cu2clDeviceProp> properties;
 

@@ -52,7 +52,8 @@ void Devices::require_usable() const {
     require_open();
     if (const cu2clError_t error = sticky_error; error != cu2clSuccess) {
         if (error == cu2clErrorIllegalAddress) throw Error(error, followed_stray);
-        throw Error(error, error == cu2clErrorAssert ? "an assertion has failed in a kernel" : "a kernel has trapped");
+        throw Error(error, error == cu2clErrorAssert ? "an assertion has failed in a kernel"
+                                                     : "a kernel has trapped, or did not run");
     }
 }
 

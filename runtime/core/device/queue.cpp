@@ -184,6 +184,11 @@ void Queue::retire(Ticket ticket, cl_int status) {
     completed_ = std::max(completed_, ticket);
     while (!markers_.empty() && markers_.front().ticket <= completed_) markers_.pop_front();
     while (!kept_.empty() && kept_.front().first <= completed_) kept_.pop_front();
+    if (const auto dropped = device_.kernel_watch ? device_.kernel_watch->take_failure() : std::nullopt) {
+        device_.sticky_error = cu2clErrorLaunchFailure;
+        throw PortError(cu2clErrorLaunchFailure, device_.label() + " did not run the kernel " + *dropped +
+                                                     ", which it compiles at the launch; POCL_DEBUG=err shows why");
+    }
     if (status == CL_SUCCESS) return;
     const std::string message = "a kernel or a copy failed on " + device_.label() + " with " +
                                 opencl_error_name(status) + "; CU2CL_DEVICE=oclgrind shows invalid accesses";

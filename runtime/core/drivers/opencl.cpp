@@ -146,6 +146,19 @@ Handle<cl_mem> import_buffer(cl_context context, cl_device_id device, int descri
     return Handle(create(context, properties.data(), CL_MEM_READ_WRITE, size, nullptr, nullptr));
 }
 
+cl_context context_of(cl_command_queue queue) {
+    cl_context context = nullptr;
+    check(clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &context, nullptr),
+          "clGetCommandQueueInfo");
+    return context;
+}
+
+std::string kernel_name(cl_kernel kernel) {
+    return query_text([&](std::size_t size, char* text, std::size_t* needed) {
+        return clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, size, text, needed);
+    });
+}
+
 Handle<cl_kernel> create_kernel(cl_program program, const std::string& name) {
     cl_int status = CL_SUCCESS;
     Handle kernel(clCreateKernel(program, name.c_str(), &status));

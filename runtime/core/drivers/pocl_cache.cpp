@@ -2,7 +2,9 @@
 
 #include <cu2cl/internal/cache.hpp>
 
+#include <fcntl.h>
 #include <link.h>
+#include <sys/stat.h>
 
 #include <array>
 #include <cstring>
@@ -22,7 +24,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The checksums of the files that PoCL loads, by their paths.
+/// For each file that PoCL loads: which file of that path it was, a colon, and its checksum.
 using Seals = std::map<fs::path, std::string>;
 
 struct Notes {
@@ -113,17 +115,28 @@ void discard(const fs::path& file) {
     fs::remove(file, ignored);
 }
 
+/// PoCL never writes in place. So a file with another identity is its own new one, which another process may be about
+/// to load.
+std::string identity_of(const fs::path& file) {
+    struct statx status{};
+    statx(AT_FDCWD, file.c_str(), 0, STATX_INO | STATX_BTIME, &status);
+    return std::to_string(status.stx_ino) + '.' + std::to_string(status.stx_btime.tv_sec) + '.' +
+           std::to_string(status.stx_btime.tv_nsec) + ':';
+}
+
 /// Removes the files that differ from their seals, or have none and are not whole. Returns the seals of the rest.
 Seals repair(const Notes& notes) {
     Seals seals;
     for (const fs::path& file : files_in(notes.folders)) {
+        const std::string identity = identity_of(file);
         std::ostringstream bytes;
         bytes << std::ifstream(file, std::ios::binary).rdbuf();
-        const std::string checksum = digest(bytes.view());
+        const std::string found = identity + digest(bytes.view());
         const auto seal = notes.seals.find(file);
-        if (seal != notes.seals.end() ? seal->second == checksum : is_whole(file)) {
-            seals[file] = checksum;
-        } else {
+        const bool is_sealed = seal != notes.seals.end() && seal->second.starts_with(identity);
+        if (is_sealed ? seal->second == found : is_whole(file)) {
+            seals[file] = found;
+        } else if (identity_of(file) == identity) {
             discard(file);
         }
     }

@@ -61,6 +61,8 @@ constexpr Row table[] = {
      }},
     {[](const Identity& d) { return d.is_pocl_cpu() && d.major_version >= 4; },
      [](DriverTraits& t) { t.breaks_general_barriers = "PoCL 4 and later"; }},
+    {[](const Identity& d) { return d.is_pocl_cpu() && d.major_version >= 7; },
+     [](DriverTraits& t) { t.drops_kernels = true; }},
     {[](const Identity& d) { return d.remote; },
      [](DriverTraits& t) {
          // The kernels of another vendor's binary do nothing, without an error.

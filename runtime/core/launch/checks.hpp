@@ -20,6 +20,10 @@ inline std::size_t thread_count(const Geometry& geometry) {
     return std::size_t{geometry.block[0]} * geometry.block[1] * geometry.block[2];
 }
 
+inline std::uint64_t block_count(const Geometry& geometry) {
+    return std::uint64_t{geometry.grid[0]} * geometry.grid[1] * geometry.grid[2];
+}
+
 /// The most dynamic shared memory, and the most threads in a block, that a launch may ask for.
 std::size_t dynamic_shared_limit(const RegisteredKernel& kernel);
 unsigned block_limit(const RegisteredKernel& kernel);

@@ -1,5 +1,6 @@
 #include "core/launch/enqueue.hpp"
 
+#include <cu2cl/internal/enqueue.hpp>
 #include <cu2cl/internal/messages.hpp>
 
 #include <algorithm>
@@ -59,13 +60,17 @@ private:
             const cl_ulong offset = owner != nullptr ? owner->offset_of(pointer) : stray(pointer).offset;
             return clSetKernelArg(handle, index, sizeof offset, &offset);
         }
-        case ArgumentKind::variable: return set_buffer(operation_.use(*pointers_[index].owner, argument.access).buffer);
+        case ArgumentKind::variable: return set_buffer(use(*pointers_[index].owner, argument));
         case ArgumentKind::dynamic_shared:
             return clSetKernelArg(handle, index, std::max(geometry_.shared_bytes, least_local_bytes) + argument.size,
                                   nullptr);
         case ArgumentKind::local:
             return clSetKernelArg(handle, index, std::max<std::size_t>(argument.size, 1), nullptr);
-        case ArgumentKind::pointer_table: return set_buffer(pointer_table(memory_.space, operation_, argument.access));
+        case ArgumentKind::pointer_table:
+            if (argument.is_polled) {
+                for (const auto& [address, allocation] : memory_.space.all()) use(*allocation, argument);
+            }
+            return set_buffer(pointer_table(memory_.space, operation_, argument.access));
         case ArgumentKind::log: return set_buffer(memory_.log.use(operation_));
         case ArgumentKind::value_buffer:
             own_buffers_.push_back(create_buffer(kernel_.device->context(), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
@@ -82,9 +87,21 @@ private:
         return CL_INVALID_ARG_VALUE;
     }
 
+    cl_mem use(Allocation& allocation, const ArgumentInfo& argument) {
+        const Replica& replica = operation_.use(allocation, argument.access);
+        if (!argument.is_polled || !replica.mirror) return replica.buffer;
+        throw PortError(cu2clErrorNotSupported,
+                        kernel_label(*kernel_.info) + " was not launched: it polls " +
+                            (argument.name.empty() ? "through a stored pointer, which may lead to"
+                                                   : argument.name + ", which is in") +
+                            " the host's memory, and " + kernel_.device->label() +
+                            " works on a copy of that, where no answer would arrive; keep a flag between blocks in "
+                            "device memory, and answer from the host between launches");
+    }
+
     cl_mem buffer_for(const ArgumentInfo& argument, const LaunchPointers::Target& target) {
         const auto& [pointer, owner] = target;
-        if (owner != nullptr) return operation_.use(*owner, argument.access).buffer;
+        if (owner != nullptr) return use(*owner, argument);
         // Not an error, since the kernel may never follow it.
         if (is_device_address(pointer) && argument.access != Access::none) {
             print_message_once("warning: " + argument.name + " of " + kernel_label(*kernel_.info) +
@@ -151,8 +168,7 @@ Point PreparedLaunch::enqueue(Queue& queue, BuiltKernel& kernel) {
     Operation operation(queue);
     ArgumentSetter arguments(operation, kernel, geometry_, parameters_, pointers_, memory_);
     arguments.set_all();
-    const cl_int status = clEnqueueNDRangeKernel(queue.native(), kernel.handle.get(), 3, nullptr, range.data(),
-                                                 group.data(), 0, nullptr, nullptr);
+    const cl_int status = enqueue_kernel(queue.native(), kernel.handle.get(), 3, nullptr, range.data(), group.data());
     const bool refused_block = status == CL_OUT_OF_RESOURCES || status == CL_INVALID_WORK_GROUP_SIZE;
     if (refused_block && !kernel.device->traits.register_limit_option.empty() && thread_count(geometry_) > 256) {
         // The driver's compiler may take more registers than nvcc did.

@@ -2,13 +2,33 @@
 
 #include <cu2cl/internal/messages.hpp>
 
+#include <algorithm>
 #include <limits>
 
+#include "core/launch/checks.hpp"
 #include "core/launch/shares.hpp"
 #include "core/modules/forms.hpp"
 
 namespace cu2cl::runtime {
 namespace {
+
+/// Of the memory that hardware is built with.
+std::string room_problem(const KernelInfo& kernel, const Geometry& geometry) {
+    const std::string another_size = " (--fpga " + kernel.name + "=XxYxZ states another size)";
+    if (kernel.thread_slots != 0 && thread_count(geometry) > kernel.thread_slots) {
+        return "its blocks have more than " + std::to_string(kernel.thread_slots) + " threads" + another_size;
+    }
+    if (kernel.fixed_block && !std::ranges::equal(kernel.max_block, geometry.block)) {
+        return "its blocks are not " + extent_text(kernel.max_block) + another_size;
+    }
+    const ArgumentInfo* dynamic = kernel.find(ArgumentKind::dynamic_shared);
+    if (dynamic != nullptr && dynamic->local_mem_size != 0 &&
+        geometry.shared_bytes + dynamic->size > dynamic->local_mem_size) {
+        return "it has more than " + std::to_string(dynamic->local_mem_size - dynamic->size) +
+               " bytes of dynamic shared memory";
+    }
+    return {};
+}
 
 std::string shape_problem(const KernelInfo& kernel, const Geometry& geometry) {
     for (unsigned axis = 0; axis < 3; ++axis) {
@@ -26,7 +46,7 @@ std::string shape_problem(const KernelInfo& kernel, const Geometry& geometry) {
     const bool has_rows = geometry.block[1] * geometry.block[2] > 1;
     if (kernel.needs.contains(Need::whole_warps) && has_rows && geometry.block[0] > 32 && geometry.block[0] % 32 != 0)
         return "it tells warps apart by threadIdx.x alone, and the warps of this block span rows";
-    return {};
+    return room_problem(kernel, geometry);
 }
 
 /// What the kernel's form assumes and this launch breaks, as the end of a sentence; empty if the form fits.

@@ -13,10 +13,6 @@ std::size_t multiprocessors(const Device& device) {
     return static_cast<std::size_t>(properties_of(device).multiProcessorCount);
 }
 
-std::size_t block_count(const Geometry& geometry) {
-    return std::size_t{geometry.grid[0]} * geometry.grid[1] * geometry.grid[2];
-}
-
 /// A form in which one work-item runs a block sets blocks aside by itself; see turns.hpp.
 bool relies_on_the_driver(const KernelInfo& kernel) {
     return kernel.polls && kernel.find(ArgumentKind::residents) == nullptr;
@@ -35,19 +31,22 @@ std::size_t resident_blocks(const RegisteredKernel& kernel, std::size_t threads,
     if (threads > block_limit(kernel) || shared_bytes > dynamic_shared_limit(kernel)) return 0;
     const BuiltKernel& built = *kernel.built;
     const cu2clDeviceProp& device = properties_of(*built.device);
-    const auto whole_warps = static_cast<int>(round_up(threads, static_cast<std::size_t>(device.warpSize)));
-    auto blocks = static_cast<std::size_t>(
-        std::clamp(device.maxThreadsPerMultiProcessor / whole_warps, 1, device.maxBlocksPerMultiProcessor));
+    const std::size_t whole_warps = round_up(threads, static_cast<std::size_t>(device.warpSize));
+    std::size_t blocks = most_blocks_per_multiprocessor(device, whole_warps);
     if (const std::size_t shared = built.info->static_shared_bytes + shared_bytes; shared != 0) {
         blocks = std::min(blocks, device.sharedMemPerMultiprocessor / shared);
     }
     if (relies_on_the_driver(*built.info)) {
-        blocks = std::min(blocks, blocks_kept_by_driver(built, static_cast<std::size_t>(whole_warps), shared_bytes));
+        blocks = std::min(blocks, blocks_kept_by_driver(built, whole_warps, shared_bytes));
     }
     return blocks * multiprocessors(*built.device);
 }
 
 }  // namespace
+
+std::size_t most_blocks_per_multiprocessor(const cu2clDeviceProp& device, std::size_t threads) {
+    return std::clamp<std::size_t>(device.maxThreadsPerMultiProcessor / threads, 1, device.maxBlocksPerMultiProcessor);
+}
 
 int blocks_per_multiprocessor(const RegisteredKernel& kernel, const Device& reported, std::size_t threads,
                               std::size_t shared_bytes) {
@@ -59,7 +58,7 @@ int blocks_per_multiprocessor(const RegisteredKernel& kernel, const Device& repo
 }
 
 void check_residency(const RegisteredKernel& kernel, const Geometry& geometry) {
-    const std::size_t blocks = block_count(geometry);
+    const std::uint64_t blocks = block_count(geometry);
     const std::size_t resident = resident_blocks(kernel, thread_count(geometry), geometry.shared_bytes);
     if (blocks <= resident) return;
     throw Error(cu2clErrorCooperativeLaunchTooLarge,

@@ -5,6 +5,9 @@
 
 namespace cu2cl::runtime {
 
+/// Whatever the kernel.
+std::size_t most_blocks_per_multiprocessor(const cu2clDeviceProp& device, std::size_t threads);
+
 /// The answer to an occupancy query. It is for each multiprocessor of `reported`, the device that the program sees,
 /// though the kernel may be routed to another.
 int blocks_per_multiprocessor(const RegisteredKernel& kernel, const Device& reported, std::size_t threads,

@@ -5,6 +5,7 @@
 
 #include "core/device/properties.hpp"
 #include "core/launch/checks.hpp"
+#include "core/launch/residency.hpp"
 #include "core/memory/allocation.hpp"
 
 namespace cu2cl::runtime {
@@ -25,8 +26,8 @@ constexpr std::size_t least_resident_threads = std::size_t{1} << 18U;
 /// What that may cost. Only the slots that are used are ever touched.
 constexpr std::size_t generous_bytes = std::size_t{64} << 20U;
 
-std::size_t block_count(const BuiltKernel& kernel, const Geometry& geometry) {
-    const std::size_t blocks = std::size_t{geometry.grid[0]} * geometry.grid[1] * geometry.grid[2];
+std::size_t waiting_blocks(const BuiltKernel& kernel, const Geometry& geometry) {
+    const std::uint64_t blocks = block_count(geometry);
     if (blocks > std::numeric_limits<cl_int>::max()) {
         refuse(*kernel.info, *kernel.device, cu2clErrorLaunchOutOfResources,
                std::to_string(blocks) + " blocks that may wait for each other", "a count of 31 bits for them");
@@ -36,9 +37,7 @@ std::size_t block_count(const BuiltKernel& kernel, const Geometry& geometry) {
 
 /// The most that an occupancy answer can have named.
 std::size_t promised_blocks(const cu2clDeviceProp& device, std::size_t threads) {
-    const auto per_unit =
-        std::clamp<std::size_t>(device.maxThreadsPerMultiProcessor / threads, 1, device.maxBlocksPerMultiProcessor);
-    return per_unit * device.multiProcessorCount;
+    return most_blocks_per_multiprocessor(device, threads) * device.multiProcessorCount;
 }
 
 }  // namespace
@@ -51,7 +50,7 @@ unsigned turn_takers(const BuiltKernel& kernel, const Geometry& geometry) {
     const std::size_t at_once = kernel.device->traits.runs_items_in_step
                                     ? promised_blocks(device, thread_count(geometry))
                                     : static_cast<std::size_t>(device.multiProcessorCount);
-    return static_cast<unsigned>(std::min(block_count(kernel, geometry), at_once));
+    return static_cast<unsigned>(std::min(waiting_blocks(kernel, geometry), at_once));
 }
 
 Handle<cl_mem> create_residents(const BuiltKernel& kernel, const ArgumentInfo& argument, const Geometry& geometry) {
@@ -61,7 +60,7 @@ Handle<cl_mem> create_residents(const BuiltKernel& kernel, const ArgumentInfo& a
                  sizeof(Header));
     const std::size_t promised = promised_blocks(properties_of(*kernel.device), threads);
     const std::size_t generous = std::min(least_resident_threads / threads, generous_bytes / slot_bytes);
-    const std::size_t slots = std::min(block_count(kernel, geometry), std::max(promised, generous));
+    const std::size_t slots = std::min(waiting_blocks(kernel, geometry), std::max(promised, generous));
 
     Handle<cl_mem> buffer =
         create_buffer(kernel.device->context(), CL_MEM_READ_WRITE, sizeof(Header) + slots * slot_bytes);

@@ -1,5 +1,7 @@
 #include "core/memory/pointer_table.hpp"
 
+#include <cu2cl/internal/enqueue.hpp>
+
 #include <algorithm>
 #include <array>
 
@@ -34,9 +36,7 @@ void locate(Queue& queue, const std::vector<Replica*>& replicas) {
             check(clSetKernelArg(kernel, i, sizeof(cl_mem), &buffer), "clSetKernelArg");
         }
         check(clSetKernelArg(kernel, buffers_per_launch + 1, sizeof first, &first), "clSetKernelArg");
-        const std::size_t one = 1;
-        check(clEnqueueNDRangeKernel(queue.native(), kernel, 1, nullptr, &one, &one, 0, nullptr, nullptr),
-              "clEnqueueNDRangeKernel");
+        enqueue_items(queue.native(), kernel, 1, 1);
     }
     queue.read(out, 0, bytes, addresses.data());
     for (std::size_t i = 0; i < replicas.size(); ++i) replicas[i]->native = addresses[i];

@@ -1,5 +1,6 @@
 #include "cached_builds.hpp"
 
+#include <cu2cl/internal/enqueue.hpp>
 #include <cu2cl/internal/opencl.hpp>
 
 #include <CL/cl_icd.h>
@@ -93,7 +94,6 @@ cl_icd_dispatch make_functions() {
     CU2CL_FORWARD(clCreateKernel);
     CU2CL_FORWARD(clCreateProgramWithBinary);
     CU2CL_FORWARD(clEnqueueCopyBuffer);
-    CU2CL_FORWARD(clEnqueueNDRangeKernel);
     CU2CL_FORWARD(clEnqueueReadBuffer);
     CU2CL_FORWARD(clEnqueueWriteBuffer);
     CU2CL_FORWARD(clFinish);
@@ -102,6 +102,7 @@ cl_icd_dispatch make_functions() {
     CU2CL_FORWARD(clGetProgramBuildInfo);
     CU2CL_FORWARD(clGetProgramInfo);
 #undef CU2CL_FORWARD
+    forward<runtime::enqueue_kernel>(table.clEnqueueNDRangeKernel);
     return table;
 }
 

@@ -1,6 +1,8 @@
 // The operations that run on the kernels of kernels.cl.
 #include "engine.hpp"
 
+#include <cu2cl/internal/enqueue.hpp>
+
 #include <algorithm>
 
 namespace cu2cl::blas {
@@ -39,9 +41,7 @@ public:
         // Always the same, since PoCL compiles a kernel again for each size.
         const auto group =
             std::min<std::size_t>(128, device_info<std::size_t>(device_.device, CL_DEVICE_MAX_WORK_GROUP_SIZE));
-        const std::size_t range = (items + group - 1) / group * group;
-        check(clEnqueueNDRangeKernel(device_.queue, kernel_, 1, nullptr, &range, &group, 0, nullptr, nullptr),
-              "clEnqueueNDRangeKernel");
+        runtime::enqueue_items(device_.queue, kernel_, (items + group - 1) / group * group, group);
     }
 
 private:

@@ -1,5 +1,6 @@
 #include "layout_kernels.hpp"
 
+#include <cu2cl/internal/enqueue.hpp>
 #include <cu2cl/internal/library.hpp>
 
 #include <algorithm>
@@ -9,7 +10,6 @@
 namespace cu2cl::fft {
 namespace {
 
-using runtime::check;
 using runtime::device_info;
 using runtime::set_arguments;
 
@@ -57,8 +57,7 @@ void LayoutKernels::enqueue(cl_kernel kernel, cl_command_queue queue, const Arra
     set_arguments(kernel, data.buffer, cl_ulong{data.offset / array.element_bytes}, array.steps, core.buffer,
                   cl_ulong{core.offset / problem_.complex_bytes()}, range, cl_ulong{problem_.extents()[0]});
     const std::size_t items = (product(range) + group_size_ - 1) / group_size_ * group_size_;
-    check(clEnqueueNDRangeKernel(queue, kernel, 1, nullptr, &items, &group_size_, 0, nullptr, nullptr),
-          "clEnqueueNDRangeKernel");
+    runtime::enqueue_items(queue, kernel, items, group_size_);
 }
 
 }  // namespace cu2cl::fft

@@ -1,5 +1,6 @@
 #include "serial_transform.hpp"
 
+#include <cu2cl/internal/enqueue.hpp>
 #include <cu2cl/internal/library.hpp>
 
 #include <algorithm>
@@ -75,11 +76,7 @@ void SerialTransform::enqueue(const cu2clNativeQueue& device, const Operands& op
         const auto [from, from_start] = buffer_and_start(made.passes[i].from);
         const auto [to, to_start] = buffer_and_start(made.passes[i].to);
         runtime::set_arguments(made.kernels[i].get(), from, from_start, to, to_start);
-        const std::size_t groups = made.passes[i].groups;
-        const std::size_t one = 1;
-        check(
-            clEnqueueNDRangeKernel(device.queue, made.kernels[i].get(), 1, nullptr, &groups, &one, 0, nullptr, nullptr),
-            "clEnqueueNDRangeKernel");
+        runtime::enqueue_items(device.queue, made.kernels[i].get(), made.passes[i].groups, 1);
     }
 }
 

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cu2cl/native.h>
+#include <cu2cl/internal/enqueue.hpp>
 #include <cu2cl/internal/library.hpp>
 
 // Before the macros below: the C++ library's version names the functions that they replace.
@@ -112,7 +113,7 @@ inline char* keep_locale(int /*category*/, const char* /*name*/) { return nullpt
 #define clGetDeviceInfo cu2cl::fft::hooks::limited_device_info
 #define clSetKernelArg(...) cu2cl::fft::hooks::checked(clSetKernelArg(__VA_ARGS__), "clSetKernelArg")
 #define clEnqueueNDRangeKernel(...) \
-    cu2cl::fft::hooks::checked(clEnqueueNDRangeKernel(__VA_ARGS__), "clEnqueueNDRangeKernel")
+    cu2cl::fft::hooks::checked(cu2cl::runtime::enqueue_kernel(__VA_ARGS__), "clEnqueueNDRangeKernel")
 #define clEnqueueWriteBuffer(...) cu2cl::fft::hooks::checked(clEnqueueWriteBuffer(__VA_ARGS__), "clEnqueueWriteBuffer")
 #define clFinish(queue) cu2cl::fft::hooks::checked(cu2cl::runtime::finish(queue), "clFinish")
 

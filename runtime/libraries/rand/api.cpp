@@ -1,5 +1,6 @@
 #include <cu2cl/rand.h>
 #include <cu2cl/runtime.h>
+#include <cu2cl/internal/enqueue.hpp>
 #include <cu2cl/internal/library.hpp>
 #include <cu2cl/internal/messages.hpp>
 
@@ -99,8 +100,7 @@ void enqueue(const Generator& generator, const Request<Real>& request, cu2clStre
         const std::size_t fours =
             std::min<std::uint64_t>((generator.position % 4 + request.count + 3) / 4, philox_lanes);
         const std::size_t items = generator.is_philox ? (fours + group - 1) / group * group : xorwow_lanes;
-        runtime::check(clEnqueueNDRangeKernel(device.queue, kernel, 1, nullptr, &items, &group, 0, nullptr, nullptr),
-                       "clEnqueueNDRangeKernel");
+        runtime::enqueue_items(device.queue, kernel, items, group);
     });
 }
 

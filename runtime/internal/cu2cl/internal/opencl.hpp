@@ -97,6 +97,9 @@ bool has_doubles(cl_device_id device);
 /// An extension's function, or null. Unlike the ICD loader's call, it works for drivers that cu2cl loaded itself.
 void* extension_function(cl_device_id device, const char* name);
 
+cl_context context_of(cl_command_queue queue);
+std::string kernel_name(cl_kernel kernel);
+
 Handle<cl_kernel> create_kernel(cl_program program, const std::string& name);
 Handle<cl_mem> create_buffer(cl_context context, cl_mem_flags flags, std::size_t size, void* host = nullptr);
 

@@ -42,6 +42,8 @@ struct DriverTraits {
     bool reports_through_callback = false;
     /// After an illegal address, clFinish calls the queue invalid.
     bool fault_invalidates_queue = false;
+    /// A kernel that it cannot compile at the launch is skipped, and only its event says so.
+    bool drops_kernels = false;
     /// A thread may not call it once its thread-local objects are gone.
     bool has_thread_local_state = false;
 
