@@ -86,6 +86,15 @@ const DriverTraits& traits_of(cl_device_id device) {
     throw Error(cu2clErrorInvalidDevice, "the device is not one of the runtime's");
 }
 
+LibraryHome home_of(const char* library) {
+    LibraryHome home;
+    check_api(api_call([&](Runtime& state) {
+        const std::string_view selector = state.registry.routes(false).device_of_library(library);
+        home = {(selector.empty() ? state.devices.own() : state.devices.open(selector)).traits, !selector.empty()};
+    }));
+    return home;
+}
+
 bool in_one_allocation(const void* first, const void* second) {
     const std::scoped_lock lock(runtime_mutex());
     const AddressSpace& space = runtime().heap.space;

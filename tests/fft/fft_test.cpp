@@ -1,6 +1,6 @@
 // cu2cl::fft against the definition of the DFT, on the device that CU2CL_DEVICE names. Layouts and error codes are
-// compared with cuFFT's in tests/conformance/libs; here are the sizes at which VkFFT or the generator for
-// DSPs change their method.
+// compared with cuFFT's in tests/conformance/libs; here are the sizes at which VkFFT or the generators for
+// DSPs and FPGAs change their method.
 #include <cu2cl/fft.h>
 #include <cu2cl/native.h>
 #include <cu2cl/runtime.h>
@@ -175,6 +175,36 @@ INSTANTIATE_TEST_SUITE_P(OnCores, Sizes,
                                          Case{{1, 1, 50000}, 2, CU2CLFFT_C2C}),  // Buffers and tables in global memory.
                          testing::PrintToStringParamName());
 
+INSTANTIATE_TEST_SUITE_P(Streaming, Sizes,
+                         testing::Values(Case{{1, 30, 18}, 3, CU2CLFFT_C2C},    // Each radix, and lanes left empty.
+                                         Case{{3, 4, 15}, 2, CU2CLFFT_D2Z},     // Odd rows.
+                                         Case{{1, 1, 8192}, 2, CU2CLFFT_C2C},   // The most that is kept on the chip.
+                                         Case{{1, 2, 10125}, 2, CU2CLFFT_R2C},  // Two kernels for a line.
+                                         Case{{1, 1, 1}, 5, CU2CLFFT_R2C}),
+                         testing::PrintToStringParamName());
+
+/// Every length that an FPGA has kernels for. Each of the shorter ones is a complex column, and a real row.
+std::vector<Case> every_streaming_size() {
+    constexpr int longest = 1 << 20;
+    std::vector<Case> cases;
+    for (int fives = 1; fives <= longest; fives *= 5) {
+        for (int odd = fives; odd <= longest; odd *= 3) {
+            for (int n = odd; n <= longest; n *= 2) {
+                const bool doubles = cases.size() % 7 == 0;
+                const Case complex{{1, n, 1}, 1, doubles ? CU2CLFFT_Z2Z : CU2CLFFT_C2C};
+                const Case real{{1, 1, n}, n <= 8192 ? 3 : 1, doubles ? CU2CLFFT_D2Z : CU2CLFFT_R2C};
+                if (n <= 8192) cases.insert(cases.end(), {Case{{1, n, 9}, 1, complex.forward}, real});
+                if (n > 8192) cases.push_back(cases.size() % 2 == 0 ? complex : real);
+            }
+        }
+    }
+    return cases;
+}
+
+// For scripts/test-fpga-fft.
+INSTANTIATE_TEST_SUITE_P(DISABLED_Streaming, Sizes, testing::ValuesIn(every_streaming_size()),
+                         testing::PrintToStringParamName());
+
 std::vector<Case> every_kind_of_size() {
     std::vector<Case> cases;
     const std::array types = {CU2CLFFT_C2C, CU2CLFFT_R2C, CU2CLFFT_Z2Z, CU2CLFFT_D2Z, CU2CLFFT_C2C};
@@ -242,7 +272,7 @@ void expect_right_in_place(const Overlap& o) {
     }
 }
 
-TEST(OnCores, LinesMayOverwriteEachOthersInput) {
+TEST(Generated, LinesMayOverwriteEachOthersInput) {
     expect_right_in_place({CU2CLFFT_C2C, 1, 6, 3, 1});
     expect_right_in_place({CU2CLFFT_R2C, 3, 2, 3, 1});
     expect_right_in_place({CU2CLFFT_C2R, 1, 4, 1, 11});

@@ -108,8 +108,18 @@ constexpr Row table[] = {
     {[](const Identity& d) { return d.kind == "fpga-emu" || d.platform_name.find("FPGA") != std::string::npos; },
      [](DriverTraits& t) {
          t.device_class = "fpga";
-         t.needs_own_form = true;
+         t.needs_own_form = t.wants_streaming_fft = true;
          t.vendor_binary_suffix = ".aocx";
+     }},
+    {[](const Identity& d) {
+         return d.kind == "accelerator" && device_info<cl_bool>(d.id, CL_DEVICE_HOST_UNIFIED_MEMORY) == CL_FALSE;
+     },
+     [](DriverTraits& t) { t.stages_host_buffers = true; }},
+    {[](const Identity& d) { return d.platform_name.starts_with("Intel(R) FPGA SDK"); },
+     [](DriverTraits& t) {
+         t.flush_blocks = t.launch_forgets_buffers = true;
+         // It says 16 KiB, whatever the image has. With the emulator's size, a program chooses as in its rehearsal.
+         t.local_bytes = 256 << 10;
      }},
     {[](const Identity& d) { return d.kind == "fpga-emu"; },
      [](DriverTraits& t) {

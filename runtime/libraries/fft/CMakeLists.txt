@@ -6,5 +6,5 @@ target_link_libraries(cu2cl_fft PUBLIC cu2cl::runtime PRIVATE $<BUILD_INTERFACE:
 # VkFFT is 30,000 lines that print kernel source once for each plan: optimising them takes minutes and gains nothing.
 # Nor does optimising our own generator.
 set_source_files_properties(core_transform.cpp generator/butterflies.cpp generator/generator.cpp generator/lines.cpp
-    PROPERTIES COMPILE_OPTIONS -O0)
+    generator/definitions.cpp generator/pipeline.cpp generator/streaming.cpp PROPERTIES COMPILE_OPTIONS -O0)
 cu2cl_export(cu2cl_fft fft)

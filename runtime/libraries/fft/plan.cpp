@@ -1,21 +1,24 @@
 #include "plan.hpp"
 
 #include <cu2cl/internal/library.hpp>
+#include <cu2cl/internal/messages.hpp>
 
+#include <algorithm>
 #include <array>
 #include <span>
 #include <string>
 
 #include "parallel_transform.hpp"
 #include "serial_transform.hpp"
+#include "streaming_transform.hpp"
 
 namespace cu2cl::fft {
 namespace {
 
 /// The name by which CU2CL_ROUTE moves the transforms.
-constexpr const char* route = "cufft";
+constexpr const char* library = "cufft";
 
-enum Operand : std::size_t { input_operand, output_operand, turn_operand, work_operand };
+enum Slot : std::size_t { input_operand, output_operand, scratch_operand, work_operand };
 
 void check(cu2clError_t status, const char* cause) {
     switch (status) {
@@ -26,14 +29,32 @@ void check(cu2clError_t status, const char* cause) {
     }
 }
 
-/// Calls `action(device)` in the order of `stream`, with `buffers` filled in. It may throw.
-template <class Action>
-void on_device(cu2clStream_t stream, std::span<cu2clNativeBuffer> buffers, const Action& action) {
+/// Turns the runtime's errors into the library's.
+template <class Call>
+auto checked(const Call& call) {
     try {
-        runtime::enqueue_native(route, stream, buffers, action);
+        return call();
     } catch (const runtime::Error& error) {
         check(error.code(), error.what());
+        throw;
     }
+}
+
+/// Calls `action(device)` in the order of `stream`, with `buffers` filled in. It may throw.
+template <class Action>
+void on_device(const char* route, cu2clStream_t stream, std::span<cu2clNativeBuffer> buffers, const Action& action) {
+    checked([&] { runtime::enqueue_native(route, stream, buffers, action); });
+}
+
+/// Under its own name, the library leaves a device that cannot compile. But an FPGA's image can hold streaming kernels.
+const char* route_for(const Problem& problem) {
+    const runtime::LibraryHome home = checked([] { return runtime::home_of(library); });
+    if (!home.traits.wants_streaming_fft) return library;
+    const std::string obstacle = obstacle_to_streaming(problem);
+    if (obstacle.empty()) return home.is_routed ? library : nullptr;
+    runtime::print_message_once("note: the FFT of " + describe(problem) + " has no kernels for an FPGA, because " +
+                                obstacle + "; it takes general ones, which are built at run time");
+    return library;
 }
 
 void require_fit(cl_device_id device, const Problem& problem) {
@@ -48,17 +69,16 @@ void require_fit(cl_device_id device, const Problem& problem) {
 }
 
 std::unique_ptr<Transform> transform_for(cl_device_id device, const Problem& problem) {
-    if (runtime::traits_of(device).wants_serial_fft) return std::make_unique<SerialTransform>(problem);
+    const runtime::DriverTraits& traits = runtime::traits_of(device);
+    if (traits.wants_serial_fft) return std::make_unique<SerialTransform>(problem);
+    if (traits.wants_streaming_fft && obstacle_to_streaming(problem).empty()) {
+        return std::make_unique<StreamingTransform>(problem);
+    }
     return std::make_unique<ParallelTransform>(problem);
 }
 
 std::unique_ptr<runtime::Scratch> allocate(std::size_t bytes) {
-    try {
-        return std::make_unique<runtime::Scratch>(bytes);
-    } catch (const runtime::Error& error) {
-        check(error.code(), error.what());
-        throw;
-    }
+    return checked([&] { return std::make_unique<runtime::Scratch>(bytes); });
 }
 
 bool aligned(const void* pointer, std::size_t bytes) { return reinterpret_cast<std::uintptr_t>(pointer) % bytes == 0; }
@@ -82,11 +102,12 @@ const Problem& Plan::problem() const {
 void Plan::make(const Problem& problem) {
     if (problem_) throw Error(CU2CLFFT_INVALID_PLAN);
     const runtime::SideStream aside;
-    on_device(aside.get(), {}, [&](const cu2clNativeQueue& device) {
+    route_ = route_for(problem);
+    on_device(route_, aside.get(), {}, [&](const cu2clNativeQueue& device) {
         require_fit(device.device, problem);
-        turn_ = allocate(1);
         if (auto_allocation_ && problem.work_bytes() > 0) own_area_ = allocate(problem.work_bytes());
         transform_ = transform_for(device.device, problem);
+        scratch_ = allocate(std::max<std::size_t>(transform_->scratch_bytes(), 1));
         // A complex plan builds its inverse on first use, since many programs never need it.
         transform_->prepare(device, problem.to_real() ? CU2CLFFT_INVERSE : CU2CLFFT_FORWARD);
     });
@@ -119,9 +140,9 @@ void Plan::execute(const Execution& call, cu2clStream_t stream) {
     void* area = in_output || call.work_area != nullptr ? call.work_area : own_area();
     std::array<cu2clNativeBuffer, 4> buffers = {{{call.input, cu2clNativeRead, nullptr, 0, 0},
                                                  {call.output, cu2clNativeWrite, nullptr, 0, 0},
-                                                 {turn_->get(), cu2clNativeWrite, nullptr, 0, 0},
+                                                 {scratch_->get(), cu2clNativeWrite, nullptr, 0, 0},
                                                  {area, cu2clNativeWrite, nullptr, 0, 0}}};
-    on_device(stream, std::span(buffers).first(in_output ? work_operand : buffers.size()),
+    on_device(route_, stream, std::span(buffers).first(in_output ? work_operand : buffers.size()),
               [&](const cu2clNativeQueue& device) { enqueue(device, buffers.data(), in_place, call.direction); });
 }
 
@@ -131,6 +152,7 @@ void Plan::enqueue(const cu2clNativeQueue& device, const cu2clNativeBuffer* buff
     Operands operands{locate(buffers[input_operand], input.bytes(), input.element_bytes, "input"),
                       locate(buffers[output_operand], output.bytes(), output.element_bytes, "output"),
                       {},
+                      {buffers[scratch_operand].buffer, buffers[scratch_operand].offset},
                       in_place};
     if (!problem_->works_in_output(in_place)) {
         operands.work_area =

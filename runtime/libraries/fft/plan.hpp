@@ -44,8 +44,10 @@ private:
     bool auto_allocation_ = true;
     void* given_area_ = nullptr;
     DeviceMemory own_area_;
-    /// A byte that every execution claims to write, so that the runtime runs those of different streams in turn.
-    DeviceMemory turn_;
+    /// At least a byte. Every execution claims to write it, so the runtime runs those of different streams in turn.
+    DeviceMemory scratch_;
+    /// For cu2clEnqueueNative.
+    const char* route_ = nullptr;
     std::optional<Problem> problem_;
     std::unique_ptr<Transform> transform_;
 };

@@ -46,6 +46,13 @@ std::uint64_t product(const Axes& extents) {
     return multiply(multiply(extents[0], extents[1]), multiply(extents[2], extents[3]));
 }
 
+std::uint64_t rough_part(std::uint64_t n, std::uint64_t largest) {
+    for (std::uint64_t factor = 2; factor <= largest; ++factor) {
+        while (n % factor == 0) n /= factor;
+    }
+    return n;
+}
+
 bool Array::dense() const { return same_steps(*this, dense_steps(extents)); }
 
 std::uint64_t Array::bytes() const {
@@ -80,6 +87,11 @@ bool Problem::doubles() const { return type_ == CU2CLFFT_Z2Z || type_ == CU2CLFF
 bool Problem::from_real() const { return type_ == CU2CLFFT_R2C || type_ == CU2CLFFT_D2Z; }
 bool Problem::to_real() const { return type_ == CU2CLFFT_C2R || type_ == CU2CLFFT_Z2D; }
 
+std::size_t Problem::element_bytes(Operand operand) const {
+    const bool real = (operand == Operand::input && from_real()) || (operand == Operand::output && to_real());
+    return complex_bytes() / (real ? 2 : 1);
+}
+
 Array Problem::input(bool in_place) const { return array(from_real(), input_steps_, in_place); }
 Array Problem::output(bool in_place) const { return array(to_real(), output_steps_, in_place); }
 
@@ -106,6 +118,14 @@ bool Problem::works_in_output(bool in_place) const {
 
 std::size_t Problem::work_bytes() const {
     return works_in_output(true) ? 0 : std::max(product(core_extents()) * complex_bytes(), dense_spectrum().bytes());
+}
+
+std::string describe(const Problem& problem) {
+    std::string sizes;
+    for (const std::size_t axis : {2, 1}) {
+        if (problem.extents()[axis] > 1) sizes += std::to_string(problem.extents()[axis]) + "x";
+    }
+    return sizes + std::to_string(problem.extents()[0]) + " points";
 }
 
 }  // namespace cu2cl::fft

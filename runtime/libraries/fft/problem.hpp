@@ -25,6 +25,8 @@ private:
 using Axes = std::array<std::uint64_t, 4>;
 
 std::uint64_t product(const Axes& extents);
+/// What is left of `n` once its factors up to `largest` are gone.
+std::uint64_t rough_part(std::uint64_t n, std::uint64_t largest);
 
 /// The input or the output of a transform.
 struct Array {
@@ -38,6 +40,9 @@ struct Array {
     /// From the first element to the end of the last.
     std::uint64_t bytes() const;
 };
+
+/// Where data lies during a transform. `scratch` is the plan's own, for a line that takes two kernels.
+enum class Operand : std::uint8_t { input, work_area, output, scratch };
 
 /// The arguments of cufftMakePlanMany64.
 struct Request {
@@ -65,6 +70,7 @@ public:
     bool from_real() const;
     bool to_real() const;
     std::size_t complex_bytes() const { return doubles() ? 16 : 8; }
+    std::size_t element_bytes(Operand operand) const;
     /// The size of the signal.
     const Axes& extents() const { return extents_; }
 
@@ -91,5 +97,8 @@ private:
     std::optional<Axes> input_steps_;
     std::optional<Axes> output_steps_;
 };
+
+/// As the plan was asked for: "480x640 points".
+std::string describe(const Problem& problem);
 
 }  // namespace cu2cl::fft

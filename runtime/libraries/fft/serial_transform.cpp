@@ -65,12 +65,9 @@ const SerialTransform::Built& SerialTransform::built(const cu2clNativeQueue& dev
 
 void SerialTransform::enqueue(const cu2clNativeQueue& device, const Operands& operands, int direction) {
     const Built& made = built(device, operands.in_place, direction);
-    const auto buffer_and_start = [&](Pass::Operand operand) {
-        const bool is_input = operand == Pass::Operand::input;
-        const bool is_output = operand == Pass::Operand::output;
-        const Location at = is_input ? operands.input : is_output ? operands.output : operands.work_area;
-        const bool is_real = (is_input && problem_.from_real()) || (is_output && problem_.to_real());
-        return std::pair(at.buffer, static_cast<cl_int>(at.offset / (problem_.complex_bytes() / (is_real ? 2 : 1))));
+    const auto buffer_and_start = [&](Operand operand) {
+        const Location at = operands[operand];
+        return std::pair(at.buffer, static_cast<cl_int>(at.offset / problem_.element_bytes(operand)));
     };
     for (std::size_t i = 0; i < made.passes.size(); ++i) {
         const auto [from, from_start] = buffer_and_start(made.passes[i].from);

@@ -3,6 +3,8 @@
 
 #include <cu2cl/native.h>
 
+#include "problem.hpp"
+
 namespace cu2cl::fft {
 
 /// A place in device memory.
@@ -16,7 +18,12 @@ struct Operands {
     Location output;
     /// Unset if Problem::works_in_output().
     Location work_area;
+    Location scratch;
     bool in_place = false;
+
+    Location operator[](Operand operand) const {
+        return std::array{input, work_area, output, scratch}[static_cast<std::size_t>(operand)];
+    }
 };
 
 class Transform {
@@ -26,6 +33,7 @@ public:
     Transform(const Transform&) = delete;
     Transform& operator=(const Transform&) = delete;
 
+    virtual std::size_t scratch_bytes() const { return 0; }
     /// Builds what `direction` needs, CU2CLFFT_FORWARD or CU2CLFFT_INVERSE. enqueue() builds whatever is still missing.
     virtual void prepare(const cu2clNativeQueue& device, int direction) = 0;
     /// Calls must not overlap, on the host or on the device: a long transform has buffers of its own.

@@ -40,6 +40,13 @@ void set_arguments(cl_kernel kernel, const Values&... values) {
 /// Of a device that the runtime has opened.
 const DriverTraits& traits_of(cl_device_id device);
 
+/// The device that CU2CL_ROUTE names for a library, or else the program's own, whether or not it can compile.
+struct LibraryHome {
+    DriverTraits traits;
+    bool is_routed = false;
+};
+LibraryHome home_of(const char* library);
+
 bool in_one_allocation(const void* first, const void* second);
 
 /// A stream for a library's preparations, which the program's streams neither hold nor draw into a stream capture.

@@ -25,6 +25,8 @@ struct DriverTraits {
     bool needs_own_form = false;
     /// It has a few cores, for which an FFT is a nest of loops, and not a kernel with many threads.
     bool wants_serial_fft = false;
+    /// It is an FPGA, for which an FFT is a pipeline of a fixed size that can be compiled ahead of time.
+    bool wants_streaming_fft = false;
     /// Its table of functions ends with those of OpenCL 1.1, whatever version it reports.
     bool lacks_calls_of_1_2 = false;
 
@@ -34,6 +36,8 @@ struct DriverTraits {
     bool simulated = false;
     /// It starts a command without a clFlush, which would add a microsecond or two to each launch.
     bool starts_at_once = false;
+    /// It starts a queue's next command only inside a call, and so clFlush blocks until the last one has started.
+    bool flush_blocks = false;
     /// Only copies and fills run beside a kernel.
     bool runs_one_kernel = false;
     /// Commands of several queues may use one buffer at once, and see each other's writes.
@@ -63,6 +67,8 @@ struct DriverTraits {
     bool overstates_local_use = false;
     /// A __local array may have all that CUDA lets a kernel opt in to, but an argument only the 48 KiB reported.
     bool has_large_local_arrays = false;
+    /// If not 0, this stands for CL_DEVICE_LOCAL_MEM_SIZE, which says nothing.
+    std::size_t local_bytes = 0;
     /// The build option, up to its number, that limits registers. Set if a block may be refused for lack of them.
     std::string_view register_limit_option;
 
@@ -74,8 +80,10 @@ struct DriverTraits {
     /// How to make a buffer that the host and a running kernel both work on, where they cannot share other memory.
     enum class HostBuffers : std::uint8_t { none, by_allocation_flag, by_nvidia_extension };
     HostBuffers host_buffers = HostBuffers::none;
-    /// Copies work in the memory of a CL_MEM_USE_HOST_PTR buffer, but each launch gets a new copy of it.
+    /// Copies work in the memory of a CL_MEM_USE_HOST_PTR buffer, but kernels work in a copy of it.
     bool stages_host_buffers = false;
+    /// A launch holds no reference to its buffers, so one that is released is gone before the kernel runs.
+    bool launch_forgets_buffers = false;
     /// Some buffers have an address only during a launch that they are an argument of.
     bool maps_buffers_for_each_launch = false;
     /// It reports invalid accesses and races. So buffers get no padding, and each of their bytes costs it a record.

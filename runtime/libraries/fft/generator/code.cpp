@@ -39,7 +39,7 @@ std::string Code::define(const std::string& value) {
 }
 
 void Code::block(const std::string& head, const std::function<void()>& body) {
-    line(head + " {");
+    line(head.empty() ? "{" : head + " {");
     ++depth_;
     body();
     --depth_;

@@ -28,6 +28,7 @@ public:
     void line(const std::string& text);
     /// Declares a complex constant, and returns its name.
     std::string define(const std::string& value);
+    /// An empty `head` makes a scope.
     void block(const std::string& head, const std::function<void()>& body);
     /// Counts `counter` from 0. `body` gets its name, or "0" where one round needs no loop.
     void loop(const std::string& counter, std::uint64_t rounds, const std::function<void(const std::string&)>& body);

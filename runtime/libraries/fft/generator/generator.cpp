@@ -6,39 +6,14 @@
 
 #include "base/text.hpp"
 #include "lines.hpp"
+#include "sweeps.hpp"
 #include "tables.hpp"
 
 namespace cu2cl::fft {
 namespace {
 
-using Operand = Pass::Operand;
-
 /// The least that OpenCL lets a device have.
 constexpr std::uint64_t constant_bytes = 64 << 10;
-
-/// Whether each line of the output lies on that line of the input, and on no other.
-bool lines_coincide(const Array& input, const Array& output, std::size_t axis) {
-    for (std::size_t other = 0; other < input.steps.size(); ++other) {
-        if (other == axis || input.extents[other] == 1) continue;
-        if (input.steps[other] * input.element_bytes != output.steps[other] * output.element_bytes) return false;
-    }
-    return input.steps[axis] == output.steps[axis] && (input.real == output.real || input.steps[axis] == 1);
-}
-
-/// The axis of each pass. One along an axis of a single point is a copy.
-std::vector<std::size_t> axes_of(const Problem& problem, bool in_place) {
-    std::vector<std::size_t> axes;
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-        const bool is_real = axis == 0 && (problem.from_real() || problem.to_real());
-        if (is_real || problem.extents()[axis] > 1) axes.push_back(axis);
-    }
-    if (axes.empty()) axes.push_back(0);
-    if (in_place && axes.size() == 1 && !lines_coincide(problem.input(true), problem.output(true), axes[0])) {
-        axes.push_back(axes[0] == 1 ? 2 : 1);
-    }
-    if (problem.to_real()) std::ranges::reverse(axes);
-    return axes;
-}
 
 class PassWriter {
 public:
@@ -154,20 +129,12 @@ void add_buffers(Pass& pass, Draft& draft, std::uint64_t elements, const Problem
 
 GeneratedFft generate_fft(const Problem& problem, bool in_place, bool inverse, const Machine& machine,
                           const std::string& name) {
-    const Operand between = problem.works_in_output(in_place) ? Operand::output : Operand::work_area;
-    const auto array_of = [&](Operand operand) {
-        if (operand == Operand::work_area) return problem.dense_spectrum();
-        return operand == Operand::input ? problem.input(in_place) : problem.output(in_place);
-    };
     GeneratedFft fft;
     Tables tables(name + "_tables");
     std::vector<Draft> drafts;
-    const std::vector<std::size_t> axes = axes_of(problem, in_place);
-    for (const std::size_t axis : axes) {
-        Pass& pass = fft.passes.emplace_back(name + "_along_" + "xyz"[axis]);
-        if (axis != axes.front()) pass.from = between;
-        if (axis != axes.back()) pass.to = between;
-        PassWriter writer(problem, array_of(pass.from), array_of(pass.to), axis, tables);
+    for (const auto& [axis, from, to, source, target] : sweeps_of(problem, in_place)) {
+        Pass& pass = fft.passes.emplace_back(name + "_along_" + "xyz"[axis], from, to);
+        PassWriter writer(problem, source, target, axis, tables);
         pass.groups = std::min(machine.cores, writer.line_count());
         Draft& draft =
             drafts.emplace_back(fmt::format("// {} transform of {} points, {} times", inverse ? "Inverse" : "Forward",

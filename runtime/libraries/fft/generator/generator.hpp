@@ -19,8 +19,6 @@ struct Machine {
 /// A kernel. Its arguments are the array that it reads and the index of its first element, an int; the same for the
 /// array that it writes; two buffers, if `buffer_bytes` is not 0; and GeneratedFft::tables, if there are any.
 struct Pass {
-    enum class Operand : std::uint8_t { input, work_area, output };
-
     std::string kernel;
     Operand from = Operand::input;
     Operand to = Operand::output;

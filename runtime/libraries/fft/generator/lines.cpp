@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "../problem.hpp"
 #include "butterflies.hpp"
 
 namespace cu2cl::fft {
@@ -19,14 +20,6 @@ std::uint64_t largest_radix_for(const Code& code) { return code.has_doubles() ? 
 constexpr std::uint64_t largest_prime = 31;
 
 using Radices = std::vector<std::uint64_t>;
-
-/// Of `n`, once its factors up to `largest` are gone.
-std::uint64_t rough_part(std::uint64_t n, std::uint64_t largest) {
-    for (std::uint64_t factor = 2; factor <= largest; ++factor) {
-        while (n % factor == 0) n /= factor;
-    }
-    return n;
-}
 
 /// The fewest stages, and of those the most even.
 const Radices& best_radices(std::uint64_t n, std::uint64_t largest_radix, std::map<std::uint64_t, Radices>& known) {
