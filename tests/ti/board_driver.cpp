@@ -17,6 +17,8 @@
 #include <span>
 #include <string>
 
+#include "../harness/driver_queries.hpp"
+
 namespace cu2cl::test {
 namespace {
 
@@ -34,37 +36,6 @@ Seen& seen = *new Seen;  // Exit handlers still call the driver.
     std::fprintf(stderr, "On TI's driver, %s\n", what);
     std::_Exit(EXIT_FAILURE);
 }
-
-template <class Value, class Query, class... Arguments>
-Value ask(Query query, Arguments... arguments) {
-    Value value{};
-    query(arguments..., sizeof value, &value, nullptr);  // NOLINT(bugprone-sizeof-expression)
-    return value;
-}
-
-template <class Query, class... Arguments>
-std::string ask_text(Query query, Arguments... arguments) {
-    std::size_t size = 0;
-    query(arguments..., 0, nullptr, &size);
-    std::string text(size, '\0');
-    query(arguments..., size, text.data(), nullptr);
-    return text.substr(0, text.find('\0'));
-}
-
-struct Answer {
-    std::size_t capacity;
-    void* data;
-    std::size_t* size;
-
-    template <class Value>
-    cl_int operator()(const Value& value) const {
-        if (size != nullptr) *size = sizeof value;
-        if (data == nullptr) return CL_SUCCESS;
-        if (capacity < sizeof value) return CL_INVALID_VALUE;
-        std::memcpy(data, &value, sizeof value);
-        return CL_SUCCESS;
-    }
-};
 
 cl_int platform_info(cl_platform_id platform, cl_platform_info key, std::size_t capacity, void* data,
                      std::size_t* size) {

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "core/device/flusher.hpp"
 #include "core/drivers/dispatch.hpp"
 #include "core/faults/division_traps.hpp"
 #include "core/faults/kernel_faults.hpp"
@@ -41,6 +42,7 @@ DeviceLimits query_limits(const FoundDevice& device, const DriverTraits& traits)
     std::copy_n(extents.begin(), limits.group_extent.size(), limits.group_extent.begin());
     limits.local_bytes = traits.has_large_local_arrays ? opt_in_local_bytes(device.id)
                                                        : device_info<cl_ulong>(device.id, CL_DEVICE_LOCAL_MEM_SIZE);
+    if (traits.local_bytes != 0) limits.local_bytes = traits.local_bytes;
     limits.global_bytes = memory_size(device.id, CL_DEVICE_GLOBAL_MEM_SIZE);
     limits.buffer_bytes =
         traits.understates_buffer_size ? limits.global_bytes : memory_size(device.id, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
@@ -73,9 +75,12 @@ Device::Device(FoundDevice found_device, std::atomic<cu2clError_t>& shared_error
     side_queue().taken = true;
     if (traits.drops_kernels) kernel_watch.emplace(context());
     if (traits.division_traps) survive_division_traps();
+    if (traits.flush_blocks) flusher_ = std::make_unique<Flusher>();
     if (!found.refusal.empty()) print_message_once("warning: " + std::string(found.refusal));
     if (logging(Topic::devices)) print_message("opened " + label());
 }
+
+Device::~Device() = default;
 
 bool Device::shares_host_memory() {
     if (!shares_host_memory_) {
@@ -107,7 +112,16 @@ Queue& Device::take_queue(bool blocking) {
     return *chosen;
 }
 
+cl_int Device::flush(Queue& queue) {
+    // A CUDA launch starts by itself. A simulator gains nothing from that: it would run the command here and now.
+    if (traits.simulated) return CL_SUCCESS;
+    if (!flusher_) return clFlush(queue.native());
+    flusher_->request(queue.native());
+    return CL_SUCCESS;
+}
+
 void Device::close() {
+    flusher_.reset();
     locate_kernel = {};
     kernel_watch.reset();
     for (const std::unique_ptr<Queue>& queue : queues_) queue->close();

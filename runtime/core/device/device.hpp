@@ -15,6 +15,8 @@
 
 namespace cu2cl::runtime {
 
+class Flusher;
+
 struct DeviceLimits {
     std::size_t group_size = 0;
     std::array<std::size_t, 3> group_extent{};
@@ -30,6 +32,7 @@ struct DeviceLimits {
 class Device {
 public:
     Device(FoundDevice found_device, std::atomic<cu2clError_t>& shared_error);
+    ~Device();
 
     cl_context context() const { return context_.get(); }
     /// As messages name it.
@@ -52,6 +55,9 @@ public:
     const std::vector<std::unique_ptr<Queue>>& queues() const { return queues_; }
     cu2clNativeQueue describe(Queue& queue) const { return {found.platform, found.id, context(), queue.native()}; }
 
+    /// Has the driver start the work of `queue`, and does not wait for that.
+    cl_int flush(Queue& queue);
+
     /// Releases every handle, at exit.
     void close();
 
@@ -70,6 +76,7 @@ public:
 private:
     Handle<cl_context> context_;
     std::vector<std::unique_ptr<Queue>> queues_;
+    std::unique_ptr<Flusher> flusher_;
     std::optional<bool> shares_host_memory_;
 };
 

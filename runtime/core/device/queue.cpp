@@ -13,6 +13,7 @@ namespace cu2cl::runtime {
 namespace {
 
 constexpr Ticket marker_interval = most_pending_operations / 4;
+constexpr std::size_t kept_between_polls = 16;
 constexpr std::size_t largest_fill_by_write = std::size_t{1} << 20U;
 
 }  // namespace
@@ -33,16 +34,11 @@ Queue::Queue(Device& device) : device_(device) {
     check(status, "clCreateCommandQueue");
 }
 
-cl_int Queue::flush() {
-    // A CUDA launch starts by itself. A simulator gains nothing from that: it would run the command here and now.
-    return device_.traits.simulated ? CL_SUCCESS : clFlush(queue_.get());
-}
-
 Point Queue::submit() {
     single_threaded();
     ++submitted_;
     // Whatever waits for the operation makes up for a marker or a flush that has failed.
-    if (!device_.traits.starts_at_once) flush();
+    if (!device_.traits.starts_at_once) device_.flush(*this);
     if (submitted_ % marker_interval == 0 && submitted_ - completed_ >= marker_interval && !device_.traits.simulated) {
         try {
             add_marker();
@@ -99,7 +95,7 @@ Queue::Marker Queue::add_marker() {
           "enqueueing a marker");
     Marker marker{submitted_, std::make_shared<Handle<cl_event>>(event)};
     // OpenCL lets another queue wait only for an event that has been flushed.
-    check(flush(), "clFlush");
+    check(device_.flush(*this), "clFlush");
     return markers_.emplace_back(std::move(marker));
 }
 
@@ -144,6 +140,9 @@ void Queue::keep(std::shared_ptr<void> object) {
 }
 
 void Queue::throttle() {
+    // Such a driver's launches each keep their buffers here, and some of those are large.
+    const bool keeps_many = !kept_.empty() && kept_.size() % kept_between_polls == 0;
+    if (keeps_many && device_.traits.launch_forgets_buffers && !exposed) poll(kept_.front().first);
     if (submitted_ - completed_ > most_pending_operations) wait(completed_ + marker_interval, true);
 }
 

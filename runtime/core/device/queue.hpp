@@ -93,7 +93,6 @@ private:
     Marker add_marker();
     /// The earliest marker at or after `ticket`.
     Marker marker_for(Ticket ticket);
-    cl_int flush();
     bool poll(Ticket ticket);
     void wait(Ticket ticket, bool unlock);
     void retire(Ticket ticket, cl_int status);

@@ -48,7 +48,10 @@ public:
 private:
     cl_int set(cl_uint index, const ArgumentInfo& argument) {
         cl_kernel handle = kernel_.handle.get();
-        const auto set_buffer = [&](cl_mem buffer) { return clSetKernelArg(handle, index, sizeof(cl_mem), &buffer); };
+        const auto set_buffer = [&](cl_mem buffer) {
+            operation_.hold(buffer);
+            return clSetKernelArg(handle, index, sizeof(cl_mem), &buffer);
+        };
         const auto set_size = [&](cl_uint size) { return clSetKernelArg(handle, index, sizeof size, &size); };
         switch (argument.kind) {
         case ArgumentKind::value:
@@ -121,7 +124,7 @@ private:
     void* const* parameters_;
     const LaunchPointers& pointers_;
     const LaunchMemory& memory_;
-    /// Once the kernel is enqueued, the driver keeps them.
+    /// Once the kernel is enqueued, the driver or the operation keeps them.
     std::vector<Handle<cl_mem>> own_buffers_;
 };
 

@@ -192,8 +192,15 @@ Replica& Operation::use_alone(Allocation& allocation, Access access, bool replac
     return replica;
 }
 
+void Operation::hold(cl_mem buffer) {
+    if (buffer == nullptr || !queue_.device().traits.launch_forgets_buffers) return;
+    check(clRetainMemObject(buffer), "clRetainMemObject");
+    held_.emplace_back(buffer);
+}
+
 Point Operation::commit() {
     const Point point = queue_.submit();
+    if (!held_.empty()) queue_.keep(std::make_shared<decltype(held_)>(std::move(held_)));
     if (kind_ == Kind::kernel || kind_ == Kind::native) queue_.note_open_ended();
     for (const Used& used : used_) {
         record_use(*used.replica, point, used.written, kind_);

@@ -28,6 +28,8 @@ public:
     Queue& queue() const { return queue_; }
     /// Call before enqueueing. With `replaces_all`, the present bytes are not fetched.
     Replica& use(Allocation& allocation, Access access, bool replaces_all = false);
+    /// Makes a buffer that is passed to a kernel outlive the operation, where the driver does not.
+    void hold(cl_mem buffer);
     /// Call after enqueueing. If a mirror was used, it waits, and brings the results back to the host.
     Point commit();
 
@@ -44,6 +46,7 @@ private:
     Queue& queue_;
     Kind kind_;
     std::vector<Used> used_;
+    std::vector<Handle<cl_mem>> held_;
 };
 
 /// Where the host can use `allocation`'s bytes now, in place of a command in `queue`. Null unless a kernel is pending
