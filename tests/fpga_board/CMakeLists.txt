@@ -21,3 +21,20 @@ target_link_libraries(fpga_board_test PRIVATE runtime_test_support)
 target_compile_definitions(fpga_board_test PRIVATE "CU2CL_BOARD_DRIVER=\"$<TARGET_FILE:cu2cl_fpga_board>\"")
 add_dependencies(fpga_board_test cu2cl_fpga_board)
 fpga_board_test(runtime "" $<TARGET_FILE:fpga_board_test>)
+
+if(NOT CU2CL_BUILD_TRANSLATOR)
+    return()
+endif()
+
+cu2cl_port_fixture(fpga_board.port "${CMAKE_CURRENT_SOURCE_DIR}/arithmetic.cu" None program)
+set_tests_properties(fpga_board.port PROPERTIES ENVIRONMENT "PORT_OPTIONS=--target intel-fpga")
+fpga_board_test(arithmetic fpga_board.port "${program}")
+cu2cl_device_test(fpga_board.arithmetic.rehearsal fpga-emu NEEDS fpga_board.port COMMAND "${program}")
+
+foreach(name atomics_everywhere callbacks_and_events nested_arguments stored_pointers struct_argument_layout)
+    fpga_board_test(${name} targets.port.${name} "${CU2CL_HARNESS}/expect-output"
+        "${PROJECT_SOURCE_DIR}/tests/conformance/core/${name}.expected" "${PROJECT_BINARY_DIR}/tests/targets/${name}/build/${name}")
+endforeach()
+if(TARGET fft_test)
+    fpga_board_test(fft "" $<TARGET_FILE:fft_test> --gtest_filter=Fft.OnePlan*:Fft.APlan*:*x10125_*)
+endif()

@@ -138,6 +138,7 @@ Steps cpu_steps() {
 Steps fpga_steps() {
     return joined({
         {pair_sines},
+        {step("use_fpga_arithmetic", passes::use_fpga_arithmetic)},
         lower_without_warps(Scheduling::Always),
         // The design comes once all of a kernel's __local variables are at its top, from where they go above the loops.
         {pass_variables_down, pass_queries_down, design_for_fpga, add_entries,

@@ -124,6 +124,8 @@ constexpr Row table[] = {
     {[](const Identity& d) { return d.kind == "fpga-emu"; },
      [](DriverTraits& t) {
          t.starts_at_once = t.runs_host_code = t.division_traps = t.has_unlisted_int64_atomics = true;
+         // The FPGA's form then takes those, and not the plain ones that it has for a board.
+         t.compiler_options = " -DCU2CL_EMULATOR";
          // For a kernel with large private arrays.
          t.understates_group_size = true;
          t.optimiser_breaks_general_barriers = true;

@@ -65,12 +65,14 @@ void check_passing(const Manifest& manifest, const KernelInfo& kernel, const Dev
 void check_needs(const Form& form, const KernelInfo& kernel, const Device& device) {
     const DeviceLimits& limits = device.limits;
     check_passing(form.manifest, kernel, device);
+    // See the pass use_fpga_arithmetic.
+    const bool brings_int64_atomics = form.manifest.target == "intel-fpga" && kernel.loop_axes != 0;
     for (const Need need : kernel.needs) {
         if (need == Need::fp64 && !limits.fp64) {
             refuse(kernel, device, cu2clErrorNoKernelImageForDevice, "double precision", "none");
         }
         if (need == Need::nvidia_form) refuse(kernel, device, cu2clErrorNoKernelImageForDevice, "inline PTX", "none");
-        if (need == Need::int64_atomics && !limits.int64_atomics) {
+        if (need == Need::int64_atomics && !limits.int64_atomics && !brings_int64_atomics) {
             refuse(kernel, device, cu2clErrorNoKernelImageForDevice, "64-bit atomics", "none");
         }
     }

@@ -233,6 +233,19 @@ void add_dsp_functions(Rows& rows) {
     rows.add("hexagon.cu2cl_sine_and_cosine", "double", "cu2cl_hexagon_sincos_double_private($0, $1)", Effect::Stores);
 }
 
+/// The same for the FPGA's form.
+void add_fpga_functions(Rows& rows) {
+    for (const Rounding& rounding : roundings) {
+        const auto add = [&](const char* name, const char* call) {
+            rows.add(fmt::format("fpga.__f{}_{}", name, rounding.cuda), "float",
+                     fmt::format("{}, {})", call, rounding.direction ? rounding.direction : "CU2CL_TO_NEAREST"));
+        };
+        add("div", "cu2cl_exact_div($0, $1");
+        add("rcp", "cu2cl_exact_div(1, $0");
+        add("sqrt", "cu2cl_exact_sqrt($0");
+    }
+}
+
 }  // namespace
 
 void add_math_rows(Rows& rows) {
@@ -242,6 +255,7 @@ void add_math_rows(Rows& rows) {
     add_conversions(rows);
     add_complex(rows);
     add_dsp_functions(rows);
+    add_fpga_functions(rows);
 }
 
 }  // namespace cu2cl::builtins

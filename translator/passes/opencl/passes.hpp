@@ -15,6 +15,9 @@ void use_quick_maths(ir::Module& module);
 /// The same for the precise functions, on a core that has subnormal numbers, and a fused multiply-add for floats alone.
 void use_hexagon_maths(ir::Module& module);
 
+/// Brings the exact quotients and roots, and the 64-bit atomics, that an FPGA lacks.
+void use_fpga_arithmetic(ir::Module& module);
+
 /// Empties the kernels that have inline PTX, or refuses them if no other form has them.
 void drop_inline_ptx(ir::Module& module, bool has_nvidia_form);
 
