@@ -89,8 +89,9 @@ void add_translation_options(CLI::App& command, TranslationRequest& request) {
     add_repeatable(command, "--target", request.targets,
                    "Also write this form: nvidia, cpu, intel-fpga, ti-c66x or hexagon")
         ->delimiter(',');
-    add_repeatable(command, "--fpga", request.fpga_choices,
-                   "A kernel's FPGA design: single or ndrange, a block size, aliased")
+    add_repeatable(
+        command, "--fpga", request.fpga_choices,
+        "A kernel's FPGA design: single, ndrange, a block size, aliased, unroll=N, simd=N, inner=N, shared=BYTES")
         ->type_name("KERNEL=CHOICE,...");
     command.add_flag("--force", request.force, "Overwrite files that were edited");
 }

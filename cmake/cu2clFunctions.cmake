@@ -152,18 +152,19 @@ function(_cu2cl_common_folder files result)
     set(${result} "${folder}" PARENT_SCOPE)
 endfunction()
 
-# cu2cl_port(<target> [KERNELS <name>...] [SOURCES <file.cu>...] [TARGETS <target>...] [SINGLE_PRECISION])
+# cu2cl_port(<target> [KERNELS <name>...] [SOURCES <file.cu>...] [TARGETS <target>...] [FPGA <kernel>=<choice>,...]
+#            [SINGLE_PRECISION])
 #
 # Translates the .cu files of <target> whenever they or their headers change, and builds the results in their place.
 # Without KERNELS this is a full port, which needs no CUDA compiler. With KERNELS, those kernels move to OpenCL and the
 # rest stays on CUDA. SOURCES names the files to translate, if not all; TARGETS asks for further forms of the kernels,
-# such as intel-fpga; SINGLE_PRECISION computes their doubles as floats. Call it in the directory that defines <target>,
-# after its sources and libraries are listed.
+# such as intel-fpga; FPGA takes any number of values of --fpga, and asks for that form; SINGLE_PRECISION computes the
+# kernels' doubles as floats. Call it in the directory that defines <target>, after its sources and libraries are listed.
 function(cu2cl_port target)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "SINGLE_PRECISION" "" "KERNELS;SOURCES;TARGETS")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "SINGLE_PRECISION" "" "KERNELS;SOURCES;TARGETS;FPGA")
     if(arg_UNPARSED_ARGUMENTS OR arg_KEYWORDS_MISSING_VALUES)
         message(FATAL_ERROR "usage: cu2cl_port(<target> [KERNELS <name>...] [SOURCES <file.cu>...] [TARGETS <name>...] "
-            "[SINGLE_PRECISION])")
+            "[FPGA <kernel>=<choice>...] [SINGLE_PRECISION])")
     endif()
     if(arg_KERNELS AND NOT TARGET cu2cl::interop)
         message(FATAL_ERROR "cu2cl_port(${target} KERNELS ...) needs cu2cl::interop; build cu2cl with CUDA's headers")
@@ -210,6 +211,10 @@ function(cu2cl_port target)
     if(arg_SINGLE_PRECISION)
         list(APPEND options --single-precision)
     endif()
+    foreach(choice IN LISTS arg_FPGA)
+        list(APPEND options "--fpga=${choice}")
+        list(APPEND arg_TARGETS intel-fpga)
+    endforeach()
     foreach(form IN LISTS arg_TARGETS)
         list(APPEND options --target ${form})
     endforeach()

@@ -116,7 +116,7 @@ std::string manifest_text(const Manifest& manifest) {
     const bool has_initial_values =
         std::ranges::any_of(manifest.variables, [](const VariableInfo& one) { return one.initial.has_value(); });
     const bool has_new_kernels = std::ranges::any_of(manifest.kernels, [](const KernelInfo& one) {
-        return one.find(ArgumentKind::residents) != nullptr || one.fixed_block;
+        return one.find(ArgumentKind::residents) != nullptr || one.fixed_block || one.thread_slots != 0;
     });
     const bool has_narrow_pointers = manifest.pointer_bytes != Manifest().pointer_bytes;
     Json types = Json::object();

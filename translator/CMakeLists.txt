@@ -70,7 +70,7 @@ endfunction()
 set(hot_sources frontend/source/dialect.cpp frontend/source/source_index.cpp frontend/parse/preprocessor_watch.cpp
     frontend/parse/size_watch.cpp)
 set(frontend_sources frontend/host_sites.cpp ${hot_sources})
-foreach(folder host import parse source)
+foreach(folder hardware host import opencl parse source)
     cu2cl_joined_source(frontend_sources ${folder})
 endforeach()
 add_library(cu2cl_frontend STATIC ${frontend_sources} "${prelude_source}")
@@ -81,7 +81,7 @@ execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -print-file-name=include
 set_property(SOURCE frontend/source/dialect.cpp PROPERTY COMPILE_DEFINITIONS CU2CL_HOST_COMPILER_HEADERS="${host_headers}")
 target_link_libraries(cu2cl_frontend PUBLIC cu2cl_translator_core PRIVATE "${CU2CL_CLANG_LIBRARY}" "${CU2CL_LLVM_LIBRARY}")
 
-file(GLOB driver_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" driver/*.cpp)
+file(GLOB driver_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" driver/*.cpp hardware/*.cpp)
 get_target_property(base_sources cu2cl_translator_base SOURCES)
 list(REMOVE_ITEM driver_sources ${base_sources})
 add_executable(cu2cl-translate ${driver_sources})

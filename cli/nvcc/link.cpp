@@ -67,15 +67,17 @@ void check_is_current(const json& record) {
 void check_kernel_names(const NvccOptions& options, const std::vector<json>& records) {
     std::set<std::string> matched;
     std::set<std::string> kernels;
+    std::map<std::string, const char*> flags;
+    for (const std::string& name : options.only) flags[name] = "--cu2cl-only";
     for (const json& record : records) {
         matched.merge(record.value("only", std::set<std::string>{}));
         kernels.merge(record.value("kernels", std::set<std::string>{}));
+        for (const std::string& name : record.value("fpga", Words{})) flags.emplace(name, "--cu2cl-fpga");
     }
-    for (const std::string& name : options.only) {
+    for (const auto& [name, flag] : flags) {
         if (matched.contains(name)) continue;
-        fmt::print(stderr,
-                   "cu2cl-nvcc: warning: --cu2cl-only names '{}', but the kernels that are linked here are: {}\n", name,
-                   kernels.empty() ? "none" : fmt::to_string(fmt::join(kernels, ", ")));
+        fmt::print(stderr, "cu2cl-nvcc: warning: {} names '{}', but the kernels that are linked here are: {}\n", flag,
+                   name, kernels.empty() ? "none" : fmt::to_string(fmt::join(kernels, ", ")));
     }
 }
 
@@ -152,8 +154,8 @@ void link(Session& session, const Words& objects, const std::string& output) {
         library ? names.push_back(*library) : command.push_back(file);
     }
     command += {"-o", output};
+    if (session.is_hybrid() || !options.fpga_choices.empty()) check_kernel_names(options, records_in(options, objects));
     if (session.is_hybrid()) {
-        check_kernel_names(options, records_in(options, objects));
         if (options.is_relocatable) command.emplace_back("-rdc=true");
         names.emplace_back("cu2cl_interop");
     } else {

@@ -20,6 +20,8 @@ Usage: cu2cl-nvcc [nvcc's options] FILE...
 
 Its own options:
   --cu2cl-only=K1,K2  A hybrid build: move only these kernels, and build the rest with NVIDIA's nvcc
+  --cu2cl-fpga=KERNEL=CHOICE,...
+                      A kernel's FPGA design, as for cu2cl's --fpga
   --cu2cl-out=DIR     Keep the ports below DIR; a .cl file that is edited there is what runs
   --cu2cl-single-precision
                       Compute the kernels' doubles as floats; this changes results

@@ -55,7 +55,7 @@ float blend_local(__local const float* three, __constant float* weights) {
 // Threads past the end leave before the barrier.
 __kernel void smooth(__global float* values, int n, __local float* row, __constant float* weights) {
     // The whole group must reach each barrier, so a work-item that returns early only idles.
-    bool active = !(get_local_id(0) >= n);
+    bool active = get_local_id(0) < n;
     if (active) row[get_local_id(0)] = blend_global(values + get_local_id(0), weights);
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     if (!active) return;

@@ -37,17 +37,17 @@
 #define CU2CL_VECTORISE
 #endif
 
-// Of the warp that begins with thread `first`. The first test lets the compiler see that it is 32.
-uint cu2cl_warp_size(uint first, uint threads) { return threads % 32 == 0 || threads - first > 32 ? 32 : threads - first; }
-
-uint cu2cl_warp_lanes(uint first, uint threads) { return ~0u >> (32 - cu2cl_warp_size(first, threads)); }
-
 // A minimum in 32 bits tells a DSP's compiler how short a loop is. A CPU's makes slower code when it knows that.
 uint cu2cl_threads_below(long limit, uint threads) {
     if (sizeof(size_t) == 8) return limit < 0 ? 0 : limit < threads ? limit : threads;
     uint bounded = limit < 0 ? 0 : limit >> 32 != 0 ? UINT_MAX : (uint)limit;
     return bounded < threads ? bounded : threads;
 }
+
+// Of the warp that begins with thread `first`. The first test lets the compiler see that it is 32.
+uint cu2cl_warp_size(uint first, uint threads) { return threads % 32 == 0 || threads - first > 32 ? 32 : threads - first; }
+
+uint cu2cl_warp_lanes(uint first, uint threads) { return ~0u >> (32 - cu2cl_warp_size(first, threads)); }
 
 // A copy at each shuffle would take long to compile.
 __attribute__((noinline)) void cu2cl_zero_lanes_uint(uint* values, uint lanes) {
@@ -119,15 +119,14 @@ __kernel void smooth(__global float* CU2CL_RESTRICT values, int n, __constant fl
     __local float* row = (__local float*)dynamic_shared;
 
     uint local_size_x = CU2CL_BLOCK_SIZE(0, block_x);
-    CU2CL_VECTORISE
-    for (uint local_id_x = 0; local_id_x < local_size_x; local_id_x++) {
-        // The whole group must reach each barrier, so a work-item that returns early only idles.
-        bool active = !(local_id_x >= n);
+    for (uint local_id_x = 0; local_id_x < cu2cl_threads_below((long)(uint)n, local_size_x); local_id_x++) {
+        // A thread that returns early skips the rest of this loop, and the later ones.
+        bool active = local_id_x < n;
         if (active) row[local_id_x] = blend_global(values + local_id_x, weights);
     }
     CU2CL_VECTORISE
     for (uint local_id_x = 0; local_id_x < local_size_x; local_id_x++) {
-        bool active = !(local_id_x >= n);
+        bool active = local_id_x < n;
         if (!active) continue;
         if (local_id_x + 2 < n) values[local_id_x] = blend_local(row + local_id_x, weights);
     }

@@ -46,6 +46,12 @@ check_on(designs dsp prints_in_form hexagon "${CMAKE_CURRENT_SOURCE_DIR}/designs
 check_on(designs_offline fpga-emu offline "${CMAKE_CURRENT_SOURCE_DIR}/designs.expected")
 check_on(designs_offline dsp offline "${CMAKE_CURRENT_SOURCE_DIR}/designs.expected")
 
+port_for_targets("${CMAKE_CURRENT_SOURCE_DIR}/fpga_values.cu" --target intel-fpga --fpga all=inner=8
+    --fpga wide=simd=4 --fpga stated_shared=shared=2K --fpga unrolled=unroll=4 --fpga unrolled=inner=1
+    --fpga row_sums=unroll=32)
+check_on(fpga_values fpga-emu fpga_values)
+check_on(fpga_values cpu passes_in_form cpu)
+
 # The same source, as a host program, prints what is expected.
 set(loops_expected "${CMAKE_CURRENT_BINARY_DIR}/loops.expected")
 add_executable(loops_reference loops/loops.cu)
@@ -79,7 +85,7 @@ if(TARGET cu2cl_fft)
     check_on(sample_routed dsp sample_routed)
 endif()
 
-foreach(what advice wrong_options)
+foreach(what advice wrong_options choices_of_builds)
     add_test(NAME targets.${what} COMMAND ${check} ${what})
     set_tests_properties(targets.${what} PROPERTIES TIMEOUT 300)
 endforeach()

@@ -76,11 +76,12 @@ __kernel void search(__global int* restrict out, __global const int* restrict in
 // A single work-item: each barrier ends one loop over the block's threads.
 __attribute__((max_global_work_dim(0)))
 __kernel void scan(__global int* restrict out, __global const int* restrict in, int blocks, long out_offset,
-                   long in_offset, uint local_size_x, uint num_groups_x) {
+                   long in_offset, uint num_groups_x) {
     out = CU2CL_ADVANCE(out, out_offset);
     in = CU2CL_ADVANCE(in, in_offset);
 
     __local int sums[32];
+    const uint local_size_x = 32;
     for (uint group_id_x = 0; group_id_x < num_groups_x; group_id_x++) {
         if (group_id_x >= blocks) continue;
         int first = group_id_x * local_size_x;
@@ -90,7 +91,7 @@ __kernel void scan(__global int* restrict out, __global const int* restrict in, 
             sums[t] = in[i];
         }
         for (int step = 1; step < local_size_x; step *= 2) {
-            int left[1024];
+            int left[scan_THREADS];
             for (uint local_id_x = 0; local_id_x < local_size_x; local_id_x++) {
                 int t = local_id_x;
                 left[local_id_x] = t >= step ? sums[t - step] : 0;
@@ -111,17 +112,20 @@ __kernel void scan(__global int* restrict out, __global const int* restrict in, 
 // A single work-item: each barrier ends one loop over the block's threads.
 __attribute__((max_global_work_dim(0)))
 __kernel void rotate_tiles(__global int* restrict out, __global const int* restrict in, long out_offset, long in_offset,
-                           uint local_size_x, uint local_size_y, uint num_groups_x, uint num_groups_y) {
+                           uint num_groups_x, uint num_groups_y) {
     out = CU2CL_ADVANCE(out, out_offset);
     in = CU2CL_ADVANCE(in, in_offset);
 
     __local int tile[4][8];
+    const uint local_size_x = 8;
+    const uint local_size_y = 4;
     for (uint group_id_y = 0; group_id_y < num_groups_y; group_id_y++) {
         for (uint group_id_x = 0; group_id_x < num_groups_x; group_id_x++) {
-            int value[1024];
-            int rounds[1024];
-            int kept[1024];
-            int* reached[1024];
+            int rounds = 3;
+            int value[rotate_tiles_THREADS];
+            int kept[rotate_tiles_THREADS];
+            int* reached[rotate_tiles_THREADS];
+            #pragma loop_coalesce 2
             for (uint local_id_y = 0; local_id_y < local_size_y; local_id_y++) {
                 for (uint local_id_x = 0; local_id_x < local_size_x; local_id_x++) {
                     uint thread = local_id_y * local_size_x + local_id_x;
@@ -129,12 +133,12 @@ __kernel void rotate_tiles(__global int* restrict out, __global const int* restr
                     int y = local_id_y;
                     int i = group_id_y * 32 + y * 8 + x;
                     value[thread] = in[i];
-                    rounds[thread] = 3;
                     kept[thread] = 1000 * y;
                     reached[thread] = &kept[thread];
                 }
             }
             while (true) {
+                #pragma loop_coalesce 2
                 for (uint local_id_y = 0; local_id_y < local_size_y; local_id_y++) {
                     for (uint local_id_x = 0; local_id_x < local_size_x; local_id_x++) {
                         uint thread = local_id_y * local_size_x + local_id_x;
@@ -143,17 +147,19 @@ __kernel void rotate_tiles(__global int* restrict out, __global const int* restr
                         tile[y][x] = value[thread];
                     }
                 }
+                rounds--;
+                #pragma loop_coalesce 2
                 for (uint local_id_y = 0; local_id_y < local_size_y; local_id_y++) {
                     for (uint local_id_x = 0; local_id_x < local_size_x; local_id_x++) {
                         uint thread = local_id_y * local_size_x + local_id_x;
                         int x = local_id_x;
                         int y = local_id_y;
                         value[thread] = tile[y][(x + 1) % 8];
-                        rounds[thread]--;
                     }
                 }
-                if (rounds[0] == 0) break;
+                if (rounds == 0) break;
             }
+            #pragma loop_coalesce 2
             for (uint local_id_y = 0; local_id_y < local_size_y; local_id_y++) {
                 for (uint local_id_x = 0; local_id_x < local_size_x; local_id_x++) {
                     uint thread = local_id_y * local_size_x + local_id_x;
@@ -176,8 +182,9 @@ __kernel void heavy(__global int* restrict out, __global const int* restrict in,
 
     __local int first;
     for (uint group_id_x = 0; group_id_x < num_groups_x; group_id_x++) {
-        int own[1024][20];
+        int own[heavy_THREADS][20];
         for (uint local_id_x = 0; local_id_x < local_size_x; local_id_x++) {
+            #pragma unroll
             for (int j = 0; j < 20; j++) own[local_id_x][j] = in[local_id_x] + j;
             if (local_id_x == 0) first = in[7];
         }
@@ -196,8 +203,9 @@ __kernel void heavy_single(__global int* restrict out, __global const int* restr
 
     __local int first;
     for (uint group_id_x = 0; group_id_x < num_groups_x; group_id_x++) {
-        int own[64][20];
+        int own[heavy_single_THREADS][20];
         for (uint local_id_x = 0; local_id_x < local_size_x; local_id_x++) {
+            #pragma unroll
             for (int j = 0; j < 20; j++) own[local_id_x][j] = in[local_id_x] + j;
             if (local_id_x == 0) first = in[7];
         }
@@ -210,13 +218,14 @@ __kernel void heavy_single(__global int* restrict out, __global const int* restr
 // A single work-item: each barrier ends one loop over the block's threads.
 __attribute__((max_global_work_dim(0)))
 __kernel void waits_in_call(__global int* restrict out, __global const int* restrict in, long out_offset,
-                            long in_offset, uint local_size_x, uint num_groups_x) {
+                            long in_offset, uint num_groups_x) {
     out = CU2CL_ADVANCE(out, out_offset);
     in = CU2CL_ADVANCE(in, in_offset);
 
     __local int slots[N];
+    const uint local_size_x = 128;
     for (uint group_id_x = 0; group_id_x < num_groups_x; group_id_x++) {
-        int result[1024];
+        int result[waits_in_call_THREADS];
         // exchange
         {
             for (uint local_id_x = 0; local_id_x < local_size_x; local_id_x++) {
@@ -245,12 +254,12 @@ __kernel void asked_for_range(__global int* out, long out_offset) {
 // A single work-item that loops over the blocks and their threads.
 __attribute__((max_global_work_dim(0)))
 __kernel void large_struct(__global int* restrict out, __global const Table* table_value, long out_offset,
-                           __global void* restrict table_more, long table_more_offset, uint local_size_x,
-                           uint num_groups_x) {
+                           __global void* restrict table_more, long table_more_offset, uint num_groups_x) {
     out = CU2CL_ADVANCE(out, out_offset);
     Table table = *table_value;
     table.more = CU2CL_ADVANCE(table_more, table_more_offset);
 
+    const uint local_size_x = 100;
     for (uint group_id_x = 0; group_id_x < num_groups_x; group_id_x++) {
         for (uint local_id_x = 0; local_id_x < local_size_x; local_id_x++) {
             out[local_id_x] = table.values[local_id_x] + table.more[1];
@@ -263,10 +272,11 @@ __kernel void large_struct(__global int* restrict out, __global const Table* tab
 __attribute__((max_global_work_dim(0)))
 __kernel void follows_pointer(__global int* out, __global const cu2cl_address* rows,
                               __global const ulong* cu2cl_allocations, long out_offset, long rows_offset,
-                              uint local_size_x, uint num_groups_x) {
+                              uint num_groups_x) {
     out = CU2CL_ADVANCE(out, out_offset);
     rows = CU2CL_ADVANCE(rows, rows_offset);
 
+    const uint local_size_x = 128;
     for (uint group_id_x = 0; group_id_x < num_groups_x; group_id_x++) {
         for (uint local_id_x = 0; local_id_x < local_size_x; local_id_x++) {
             out[local_id_x] = ((__global const int*)cu2cl_pointer_at(cu2cl_allocations, rows[0]))[local_id_x];

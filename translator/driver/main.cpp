@@ -1,6 +1,9 @@
 // cu2cl-translate: see request.hpp.
 #include <fmt/core.h>
 
+#include <iostream>
+#include <iterator>
+
 #include "base/errors.hpp"
 #include "driver/depfile.hpp"
 #include "driver/stand_ins.hpp"
@@ -8,6 +11,8 @@
 #include "driver/toolkit.hpp"
 #include "driver/translate.hpp"
 #include "frontend/frontend.hpp"
+#include "frontend/opencl.hpp"
+#include "hardware/report.hpp"
 #include "host/host_api.hpp"
 #include "ir/builtins/table.hpp"
 
@@ -58,12 +63,25 @@ bool make_product(const TranslationRequest& request) {
     // Before the slow part.
     if (!request.depfile.empty()) driver::check_is_depfile(request.depfile);
     driver::requested_forms(request);
-    driver::requested_fpga_choices(request);
+    driver::fpga_options(request.fpga_choices);
     const driver::Sources sources = driver::sources_of(request);
     if (request.product == "survey") return driver::write_survey(request, sources);
     if (request.product == "object") return driver::write_object_source(request, sources);
     if (request.product == "device-link") return driver::write_device_link_source(request, sources);
     return sources.is_mirrored ? driver::write_project(request, sources) : driver::write_port(request, sources);
+}
+
+/// What `cu2cl board` and its recording run ask for. Returns false for any other arguments.
+bool serve_board(const std::vector<std::string>& arguments) {
+    if (arguments.size() == 2 && arguments[0] == "--hardware-report") {
+        frontend::run_with_deep_stack([&] { hardware::write_report(arguments[1]); });
+        return true;
+    }
+    if (arguments.empty() || arguments[0] != "--count-traffic") return false;
+    const std::string source{std::istreambuf_iterator<char>(std::cin), {}};
+    frontend::run_with_deep_stack(
+        [&] { fmt::print("{}", frontend::with_traffic_counted(source, {arguments.begin() + 1, arguments.end()})); });
+    return true;
 }
 
 }  // namespace
@@ -72,6 +90,7 @@ bool make_product(const TranslationRequest& request) {
 int main(int argc, char** argv) {
     int status = 1;
     try {
+        if (cu2cl::serve_board({argv + 1, argv + argc})) return 0;
         const cu2cl::TranslationRequest request = cu2cl::read_request({argv + 1, argv + argc});
         if (request.print_coverage) {
             fmt::print("{}", cu2cl::coverage_page());

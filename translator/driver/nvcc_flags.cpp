@@ -168,6 +168,7 @@ constexpr Flag flags[] = {
     {"-V --version", Takes::Nothing, choose<Step::Version>, Hybrid::Kept},
     {"--cu2cl-toolkit", Takes::Nothing, choose<Step::PrintToolkit>, Hybrid::Kept},
     {"--cu2cl-only", Takes::List, append<&Options::only>, Hybrid::Kept},
+    {"--cu2cl-fpga", Takes::Value, append<&Options::fpga_choices>, Hybrid::Kept},
     {"--cu2cl-out", Takes::Value, set<&Options::port_folder>, Hybrid::Kept},
     {"--cu2cl-single-precision", Takes::Nothing, set<&Options::is_single_precision>, Hybrid::Kept},
     // Only cu2cl_port() gives these two.

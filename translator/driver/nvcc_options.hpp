@@ -68,6 +68,8 @@ struct NvccOptions {
 
     /// The kernels of a hybrid build.
     std::vector<std::string> only;
+    /// KERNEL=CHOICE,...
+    std::vector<std::string> fpga_choices;
     /// Where ports are kept; empty for a temporary folder.
     std::string port_folder;
     /// What NVIDIA's nvcc gets in a hybrid build: all but files, steps, libraries and cu2cl's own flags.

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/system/files.hpp"
+#include "driver/target_options.hpp"
 #include "driver/translate.hpp"
 #include "object_protocol.hpp"
 
@@ -124,7 +125,12 @@ bool write_object_source(const TranslationRequest& request, const Sources& sourc
         record = json::parse(system::read_file(request.database).value()).at(0);
         record.update({{"inputs", port.inputs()}, {"module", unit.module_name}, {"needs_link", is_deferred}});
     }
-    if (port.host.is_hybrid) record.update({{"only", port.names.matched}, {"kernels", port.names.all}});
+    if (port.host.is_hybrid || !unit.options.fpga_choices.empty()) {
+        record.update({{"only", port.names.matched}, {"kernels", port.names.all}});
+        for (const FpgaOption& option : fpga_options(unit.options.fpga_choices)) {
+            if (!is_deferred && option.kernel != "all") record["fpga"].push_back(option.kernel);
+        }
+    }
     if (!record.empty()) header += record_source(record);
 
     json summary{{"host", unit.place}, {"inputs", json::array({unit.path})}};

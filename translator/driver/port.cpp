@@ -90,8 +90,8 @@ frontend::ParseOptions parse_options_for(const Unit& unit) {
 
 void KernelNames::check(const TranslationRequest& request, bool is_lowered) const {
     std::vector<std::string> named = request.only;
-    for (const auto& [wanted, choice] : requested_fpga_choices(request)) {
-        if (is_lowered) named.push_back(wanted);
+    for (const FpgaOption& option : fpga_options(request.fpga_choices)) {
+        if (is_lowered) named.push_back(option.kernel);
     }
     for (const std::string& wanted : named) {
         if (matched.contains(wanted)) continue;
@@ -181,13 +181,16 @@ void Port::lower(std::size_t index) {
     const Unit& unit = sources.units[index];
     const system::Watchdog watchdog = limits::watch(unit.path, "its kernels were translated");
     ir::Module& module = *parsed[index].module;
-    const auto choices = requested_fpga_choices(request_);
+    std::vector<FpgaOption> options = fpga_options(request_.fpga_choices);
+    std::ranges::copy(fpga_options(unit.options.fpga_choices), std::back_inserter(options));
+    // What is said of one kernel goes on top of what is said of all.
+    std::ranges::stable_partition(options, [](const FpgaOption& option) { return option.kernel == "all"; });
     const auto choice_for = [&](const ir::Kernel& kernel) {
         passes::FpgaChoice chosen;
-        for (const auto& [wanted, choice] : choices) {
-            if (wanted != "all" && !names_kernel(wanted, kernel.cuda_name, kernel.name)) continue;
-            names.matched.insert(wanted);
-            chosen = choice;
+        for (const FpgaOption& option : options) {
+            if (option.kernel != "all" && !names_kernel(option.kernel, kernel.cuda_name, kernel.name)) continue;
+            names.matched.insert(option.kernel);
+            option.add_to(chosen);
         }
         return chosen;
     };
@@ -210,7 +213,8 @@ void Port::lower(std::size_t index) {
             host.units[index].target_files.push_back(file);
         }
         const std::string& source = files[file] = lowered.source();
-        files[file + ".json"] = writers::manifest(*lowered.module, source, form.target, lowered.report.left_out);
+        files[file + ".json"] =
+            writers::manifest(*lowered.module, source, form.target, *form.writer, lowered.report.left_out);
         if (request_.wants_usual_forms) continue;
         for (const passes::LeftOut& one : lowered.report.left_out) warnings += warning_for(one, form).render("warning");
         for (const Diagnostic& warning : lowered.report.warnings) warnings += warning.render("warning");

@@ -71,10 +71,10 @@ public:
             "\n");
         for (const Unit& unit : sources.units) {
             if (!unit.is_cuda()) continue;
-            const std::string key =
-                checksum(join({common, fs::absolute(unit.path), fs::current_path(), unit.place,
-                               join(unit.parse_flags(), "\n"), unit.options.fuses_multiply_add ? "fused" : ""},
-                              "\n"));
+            const std::string key = checksum(
+                join({common, fs::absolute(unit.path), fs::current_path(), unit.place, join(unit.parse_flags(), "\n"),
+                      unit.options.fuses_multiply_add ? "fused" : "", join(unit.options.fpga_choices, " ")},
+                     "\n"));
             units_.emplace_back(key, &unit);
         }
     }

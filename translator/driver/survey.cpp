@@ -8,7 +8,7 @@
 #include "driver/stand_ins.hpp"
 #include "driver/target_options.hpp"
 #include "driver/translate.hpp"
-#include "frontend/opencl_check.hpp"
+#include "frontend/opencl.hpp"
 #include "ir/builtins/table.hpp"
 #include "ir/copier.hpp"
 #include "ir/walk.hpp"

@@ -3,9 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 
 #include "base/errors.hpp"
+#include "base/numbers.hpp"
+#include "base/sizes.hpp"
 #include "base/text.hpp"
 #include "pipeline/runner.hpp"
 
@@ -28,21 +31,43 @@ std::array<unsigned, 3> read_block(const std::string& word) {
     return block[0] * block[1] * block[2] <= max_threads ? block : std::array<unsigned, 3>{};
 }
 
-FpgaChoice read_choice(const std::vector<std::string>& words) {
-    FpgaChoice choice;
-    for (const std::string& word : words) {
-        if (word == "single" || word == "ndrange") {
-            choice.wants_ndrange = word == "ndrange";
-        } else if (word == "aliased") {
-            choice.buffers_may_alias = true;
-        } else if (choice.block = read_block(word); choice.block[0] == 0) {
-            throw UsageError(
-                fmt::format("--fpga does not know '{}'; use single, ndrange, aliased, or a block of up to 1024 threads "
-                            "such as 16x16",
-                            word));
-        }
+unsigned read_count(const std::string& word, unsigned most) {
+    const std::size_t equals = word.find('=');
+    const std::uint64_t count = parse_count(word.substr(equals + 1)).value_or(0);
+    if (count == 0 || count > most)
+        throw UsageError(
+            fmt::format("--fpga cannot take '{}'; {} is from 1 to {}", word, word.substr(0, equals), most));
+    return static_cast<unsigned>(count);
+}
+
+void read_word(const std::string& word, FpgaChoice& choice) {
+    constexpr unsigned most_copies = 1024, widest_simd = 16;
+    constexpr std::uint64_t most_shared_bytes = 1 << 30;
+    if (word == "single" || word == "ndrange") {
+        choice.wants_ndrange = word == "ndrange";
+        (choice.wants_ndrange ? choice.unroll : choice.simd) = 1;
+    } else if (word == "aliased") {
+        choice.buffers_may_alias = true;
+    } else if (word.starts_with("unroll=")) {
+        read_word("single", choice);
+        choice.unroll = read_count(word, most_copies);
+    } else if (word.starts_with("inner=")) {
+        choice.inner_copies = read_count(word, most_copies);
+    } else if (word.starts_with("simd=")) {
+        choice.simd = read_count(word, widest_simd);
+        read_word("ndrange", choice);
+        if (!std::has_single_bit(choice.simd))
+            throw UsageError(fmt::format("--fpga cannot take '{}'; simd is 1, 2, 4, 8 or 16", word));
+    } else if (word.starts_with("shared=")) {
+        choice.shared_bytes = parse_size(word.substr(word.find('=') + 1), "shared= of --fpga");
+        if (choice.shared_bytes > most_shared_bytes)
+            throw UsageError(fmt::format("--fpga cannot take '{}'; shared is at most 1 GiB", word));
+    } else if (choice.block = read_block(word); choice.block[0] == 0) {
+        throw UsageError(
+            fmt::format("--fpga does not know '{}'; use single, ndrange, aliased, unroll=N, simd=N, inner=N, "
+                        "shared=BYTES, or a block of up to 1024 threads such as 16x16",
+                        word));
     }
-    return choice;
 }
 
 void check_dumped_pass(const std::string& wanted, const Forms& forms) {
@@ -79,14 +104,25 @@ Forms requested_forms(const TranslationRequest& request) {
     return requested;
 }
 
-std::vector<std::pair<std::string, FpgaChoice>> requested_fpga_choices(const TranslationRequest& request) {
-    std::vector<std::pair<std::string, FpgaChoice>> choices;
-    for (const std::string& option : request.fpga_choices) {
-        const std::vector<std::string> sides = split(option, '=');
-        if (sides.size() != 2) throw UsageError("--fpga takes KERNEL=CHOICE, as in --fpga blur=ndrange,16x16");
-        choices.emplace_back(sides[0], read_choice(split(sides[1], ',')));
+FpgaOption::FpgaOption(const std::string& text) : kernel(text.substr(0, text.find('='))) {
+    if (kernel != text) words_ = split(text.substr(kernel.size() + 1), ',');
+    if (kernel.empty() || words_.empty())
+        throw UsageError("--fpga takes KERNEL=CHOICE, as in --fpga blur=ndrange,16x16");
+    FpgaChoice alone;
+    add_to(alone);
+    const auto has = [&](const char* start) {
+        return std::ranges::any_of(words_, [&](const std::string& word) { return word.starts_with(start); });
+    };
+    if ((has("single") || has("unroll=")) && (has("ndrange") || has("simd="))) {
+        throw UsageError(fmt::format(
+            "--fpga {} asks for two designs; unroll is for a single work-item, and simd for an NDRange", text));
     }
-    return choices;
 }
+
+void FpgaOption::add_to(FpgaChoice& choice) const {
+    for (const std::string& word : words_) read_word(word, choice);
+}
+
+std::vector<FpgaOption> fpga_options(const std::vector<std::string>& texts) { return {texts.begin(), texts.end()}; }
 
 }  // namespace cu2cl::driver

@@ -15,6 +15,10 @@ Step step(std::string_view name, void (*pass)(Module&), Stage gains = {}, Stage 
     return {name, [pass](Module& module, const Context& /*context*/) { pass(module); }, gains, loses};
 }
 
+Step step(std::string_view name, void (*pass)(Module&, const passes::FpgaChoices&)) {
+    return {name, [pass](Module& module, const Context& context) { pass(module, context.fpga_choices); }};
+}
+
 Steps joined(std::initializer_list<Steps> parts) {
     Steps all;
     for (const Steps& part : parts) all.insert(all.end(), part.begin(), part.end());
@@ -28,9 +32,6 @@ const Step choose_for_warps{"choose_for_warps", [](Module& module, const Context
                             }};
 const Step drop_inline_ptx{"drop_inline_ptx", [](Module& module, const Context& context) {
                                passes::drop_inline_ptx(module, context.has_nvidia_form);
-                           }};
-const Step design_for_fpga{"design_for_fpga", [](Module& module, const Context& context) {
-                               passes::design_for_fpga(module, context.fpga_choices);
                            }};
 const Step add_entries{"add_entries",
                        [](Module& module, const Context& context) { passes::add_entries(module, context.form.limits); },
@@ -141,9 +142,12 @@ Steps fpga_steps() {
         {step("use_fpga_arithmetic", passes::use_fpga_arithmetic)},
         lower_without_warps(Scheduling::Always),
         // The design comes once all of a kernel's __local variables are at its top, from where they go above the loops.
-        {pass_variables_down, pass_queries_down, design_for_fpga, add_entries,
+        {pass_variables_down, pass_queries_down, plain_local_atomics,
+         step("unroll_inner_loops", passes::unroll_inner_loops)},
+        {step("design_for_fpga", passes::design_for_fpga)},
+        {add_entries, step("size_local_arguments", passes::size_local_arguments),
          step("restrict_distinct_buffers", passes::restrict_distinct_buffers), check_limits, warn_of_hardware_costs,
-         assign_names},
+         assign_names, step("note_threads_macros", passes::note_threads_macros)},
     });
 }
 
@@ -201,7 +205,7 @@ std::span<const Form> all_forms() {
          .steps = cpu_steps(),
          .writer = opencl,
          .is_always_made = true},
-        {.target = {"intel-fpga", {"fpga"}},
+        {.target = {.name = "intel-fpga", .runs_on = {"fpga"}, .has_origins = true},
          .steps = fpga_steps(),
          .writer = opencl,
          .limits = {.argument_bytes = 256},

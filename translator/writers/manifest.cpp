@@ -10,6 +10,7 @@
 #include "base/checksum.hpp"
 #include "format/manifest.hpp"
 #include "ir/host_pointers.hpp"
+#include "writers/origins.hpp"
 
 namespace cu2cl::writers {
 namespace {
@@ -105,7 +106,9 @@ public:
             out.parameters.push_back({parameter.name, size_of(*parameter.type), type_name(*parameter.type)});
         out.static_shared_bytes = kernel.static_shared_bytes;
         for (const ir::Argument& one : kernel.arguments) {
+            const ir::Variable& parameter = *kernel.entry->parameters.at(out.arguments.size());
             out.arguments.push_back(argument(kernel, one));
+            out.arguments.back().local_mem_size = parameter.local_bytes;
             if (one.kind == Kind::Local && !one.variable->is_per_thread)
                 out.static_shared_bytes += out.arguments.back().size;
         }
@@ -215,7 +218,7 @@ private:
 }  // namespace
 
 std::string manifest(const ir::Module& module, const std::string& source, const TargetInfo& target,
-                     const std::vector<passes::LeftOut>& left_out) {
+                     const Writer& writer, const std::vector<passes::LeftOut>& left_out) {
     format::Manifest out;
     out.target = target.name;
     out.runs_on = target.runs_on;
@@ -227,7 +230,10 @@ std::string manifest(const ir::Module& module, const std::string& source, const 
     out.fast_math = module.allows_fast_math;
     Describer describer(out);
     for (const ir::Variable* symbol : module.symbols) out.variables.push_back(describer.variable(*symbol));
-    for (const ir::Kernel& kernel : module.kernels) out.kernels.push_back(describer.kernel(kernel));
+    for (const ir::Kernel& kernel : module.kernels) {
+        out.kernels.push_back(describer.kernel(kernel));
+        if (target.has_origins) out.kernels.back().origins = origins_in(kernel, writer);
+    }
     for (const passes::LeftOut& one : left_out) out.left_out.push_back({one.kernel, one.reason});
     return format::manifest_text(out);
 }

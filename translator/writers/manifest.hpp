@@ -5,6 +5,7 @@
 
 #include "ir/ir.hpp"
 #include "passes/report.hpp"
+#include "writers/writer.hpp"
 
 namespace cu2cl::writers {
 
@@ -14,10 +15,12 @@ struct TargetInfo {
     /// The classes of device that run its form, its own first. Empty for any.
     std::vector<std::string> runs_on{};
     std::string opencl_c = "1.2";
+    /// Whether the manifest says where its code stands in the CUDA source.
+    bool has_origins = false;
 };
 
 /// `source` is the module's .cl file as generated.
 std::string manifest(const ir::Module& module, const std::string& source, const TargetInfo& target,
-                     const std::vector<passes::LeftOut>& left_out);
+                     const Writer& writer, const std::vector<passes::LeftOut>& left_out);
 
 }  // namespace cu2cl::writers

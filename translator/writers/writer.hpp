@@ -17,6 +17,8 @@ public:
     virtual std::string source(const ir::Module& module) const = 0;
     /// The functions at any stage, in the same notation, for reading while debugging a pass.
     virtual std::string listing(const ir::Module& module) const = 0;
+    /// As it stands in the file, but for the breaks of lines.
+    virtual std::string spelling(const ir::Expr& expr) const = 0;
 };
 
 }  // namespace cu2cl::writers

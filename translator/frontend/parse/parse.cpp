@@ -13,6 +13,7 @@
 
 #include "frontend/frontend.hpp"
 #include "frontend/host/host_scan.hpp"
+#include "frontend/host/known_launches.hpp"
 #include "frontend/host/macro_dependence.hpp"
 #include "frontend/import/import.hpp"
 #include "frontend/parse/library_uses.hpp"
@@ -215,11 +216,13 @@ ParsedFile parse(const std::string& path, const ParseOptions& options) {
     parsed.module = std::make_unique<ir::Module>();
     Side host;
     SymbolValues host_values, device_values;
+    std::map<std::string, ir::KnownLaunches> launches;
     std::future<void> host_done = std::async(std::launch::async, run_with_deep_stack, [&] {
         host = parse_side(path, options, false, [&](clang::ASTContext& context, SourceIndex& index, Side& side) {
             const clang::SourceManager& manager = context.getSourceManager();
             parsed.source = index.locate(manager.getLocForStartOfFile(manager.getMainFileID())).file;
             scan_host_code(context, index, !options.selects, side.sites, side.refusals);
+            launches = known_launches_in(context, index);
             read_texts(side, context, index, options);
             if (!options.selects) host_values = symbol_values_in(context, index);
         });
@@ -251,6 +254,8 @@ ParsedFile parse(const std::string& path, const ParseOptions& options) {
     std::erase_if(parsed.module->kernels, [&](const ir::Kernel& kernel) {
         return !parsed.host.kernels.contains(kernel.host_name + kernel.host_signature);
     });
+    for (ir::Kernel& kernel : parsed.module->kernels)
+        kernel.launches = launches[kernel.host_name + kernel.host_signature];
     for (const auto& [key, where] : host.skipped) {
         if (device.skipped.contains(key))
             parsed.skipped_code.push_back(

@@ -20,7 +20,7 @@ const Variable* target_of(const Expr& expr) { return ir::is_write(expr) ? expr[0
 
 class Finder {
 public:
-    Finder(const ir::Function& kernel, const ir::Block& body) {
+    Finder(const ir::Function& kernel, const ir::Block& body, bool only_integers) : only_integers_(only_integers) {
         uniform_.insert(kernel.parameters.begin(), kernel.parameters.end());
         const auto last =
             std::find_if(body.rbegin(), body.rend(), [&](const Stmt& stmt) { return barriers_.is_in(stmt); });
@@ -50,7 +50,9 @@ private:
     /// A statement that the block comes to as one.
     void visit(const Stmt& stmt, bool is_in_loop) {
         for (const auto& [variable, value] : stmt.declarators) {
-            if (!variable->type->is_integer() || variable->type->is_volatile) continue;
+            const ir::Type& type = *variable->type;
+            const bool counts = type.is_integer() || (!only_integers_ && (type.is_floating() || type.is_pointer()));
+            if (!counts || type.is_volatile) continue;
             uniform_.insert(variable);
             if (value) values_.emplace(variable, &*value);
             if (stmt.declarators.size() == 1) alone_.insert(variable);
@@ -76,6 +78,7 @@ private:
         if (is_in_loop) in_loops_.insert(variable);
     }
 
+    bool only_integers_;
     analysis::Synchronization barriers_{analysis::Synchronization::Scope::Block};
     Variables uniform_;
     /// Those that a loop changes, and those with a declaration of their own.
@@ -92,8 +95,8 @@ const Variable* variable_set_by(const Stmt& stmt) {
     return stmt.is(Stmt::Kind::Expression) && stmt.value ? target_of(*stmt.value) : nullptr;
 }
 
-Variables find_block_variables(const ir::Function& kernel, const ir::Block& body) {
-    return Finder(kernel, body).found();
+Variables find_block_variables(const ir::Function& kernel, const ir::Block& body, bool only_integers) {
+    return Finder(kernel, body, only_integers).found();
 }
 
 }  // namespace cu2cl::passes

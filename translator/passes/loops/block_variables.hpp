@@ -13,6 +13,6 @@ namespace cu2cl::passes {
 const ir::Variable* variable_set_by(const ir::Stmt& stmt);
 
 /// `body` is the kernel's, and all threads reach each of its barriers.
-analysis::Variables find_block_variables(const ir::Function& kernel, const ir::Block& body);
+analysis::Variables find_block_variables(const ir::Function& kernel, const ir::Block& body, bool only_integers);
 
 }  // namespace cu2cl::passes

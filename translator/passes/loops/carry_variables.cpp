@@ -7,6 +7,7 @@
 
 #include "ir/build.hpp"
 #include "ir/walk.hpp"
+#include "passes/loops/lent_addresses.hpp"
 #include "passes/loops/thread_loops.hpp"
 
 namespace cu2cl::passes {
@@ -21,7 +22,7 @@ using Scope = Stmt::Scope;
 
 class Lifetimes {
 public:
-    explicit Lifetimes(const BlockProgram& program) : addressed_(analysis::addressed_variables(program.body)) {
+    explicit Lifetimes(const BlockProgram& program) : addressed_(escaping_variables(program.body)) {
         visit_scope(program.body);
         program.common.add_sources(lasting);
     }
@@ -111,7 +112,10 @@ public:
             } else {
                 Block& of_block = before_warps ? *before_warps : out;
                 move_out(stmt.body, {of_block, out, is_top_of_warps ? of_block : out});
-                if (stmt.body.empty()) continue;
+                if (std::ranges::all_of(stmt.body, [](const Stmt& inner) { return inner.is(Kind::Empty); })) {
+                    append(out, std::move(stmt.body));
+                    continue;
+                }
             }
             out.push_back(std::move(stmt));
         }

@@ -61,6 +61,21 @@ void CommonValues::classify(const ir::Stmt& stmt, Use use) {
     }
 }
 
+void CommonValues::classify_loads(const ir::Stmt& stmt, const std::function<bool(const Expr&)>& may_move) {
+    const auto varies = [&](const Expr& part) {
+        if (part.builtin) return analysis::may_read_memory(part);
+        if (part.variable && part.variable->storage == ir::Storage::Automatic) return !is_common(part.variable);
+        const bool loads = part.variable || ir::root_pointer(part);
+        return is_thread_id(part) || (loads && !may_move(part));
+    };
+    for (const auto& [variable, initializer] : stmt.declarators) {
+        if (initializer && ir::has_side_effects(*initializer)) return;
+        if (!initializer || changed_.contains(variable) || ir::any_expr(*initializer, varies)) continue;
+        per_block_.insert(variable);
+        definitions_.emplace(variable, *initializer);
+    }
+}
+
 std::optional<analysis::Variables> CommonValues::counters_of(const ir::Stmt& loop, Use use) const {
     analysis::Variables changed_inside = analysis::changed_variables(loop.body), counters;
     const auto is_known = [&](const Expr& part) {

@@ -20,6 +20,9 @@ public:
     void add_changing(const ir::Variable* variable);
     /// Notes which of the variables that it declares are such values.
     void classify(const ir::Stmt& stmt, Use use);
+    /// The same for loads from one address, where every thread comes. `may_move` says whether the place could as well
+    /// be read before the region.
+    void classify_loads(const ir::Stmt& stmt, const std::function<bool(const ir::Expr&)>& may_move);
     /// Whether the loop's counting can be done once for all threads. Its counters are then common.
     bool claim_counters(const ir::Stmt& loop, Use use);
     /// The same, if that holds for its test too.

@@ -10,6 +10,7 @@
 #include "ir/walk.hpp"
 #include "passes/loops/block_variables.hpp"
 #include "passes/loops/exchanges.hpp"
+#include "passes/loops/steady_values.hpp"
 #include "passes/loops/thread_loops.hpp"
 #include "passes/schedule/isolate.hpp"
 
@@ -33,6 +34,26 @@ bool is_resumable(const Stmt& stmt) {
     return ir::any_stmt(stmt, [](const Stmt& inner) { return inner.flow == Stmt::Flow::Resumable; });
 }
 
+/// Whether the code may change memory of that space, or let other threads do so.
+bool may_store(const Block& code, ir::Space space) {
+    return ir::any_expr(code, [&](const Expr& expr) {
+        if (expr.callee) return may_store(expr.callee->body, space);
+        if (!ir::is_write(expr)) return expr.type->is_volatile || (expr.builtin && expr.builtin->has_side_effects());
+        return ir::space_of_place(expr[0]) == space || ir::space_of_place(expr[0]) == ir::Space::Any;
+    });
+}
+
+/// Whether a statement that sets a variable of the block does the same before the region as after it.
+bool may_precede(const Stmt& stmt, const Stmt& region) {
+    Variables named;
+    ir::for_each_expr(stmt, [&](const Expr& expr) { named.insert(expr.variable); });
+    const auto declares_named = [&](const Stmt& inner) {
+        return std::ranges::any_of(inner.declarators, [&](const auto& one) { return named.contains(one.variable); });
+    };
+    return !ir::any_stmt(region, declares_named) &&
+           !ir::any_expr(region, [&](const Expr& expr) { return expr.variable == variable_set_by(stmt); });
+}
+
 class Cutter {
 public:
     explicit Cutter(BlockProgram& program) : program_(program), common_(program.common) {}
@@ -44,7 +65,7 @@ public:
         const auto tail =
             std::find_if(body.rbegin(), body.rend(), [&](const Stmt& stmt) { return barriers_.is_in(stmt); });
         const auto head = static_cast<std::size_t>(body.rend() - tail);
-        of_block_ = find_block_variables(*program_.kernel.body, body);
+        of_block_ = find_block_variables(*program_.kernel.body, body, !program_.is_for_fpga);
         for (const ir::Variable* variable : of_block_) common_.add_changing(variable);
         program_.body = cut(std::move(body), head);
         divide_regions(program_.body);
@@ -65,32 +86,45 @@ private:
         Output out;
         for (std::size_t at = 0; at < block.size(); ++at) {
             if (of_block_.contains(variable_set_by(block[at]))) {
-                out.statements.push_back(std::move(block[at]));
-                out.is_open = false;
+                out.is_open = out.is_open && program_.is_for_fpga && may_precede(block[at], out.statements.back());
+                out.statements.insert(out.statements.end() - (out.is_open ? 1 : 0), std::move(block[at]));
             } else if (at < head && (barriers_.is_in(block[at]) || jumps_out(block[at]))) {
                 add_for_block(std::move(block[at]), out);
             } else {
-                add_for_threads(std::move(block[at]), out);
+                const bool is_last = at + 1 == block.size() || barriers_.is_in(block[at + 1]);
+                add_for_threads(std::move(block[at]), out, is_last);
             }
         }
         return std::move(out.statements);
     }
 
-    void add_for_threads(Stmt stmt, Output& out) {
+    /// `is_last` if the region will end after it.
+    void add_for_threads(Stmt stmt, Output& out, bool is_last = false) {
         const bool jumps = jumps_out(stmt);
-        std::optional<Stmt> narrow = out.has_jumped || jumps ? std::nullopt : narrow_region(stmt, out);
+        const bool may_narrow = !out.has_jumped && !jumps && (!program_.is_for_fpga || (is_last && !out.is_open));
+        std::optional<Stmt> narrow = may_narrow ? narrow_region(stmt, out) : std::nullopt;
         // What comes before resumable threads can still be vectorised.
         if (!out.is_open || narrow || (!out.has_jumped && is_resumable(stmt)))
             out.statements.push_back(narrow.value_or(ir::make(Kind::Region)));
+        if (program_.is_for_fpga && !out.has_jumped) classify_loads(stmt, out.statements.back());
         common_.classify(stmt, out.has_jumped ? Use::Possible : Use::Certain);
         out.statements.back().body.push_back(std::move(stmt));
         out.is_open = !narrow;
         out.has_jumped |= jumps;
     }
 
+    /// That all threads load before any of them stores is one order that they can take.
+    void classify_loads(const Stmt& stmt, const Stmt& region) {
+        common_.classify_loads(stmt, [&](const Expr& place) {
+            const ir::Space space = ir::space_of_place(place);
+            const bool is_memory = space == ir::Space::Global || space == ir::Space::Local;
+            return is_read_only(program_.kernel, place, {}) || (is_memory && !may_store(region.body, space));
+        });
+    }
+
     /// A region for the threads that can meet the condition of an if, where they are fewer than all.
     std::optional<Stmt> narrow_region(const Stmt& stmt, const Output& out) {
-        if (!program_.kernel.form.loops_over_block || !stmt.is(Kind::If) || !stmt.otherwise.empty()) return {};
+        if (!stmt.is(Kind::If) || !stmt.otherwise.empty()) return {};
         Stmt region = ir::make(Kind::Region, thread_limit(*stmt.value, common_.known_values()));
         if (meetings_.is_in(stmt)) {
             const bool has_first_warps = region.value && program_.kernel.form.thread_axes == 1 && !is_resumable(stmt);

@@ -71,8 +71,7 @@ private:
         Variable* of_continue = nullptr;
     };
 
-    /// A single work-item may be asked for blocks of another shape.
-    bool has_one_axis() const { return program_.kernel.form.loops_over_block && program_.kernel.form.thread_axes == 1; }
+    bool has_one_axis() const { return program_.kernel.form.thread_axes == 1; }
 
     Variable* word(const char* name) const { return program_.module.add_variable(name, program_.lane->type); }
 

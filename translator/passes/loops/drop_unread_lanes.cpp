@@ -298,7 +298,7 @@ void drop_unread_lanes(BlockProgram& program) {
         return stmt.is(Kind::Label) || (stmt.is(Kind::Region) && stmt.scope == Scope::Resumable);
     };
     // Elsewhere a thread's index does not tell its lane.
-    const bool has_one_axis = program.kernel.form.loops_over_block && program.kernel.form.thread_axes == 1;
+    const bool has_one_axis = program.kernel.form.thread_axes == 1;
     if (!has_one_axis || !ir::any_expr(program.body, is_shuffle) || ir::any_stmt(program.body, is_tangled)) return;
     divide(program.body, Analysis(program).limits());
 }

@@ -62,6 +62,28 @@ std::int64_t unroll_in(ir::Block& block) {
     return total;
 }
 
+/// Returns the most copies of a statement that there are then; more than `most` if a loop stays.
+std::int64_t unroll_up_to(std::int64_t most, ir::Block& block,
+                          const std::map<const ir::Function*, std::int64_t>& calls) {
+    std::int64_t all = 1;
+    for (Stmt& stmt : block) {
+        std::int64_t copies = std::max(unroll_up_to(most, stmt.body, calls), unroll_up_to(most, stmt.otherwise, calls));
+        ir::for_each_own_expr(stmt, [&](const Expr& full) {
+            ir::for_each_expr(full, [&](const Expr& expr) {
+                if (expr.callee) copies = std::max(copies, calls.at(expr.callee));
+            });
+        });
+        if (stmt.is_loop()) {
+            const std::int64_t rounds = rounds_of(stmt);
+            const bool fits = rounds > 0 && rounds * copies <= most && !analysis::Synchronization().is_in(stmt);
+            if (fits && !stmt.hints.unroll) stmt.hints.unroll = ir::LoopHints::fully;
+            copies = fits && stmt.hints.unroll == ir::LoopHints::fully ? rounds * copies : cuda_max_threads + 1;
+        }
+        all = std::max(all, copies);
+    }
+    return all;
+}
+
 /// Whether a compiler can vectorise it.
 bool is_simple(const Expr& expr) {
     if (expr.builtin) return expr.builtin->is_instruction;
@@ -100,6 +122,20 @@ void interleave_in(ir::Block& body, const analysis::Uniformity& uniformity) {
 
 void unroll_short_loops(ir::Module& module) {
     for (ir::Function* function : ir::reachable_functions(module)) unroll_in(function->body);
+}
+
+void unroll_inner_loops(ir::Module& module, const FpgaChoices& choices) {
+    // A helper that several kernels call follows the lowest of their limits.
+    std::map<const ir::Function*, std::int64_t> limits, copies;
+    for (const ir::Kernel& kernel : module.kernels) {
+        const std::int64_t wanted = choices(kernel).inner_copies;
+        for (const ir::Function* function : ir::call_tree(kernel.body)) {
+            std::int64_t& limit = limits.emplace(function, wanted).first->second;
+            limit = std::min(limit, wanted);
+        }
+    }
+    for (ir::Function* function : ir::reachable_functions(module))
+        copies[function] = unroll_up_to(limits.at(function), function->body, copies);
 }
 
 bool will_be_unrolled(const Stmt& loop) {

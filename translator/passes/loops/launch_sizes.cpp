@@ -14,6 +14,7 @@ Expr LaunchSizes::of(Query query, std::size_t axis) {
     if (query == Query::LocalSize && axis >= axes_) return ir::integer(1, ir::Scalar::UInt);
     if (query == Query::GroupId && !group_ids_.empty())
         return axis < group_ids_.size() ? ir::reference(group_ids_[axis]) : ir::integer(0, ir::Scalar::UInt);
+    if (query == Query::LocalSize && kernel_.form.has_fixed_block) return constant(query, axis);
     const bool is_of_opencl = kernel_.form.loops_over_block && (group_ids_.empty() || query != Query::GroupCount);
     return is_of_opencl ? constant(query, axis) : argument(query, axis);
 }
@@ -43,14 +44,18 @@ Expr LaunchSizes::constant(Query query, std::size_t axis) {
     const auto position = static_cast<int>(axis);
     Expr value = ir::work_item(query, position);
     value.implicit = true;
-    if (query == Query::GlobalSize) {
+    ir::TypeRef type = ir::scalar_type(ir::Scalar::UInt);
+    if (kernel_.form.has_fixed_block) {
+        value = ir::implicit_cast(type, ir::integer(kernel_.form.max_block.at(axis)));
+        type = ir::modified(type, [](ir::Type& size) { size.is_const = true; });
+    } else if (query == Query::GlobalSize) {
         value = ir::binary(ir::Op::Multiply, of(Query::GroupCount, axis), of(Query::LocalSize, axis));
     } else if (query == Query::LocalSize) {
         const Expr size = argument(query, axis);
         size.variable->name = std::string("block_") + "xyz"[axis];
         value = ir::call_builtin(builtins::Id::BlockSize, size.type, {ir::integer(position), size});
     }
-    known = module_.add_variable(name_of(query, position), ir::scalar_type(ir::Scalar::UInt));
+    known = module_.add_variable(name_of(query, position), type);
     declarations.push_back(ir::declare(known, std::move(value)));
     return ir::reference(known);
 }

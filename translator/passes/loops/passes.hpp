@@ -15,6 +15,13 @@ struct FpgaChoice {
     /// Zeros if it is not stated.
     std::array<unsigned, 3> block{};
     bool buffers_may_alias = false;
+    /// The threads in each round of a single work-item's loops, and those side by side in an NDRange.
+    unsigned unroll = 1;
+    unsigned simd = 1;
+    /// The most copies of a statement that unrolling a thread's own loops may make.
+    unsigned inner_copies = 32;
+    /// The most dynamic shared memory.
+    std::optional<std::uint64_t> shared_bytes;
 };
 
 using FpgaChoices = std::function<FpgaChoice(const ir::Kernel&)>;
@@ -43,7 +50,16 @@ void unroll_shuffles(ir::Module& module, FloatUnit unit);
 /// Moves their arrays with an element for each thread off the stack.
 void carry_in_local_memory(ir::Module& module);
 
+/// Asks the compiler to unroll a thread's own loops of known rounds, so that the loop over threads can be a pipeline.
+void unroll_inner_loops(ir::Module& module, const FpgaChoices& choices);
+
 /// Makes each scheduled kernel a single work-item, and gives the others their largest group.
 void design_for_fpga(ir::Module& module, const FpgaChoices& choices);
+
+/// Says how much memory each __local argument of an entry is built with.
+void size_local_arguments(ir::Module& module, const FpgaChoices& choices);
+
+/// Fills in Kernel::Form::threads_macro, once names are final.
+void note_threads_macros(ir::Module& module);
 
 }  // namespace cu2cl::passes

@@ -6,6 +6,7 @@
 #include "ir/build.hpp"
 #include "ir/builtins/table.hpp"
 #include "ir/walk.hpp"
+#include "passes/loops/lent_addresses.hpp"
 #include "passes/loops/thread_loops.hpp"
 #include "passes/schedule/isolate.hpp"
 #include "passes/schedule/predicator.hpp"
@@ -97,7 +98,7 @@ void converge_block(ir::Module& module, ir::Kernel& kernel) {
 
 void copy_changed_parameters(ir::Module& module, ir::Kernel& kernel) {
     ir::Block& body = kernel.body->body;
-    const Variables changed = analysis::changed_variables(body);
+    const Variables changed = written_variables(body);
     for (Variable* parameter : kernel.body->parameters) {
         if (!changed.contains(parameter)) continue;
         Variable* own = module.add_variable(parameter->name, parameter->type);

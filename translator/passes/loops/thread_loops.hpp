@@ -62,6 +62,10 @@ struct BlockProgram {
     ir::Module& module;
     const ir::Kernel& kernel;
     unsigned slots;
+    /// There an array is a RAM, and a further loop over threads may cost one.
+    bool is_for_fpga = false;
+    /// Of the innermost loops over threads and lanes, if the user has chosen.
+    std::optional<std::int64_t> unroll;
     ir::Block body;
     CommonValues common;
     /// Arrays with an element for each thread, or for each lane, by the variable that each stands for.
@@ -104,6 +108,12 @@ void carry_variables(BlockProgram& program);
 /// `is_flat`, the program is one region that knows only global ids, and gets one loop for each axis. `locals` are the
 /// declarations of local memory.
 ir::Block loop_over_grid(ir::Kernel& kernel, BlockProgram& program, const ir::Block& locals, bool is_flat);
+
+/// Whether, in a kernel that knows only global ids, no thread touches an element that another of its row writes.
+bool has_independent_rows(const ir::Kernel& kernel, const ir::Block& body);
+
+/// Trims the loops over lanes in what loop_over_grid has made. `has_whole_warps` if each warp has 32 threads.
+void fit_warps_to_fpga(ir::Module& module, ir::Block& body, bool has_whole_warps);
 
 /// Loops over the threads of one block, which is the work-item's group.
 ir::Block loop_over_block(ir::Kernel& kernel, BlockProgram& program);

@@ -79,10 +79,10 @@ public:
     }
 
     Block by_blocks(const Block& locals) {
-        if (may_stall()) return by_turns(locals, axes_);
-        const Counters ids = make_counters(Query::GroupId, axes_);
+        if (may_stall()) return after_sizes(by_turns(locals, kernel_.form.loop_axes));
+        const Counters ids = make_counters(Query::GroupId, kernel_.form.loop_axes);
         sizes_.set_group_ids(ids);
-        return {nest(ids, Query::GroupCount, as_round(whole_block(), "next_block"))};
+        return after_sizes({nest(ids, Query::GroupCount, as_round(whole_block(), "next_block"))});
     }
 
     Block share(bool is_flat) {
@@ -108,16 +108,10 @@ public:
             if (argument.query == Query::GroupCount && argument.index < axes)
                 program_.facts.ranges[variable] = {1, most_shared_blocks};
         }
-        Block body = std::move(sizes_.declarations);
-        body.push_back(std::move(loop));
-        return body;
+        return after_sizes({std::move(loop)});
     }
 
-    Block one_block() {
-        Block body = may_stall() ? by_turns({}, 3) : whole_block();
-        body.insert(body.begin(), sizes_.declarations.begin(), sizes_.declarations.end());
-        return body;
-    }
+    Block one_block() { return after_sizes(may_stall() ? by_turns({}, 3) : whole_block()); }
 
 private:
     using Counters = std::vector<Variable*>;
@@ -129,6 +123,11 @@ private:
         Variable* lane = nullptr;
         Block declarations{};
     };
+
+    Block after_sizes(Block body) const {
+        body.insert(body.begin(), sizes_.declarations.begin(), sizes_.declarations.end());
+        return body;
+    }
 
     bool may_stall() const {
         return ir::any_expr(program_.body, [](const Expr& expr) { return is(expr, Id::Stall); });
@@ -197,6 +196,7 @@ private:
     Stmt nest(const Counters& counters, Query bound, Block body) {
         for (std::size_t axis = 0; axis < counters.size(); ++axis) {
             Stmt loop = strided_loop(counters[axis], size(bound, axis), std::exchange(body, {}));
+            if (axis == 0 && bound == Query::GlobalSize) loop.hints.unroll = program_.unroll;
             body.push_back(std::move(loop));
         }
         return std::move(body[0]);
@@ -266,12 +266,15 @@ private:
         Stmt loop = strided_loop(ids[0], at_most(size(Query::LocalSize, 0), region), std::move(body), region.stride);
         // A DSP's vectors are longer than that hint says.
         loop.hints.vectorises = kernel_.form.loop_axes == 0 && !region.value && region.stride.step == 1;
+        loop.hints.unroll = program_.unroll;
         program_.facts.counters.insert(ids.begin() + (region.stride.step == 1 ? 0 : 1), ids.end());
         for (std::size_t axis = 1; axis < axes_; ++axis) {
             Block inner;
             inner.push_back(std::move(loop));
             loop = strided_loop(ids[axis], size(Query::LocalSize, axis), std::move(inner));
         }
+        // Rows are short, and a pipeline would drain after each.
+        if (program_.is_for_fpga && axes_ > 1 && !program_.unroll) loop.hints.coalesces = axes_;
         return loop;
     }
 
@@ -311,6 +314,7 @@ private:
         Stmt loop = strided_loop(lane, std::move(lanes), std::move(body), region.stride);
         if (region.stride.step == 1) program_.facts.counters.insert(lane);
         if (++lane_loops_ > most_unrolled_loops) loop.hints.unroll = 1;
+        if (program_.unroll) loop.hints.unroll = program_.unroll;
         return loop;
     }
 
@@ -371,7 +375,7 @@ Block loop_over_share(ir::Kernel& kernel, BlockProgram& program, bool is_flat) {
 }
 
 Block loop_over_grid(ir::Kernel& kernel, BlockProgram& program, const Block& locals, bool is_flat) {
-    Looper looper(kernel, program, kernel.form.loop_axes);
+    Looper looper(kernel, program, is_flat ? kernel.form.loop_axes : kernel.form.thread_axes);
     return is_flat ? looper.flat() : looper.by_blocks(locals);
 }
 

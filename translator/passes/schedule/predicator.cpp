@@ -25,6 +25,17 @@ bool is_barrier(const Stmt& stmt) {
     return stmt.is(Kind::Expression) && stmt.value->builtin && stmt.value->builtin->effect == Effect::Barrier;
 }
 
+/// Without a `!`, where a test of integers has an opposite.
+Expr opposite(Expr test) {
+    using enum ir::Op;
+    static const std::map<ir::Op, ir::Op> opposites{{Less, GreaterEqual}, {GreaterEqual, Less}, {Greater, LessEqual},
+                                                    {LessEqual, Greater}, {Equal, NotEqual},    {NotEqual, Equal}};
+    if (test.is(Or)) return ir::binary(And, opposite(std::move(test[0])), opposite(std::move(test[1])));
+    if (!ir::is_comparison(test.op) || !test[0].type->is_integer()) return ir::logical_not(std::move(test));
+    test.op = opposites.at(test.op);
+    return test;
+}
+
 Expr scratch(ir::Module& module, Effect effect) {
     // A block has at most 1024 threads.
     const bool for_lanes = effect == Effect::WarpExchange;
@@ -57,11 +68,13 @@ void Predicator::rewrite(ir::Function& function, ir::Variable* mask) {
             const bool is_plain = stmt->is(Kind::If) && stmt->otherwise.empty() && stmt->body.size() == 1 &&
                                   stmt->body[0].is(Kind::Return) && !stmt->body[0].value &&
                                   !synchronization_.is_in(*stmt);
-            ir::Variable* active =
-                new_mask("active", is_plain ? ir::logical_not(*stmt->value) : ir::boolean(true), out);
+            ir::Variable* active = new_mask("active", is_plain ? opposite(*stmt->value) : ir::boolean(true), out);
             out.back().trivia = std::exchange(stmt->trivia, {});
+            // Loops over threads have no calls that wait, and so no masked copies.
             out.back().trivia.leading.emplace_back(
-                "// The whole group must reach each barrier, so a work-item that returns early only idles.");
+                masked_copy_
+                    ? "// The whole group must reach each barrier, so a work-item that returns early only idles."
+                    : "// A thread that returns early skips the rest of this loop, and the later ones.");
             open_function_mask(active, stmt);
             if (is_plain) continue;
         }

@@ -212,6 +212,7 @@ public:
         const std::vector<ir::Function*> functions = ir::reachable_functions(module);
         return own_code(module, functions, ir::uses_of(functions));
     }
+    std::string spelling(const ir::Expr& expr) const override { return spell(expr); }
 };
 
 }  // namespace

@@ -103,6 +103,7 @@ private:
         } else if (hints.unroll) {
             out_.unbroken_line(fmt::format("#pragma unroll {}", *hints.unroll));
         }
+        if (hints.coalesces != 0) out_.unbroken_line(fmt::format("#pragma loop_coalesce {}", hints.coalesces));
         if (hints.is_independent) out_.unbroken_line("#pragma ivdep");
         if (hints.vectorises) out_.unbroken_line("CU2CL_VECTORISE");
     }
@@ -175,7 +176,9 @@ std::string spell_parameter(const ir::Variable& parameter) {
                              : parameter.exclusive == Exclusive::IfDistinct ? "CU2CL_RESTRICT "
                                                                             : "";
     if (parameter.is_aligned_buffer) qualifiers += "CU2CL_ALIGNED ";
-    return spell_declaration(*parameter.type, qualifiers + parameter.name);
+    std::string text = spell_declaration(*parameter.type, qualifiers + parameter.name);
+    if (parameter.local_bytes == 0) return text;
+    return text.insert(text.find(' '), fmt::format(" __attribute__((local_mem_size({})))", parameter.local_bytes));
 }
 
 }  // namespace
@@ -184,6 +187,7 @@ std::string attribute_of(const ir::Function& kernel) {
     const auto& [x, y, z] = kernel.largest_group;
     switch (kernel.grouping) {
     case ir::Grouping::Bounded: return fmt::format("__attribute__((max_work_group_size({}, {}, {})))", x, y, z);
+    case ir::Grouping::Fixed: return fmt::format("__attribute__((reqd_work_group_size({}, {}, {})))", x, y, z);
     case ir::Grouping::OneGroupABlock: return "CU2CL_ONE_GROUP_A_BLOCK";
     case ir::Grouping::OneItemABlock: return "CU2CL_ONE_ITEM_A_BLOCK";
     case ir::Grouping::SingleWorkItem: return "__attribute__((max_global_work_dim(0)))";
@@ -205,6 +209,8 @@ void write_function(CodeWriter& out, const ir::Function& function) {
     if (function.variant != 0) out.unbroken_line(fmt::format("#if CU2CL_BUILDS({})", function.variant));
     out.leading(function.trivia);
     if (function.is_kernel && function.grouping != ir::Grouping::Any) out.line(attribute_of(function));
+    if (function.vector_width != 0)
+        out.line(fmt::format("__attribute__((num_simd_work_items({})))", function.vector_width));
     const char* start = function.is_kernel ? "__kernel " : function.is_static ? "static " : "";
     out.line(start + spell_declaration(*function.result, declarator) + " {");
     StatementWriter(out).indented(function.body);
