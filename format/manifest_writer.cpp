@@ -5,6 +5,7 @@
 #include "base/numbers.hpp"
 #include "format/manifest.hpp"
 #include "format/names.hpp"
+#include "format/runtime_variables.hpp"
 
 namespace cu2cl::format {
 namespace {
@@ -113,8 +114,8 @@ Json json_of(const KernelInfo& kernel) {
 }  // namespace
 
 std::string manifest_text(const Manifest& manifest) {
-    const bool has_initial_values =
-        std::ranges::any_of(manifest.variables, [](const VariableInfo& one) { return one.initial.has_value(); });
+    const bool has_new_variables = std::ranges::any_of(
+        manifest.variables, [](const VariableInfo& one) { return one.initial || is_runtime_variable(one.name); });
     const bool has_new_kernels = std::ranges::any_of(manifest.kernels, [](const KernelInfo& one) {
         return one.find(ArgumentKind::residents) != nullptr || one.fixed_block || one.thread_slots != 0;
     });
@@ -122,7 +123,7 @@ std::string manifest_text(const Manifest& manifest) {
     Json types = Json::object();
     for (const TypeInfo& type : manifest.types)
         types[type.name] = {{"size", type.size}, {"fields", list_of(type.fields)}};
-    Json out{{"format", has_initial_values || has_new_kernels || has_narrow_pointers ? 2 : 1},
+    Json out{{"format", has_new_variables || has_new_kernels || has_narrow_pointers ? 2 : 1},
              {"target", manifest.target},
              {"runs_on", manifest.runs_on},
              {"opencl_c", manifest.opencl_c},

@@ -16,7 +16,7 @@ namespace cu2cl::interop {
 #define CU2CL_DRIVER_FUNCTIONS(X)                                                                                 \
     X(cuInit) X(cuGetErrorString) X(cuDeviceGetName) X(cuDeviceGetUuid) X(cuDevicePrimaryCtxRetain)               \
     X(cuCtxGetCurrent) X(cuCtxSetCurrent) X(cuCtxGetDevice) X(cuCtxGetId) X(cuCtxSynchronize)                     \
-    X(cuStreamCreate) X(cuStreamIsCapturing) X(cuStreamSynchronize)                                               \
+    X(cuStreamCreate) X(cuStreamIsCapturing) X(cuStreamSynchronize) X(cuCtxGetLimit)                              \
     X(cuMemAlloc) X(cuMemFree) X(cuMemAllocAsync) X(cuMemFreeAsync) X(cuMemHostRegister) X(cuMemHostUnregister)   \
     X(cuMemGetAddressRange) X(cuPointerGetAttribute) X(cuMemcpyAsync) X(cuMemsetD8Async)                          \
     X(cuModuleLoadDataEx) X(cuModuleGetFunction) X(cuFuncSetAttribute) X(cuLaunchKernel)                          \

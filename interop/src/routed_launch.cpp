@@ -1,5 +1,6 @@
 // A launch in a hybrid program: on CUDA, or on the OpenCL device that it is routed to.
 #include <cu2cl/internal/messages.hpp>
+#include <cu2cl/internal/stack_limit.hpp>
 #include <cu2cl/interop.hpp>
 
 #include <cstdlib>
@@ -144,10 +145,18 @@ private:
     std::optional<std::vector<Span>> spans_;
 };
 
+/// The program sets its limit in CUDA.
+void follow_stack_limit() {
+    std::size_t bytes = 0;
+    check(driver().cuCtxGetLimit(&bytes, CU_LIMIT_STACK_SIZE), "cuCtxGetLimit");
+    runtime::set_stack_limit(bytes);
+}
+
 void dispatch(const Request& request) {
     current_context();
     const std::optional<runtime::RoutedKernel> kernel = runtime::route_hybrid_kernel(request.address);
     if (kernel && !cuda_would_refuse(request, *kernel->info)) {
+        if (kernel->info->needs.contains(runtime::Need::stack)) follow_stack_limit();
         const auto must_wait = [&] {
             require_no_stream_capture(request, *kernel->info);
             const Lock lock;

@@ -106,6 +106,9 @@ cu2clError_t cu2clGetDeviceFlags(unsigned int* flags) {
 
 cu2clError_t cu2clDeviceSetLimit(cu2clLimit limit, size_t value) {
     return api_call([&](Runtime& state) {
+        // Launches that are still in a backlog were made under the old limit.
+        if (!state.streams.backlogs.active().empty()) state.streams.wait_for_all();
+        state.resources.set_limit(limit, value);
         limit_hint(state, limit) = value;
         if (limit == cu2clLimitPrintfFifoSize) state.log.set_capacity(value);
     });

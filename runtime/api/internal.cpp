@@ -2,6 +2,7 @@
 #include <cu2cl/internal/hybrid.hpp>
 #include <cu2cl/internal/launch_hook.hpp>
 #include <cu2cl/internal/program.hpp>
+#include <cu2cl/internal/stack_limit.hpp>
 
 #include "api/runtime.hpp"
 #include "core/launch/sandbox.hpp"
@@ -39,6 +40,11 @@ std::optional<RoutedKernel> route_hybrid_kernel(const void* address) {
     return kernel != nullptr ? kernel->routed : std::nullopt;
 }
 
+void set_stack_limit(std::size_t bytes) {
+    const std::scoped_lock lock(runtime_mutex());
+    runtime().resources.set_limit(cu2clLimitStackSize, bytes);
+}
+
 void set_launch_hook(LaunchHook* hook) {
     const std::scoped_lock lock(runtime_mutex());
     runtime().launcher.set_hook(hook);
@@ -56,7 +62,8 @@ KernelOutput Program::run(Device& device, std::string_view kernel, const Geometr
                           const std::vector<Bytes>& parameters, std::vector<MemoryImage>& memory) {
     const std::scoped_lock lock(runtime_mutex());
     runtime().devices.require_open();
-    return run_on_images(build_kernel(*this, device, kernel), geometry, parameters, memory, runtime().side_log);
+    return run_on_images(build_kernel(*this, device, kernel), geometry, parameters, memory, runtime().side_log,
+                         runtime().resources.stack_bytes());
 }
 
 cl_kernel kernel_for_plain_pointers(const RoutedKernel& kernel, const Geometry& geometry, bool is_aligned) {
@@ -66,7 +73,7 @@ cl_kernel kernel_for_plain_pointers(const RoutedKernel& kernel, const Geometry& 
     if (!built->handle) built = &variant_for(*built, {.block = geometry.block, .has_no_offsets = true});
     // An edited file has this attribute too. A compiler ignores one that it does not know.
     if (!is_aligned) built = &build_variant(*built, " -Dalign_value=cu2cl_not_aligned");
-    return built->handle.get();
+    return with_stack(*built, runtime().resources.stack_bytes()).handle.get();
 }
 
 KernelOutput run_on_buffers(const RoutedKernel& kernel, const Geometry& geometry, void* const* parameters,
@@ -74,7 +81,7 @@ KernelOutput run_on_buffers(const RoutedKernel& kernel, const Geometry& geometry
     const std::scoped_lock lock(runtime_mutex());
     runtime().devices.require_open();
     BuiltKernel& built = build_kernel(*kernel.program, *kernel.device, kernel.info->name);
-    return run_on_lent(built, geometry, parameters, buffers, runtime().side_log);
+    return run_on_lent(built, geometry, parameters, buffers, runtime().side_log, runtime().resources.stack_bytes());
 }
 
 }  // namespace cu2cl::runtime

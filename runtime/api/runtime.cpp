@@ -129,6 +129,7 @@ void Runtime::reset() {
     registry.share_managed_variables();
     log = {};
     launcher.reset();
+    resources.reset();
     hints = {};
     devices.reset();
 }

@@ -24,7 +24,7 @@ namespace cu2cl::runtime {
 struct Hints {
     unsigned device_flags = cu2clDeviceScheduleAuto;
     cu2clFuncCache cache = cu2clFuncCachePreferNone;
-    /// By cu2clLimit, with CUDA's defaults. The log keeps its own size.
+    /// By cu2clLimit, with CUDA's defaults. The log and KernelResources keep their own.
     std::array<std::size_t, 7> limits{1024, 0, std::size_t{8} << 20U, 2, 2048, 64, 0};
 };
 
@@ -66,7 +66,9 @@ struct Runtime {
     Streams streams{devices, log, run_work};
     Transfers transfers{streams, heap.space};
     Textures textures{heap.space, registry, transfers};
-    Launcher launcher{registry, heap.space, streams, textures};
+    KernelResources resources{heap};
+    ChildLaunches children{registry, streams, transfers, resources};
+    Launcher launcher{registry, heap.space, streams, textures, resources, children};
     Hints hints;
     /// See before_devices_close().
     std::vector<std::function<void()>> closers;

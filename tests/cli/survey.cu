@@ -1,7 +1,7 @@
 __global__ void shuffles(int* x) { *x = __shfl_xor_sync(~0u, *x, 1); }
 
-__device__ int sum_to(int n) { return n ? n + sum_to(n - 1) : 0; }
-__global__ void recursive(int* x) { *x = sum_to(*x); }
+__device__ int first(int n) { return *(int*)__builtin_alloca(n); }
+__global__ void stacked(int* x) { *x = first(*x); }
 
 __global__ void plain(float* x) { x[threadIdx.x] += 1; }
 

@@ -184,6 +184,7 @@ CUresult cuDeviceGetName(char* name, int size, CUdevice /*device*/) {
 CUresult cuDeviceGetUuid(CUuuid* uuid, CUdevice /*device*/) { return answer(uuid, {}); }
 CUresult cuCtxGetCurrent(CUcontext* context) { return answer(context, reinterpret_cast<CUcontext>(&cuda())); }
 CUresult cuCtxGetDevice(CUdevice* device) { return answer(device, 0); }
+CUresult cuCtxGetLimit(std::size_t* value, CUlimit /*limit*/) { return answer(value, std::size_t{1024}); }
 CUresult cuCtxGetId(CUcontext /*context*/, unsigned long long* id) { return answer(id, cuda().context_id); }
 
 CUresult cuCtxSynchronize() {

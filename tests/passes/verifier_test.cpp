@@ -122,7 +122,8 @@ TEST_F(Verifier, FindsACycleOfCalls) {
     Function* odd = module.add_function("odd", void_type());
     even->body = {statement(call(odd, {}))};
     odd->body = {statement(call(even, {}))};
-    EXPECT_THAT(fault_of(call(even, {})), HasSubstr("a cycle of calls"));
+    EXPECT_EQ(fault_of(call(even, {})), "");
+    EXPECT_THAT(fault_of(call(even, {}), Stage::NoRecursion), HasSubstr("a cycle of calls"));
 }
 
 TEST_F(Verifier, ChecksAddressSpacesOnceTheyAreAssigned) {

@@ -77,6 +77,8 @@ Effects EffectAnalysis::of(const Expr& expr) {
 
 const Effects& EffectAnalysis::of_call(const ir::Function& callee) {
     if (const auto known = calls_.find(&callee); known != calls_.end()) return known->second;
+    // For a recursion.
+    calls_[&callee] = {{}, {}, true, true};
     // Its own variables mean nothing to a caller.
     const std::set<const ir::Variable*> callers = std::exchange(escaped_, {});
     Effects all;

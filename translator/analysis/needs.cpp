@@ -26,7 +26,9 @@ Needs needs_of(const ir::Kernel& kernel) {
             const builtins::CodeTraits traits = builtins::traits_of(expr);
             needs.doubles |= traits.uses_doubles;
             needs.int64_atomics |= traits.uses_int64_atomics;
-            needs.atomics |= expr.builtin->effect == builtins::Effect::Atomic;
+            needs.atomics |= expr.builtin->effect == builtins::Effect::Atomic || is(expr, builtins::Id::Allocate) ||
+                             is(expr, builtins::Id::BeginChild);
+            needs.stack |= is(expr, builtins::Id::StackFrames);
         });
     }
     return needs;

@@ -11,6 +11,8 @@ struct Needs {
     /// It subtracts pointers or asks which is greater, and on a DSP they wrap round at 32 bits.
     bool pointer_differences = false;
     bool atomics = false;
+    /// Its size follows cudaLimitStackSize.
+    bool stack = false;
 };
 
 /// The kernel has its entry.

@@ -5,6 +5,7 @@
 
 #include "analysis/accesses.hpp"
 #include "analysis/synchronization.hpp"
+#include "ir/labels.hpp"
 #include "ir/walk.hpp"
 
 namespace cu2cl::analysis {
@@ -258,7 +259,7 @@ Poll Polls::reads_in(const ir::Function& function) {
 PollFinder::PollFinder(const ir::Function& function, Polls& polls) : polls_(polls) {
     std::set<std::string> labels;
     ir::for_each_stmt(function.body, [&](const Stmt& stmt) {
-        if (stmt.is(Kind::Label)) labels.insert(stmt.label);
+        if (stmt.is(Kind::Label) && !stmt.label.starts_with(ir::bounded_label_prefix)) labels.insert(stmt.label);
         if (stmt.is(Kind::Goto) && labels.contains(stmt.label)) loop_labels_.insert(stmt.label);
     });
     if (!loop_labels_.empty()) of_function_ = polls.reads_in(function);

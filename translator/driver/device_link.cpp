@@ -28,8 +28,8 @@ public:
         frontend::ParsedFile& file = files_[own_];
         std::erase_if(file.module->kernels, [&](const ir::Kernel& kernel) {
             try {
-                std::set<const ir::Function*> callers;
-                resolve_calls(kernel.body, callers);
+                std::set<const ir::Function*> seen;
+                resolve_calls(kernel.body, seen);
                 return false;
             } catch (const Refusal& refusal) {
                 file.refusals.push_back(refusal.diagnostic);
@@ -107,29 +107,50 @@ private:
         }
         const Linkage::Definition& definition = files_[*owner].linkage.definitions.at(need.key);
         if (const auto& error = definition.refusal) throw Refusal(error->where, error->cause, error->way_out);
-        if (*owner == own_) return definition.function;
-        const auto keep_bodiless = [this](const ir::Function* function) {
-            return need_of(function) ? const_cast<ir::Function*>(function) : nullptr;
-        };
-        return copiers_.try_emplace(*owner, *files_[*owner].module, *files_[own_].module, keep_bodiless)
-            .first->second.copy(definition.function);
+        return own_copy(*owner, definition.function);
     }
 
-    void resolve_calls(ir::Function* function, std::set<const ir::Function*>& callers) {
-        if (resolved_.contains(function)) return;
-        callers.insert(function);
+    ir::Function* own_copy(std::size_t owner, ir::Function* function) {
+        if (owner == own_) return function;
+        const auto keep_bodiless = [this](const ir::Function* one) {
+            return need_of(one) ? const_cast<ir::Function*>(one) : nullptr;
+        };
+        return copiers_.try_emplace(owner, *files_[owner].module, *files_[own_].module, keep_bodiless)
+            .first->second.copy(function);
+    }
+
+    void add_choices(std::size_t owner, const ir::Function& chooser, std::vector<ir::Choice>& choices) {
+        const Linkage& linkage = files_[owner].linkage;
+        if (const auto error = linkage.refused_choices.find(chooser.chooses); error != linkage.refused_choices.end())
+            throw Refusal(error->second.where, error->second.cause, error->second.way_out);
+        if (!linkage.choices.contains(chooser.chooses)) return;
+        for (ir::Choice choice : linkage.choices.at(chooser.chooses)) {
+            if (std::ranges::count(choices, choice.number, &ir::Choice::number) > 0) continue;
+            choice.target = own_copy(owner, choice.target);
+            if (owner == own_ || ir::suits(chooser, *choice.target)) choices.push_back(std::move(choice));
+        }
+    }
+
+    /// A pointer or an object may come from any file.
+    ir::Function* chooser_for_all(const ir::Function& chooser) {
+        if (choosers_.contains(chooser.chooses)) return choosers_.at(chooser.chooses);
+        std::vector<ir::Choice> choices;
+        add_choices(own_, chooser, choices);
+        for (std::size_t i = 0; i < files_.size(); ++i) add_choices(i, chooser, choices);
+        ir::Function* whole = files_[own_].module->clone(chooser);
+        ir::write_chooser(*files_[own_].module, *whole, choices);
+        return choosers_[chooser.chooses] = whole;
+    }
+
+    void resolve_calls(ir::Function* function, std::set<const ir::Function*>& seen) {
+        if (!seen.insert(function).second) return;
         ir::for_each_expr(function->body, [&](const ir::Expr& expr) {
             if (!expr.callee) return;
             ir::Function* callee = expr.callee;
             if (const Linkage::Need* need = need_of(callee)) callee = targets_[expr.callee] = definition_for(*need);
-            if (callers.contains(callee)) {
-                throw Refusal(expr.where, fmt::format("'{}' is recursive, which OpenCL C does not allow", callee->name),
-                              "rewrite it as a loop");
-            }
-            resolve_calls(callee, callers);
+            if (!callee->chooses.empty()) callee = targets_[expr.callee] = chooser_for_all(*callee);
+            resolve_calls(callee, seen);
         });
-        callers.erase(function);
-        resolved_.insert(function);
     }
 
     Files& files_;
@@ -139,14 +160,14 @@ private:
     std::map<const ir::Variable*, ir::Variable*> twins_;
     std::map<std::size_t, ir::Copier> copiers_;
     std::map<const ir::Function*, ir::Function*> targets_;
-    std::set<const ir::Function*> resolved_;
+    std::map<std::string, ir::Function*> choosers_;
 };
 
 }  // namespace
 
 bool needs_link(const frontend::ParsedFile& file) {
     return std::ranges::any_of(ir::reachable_functions(*file.module), [&](const ir::Function* function) {
-        return file.linkage.needed_functions.contains(function);
+        return file.linkage.needed_functions.contains(function) || !function->chooses.empty();
     });
 }
 

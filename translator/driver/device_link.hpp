@@ -23,7 +23,7 @@ struct DeviceLink {
     std::set<std::string> missing;
 };
 
-/// Whether a kernel of this file calls a function that it does not define.
+/// Whether a kernel of this file calls a function that it does not define, or one through a pointer.
 bool needs_link(const frontend::ParsedFile& file);
 
 /// The files must have been parsed with ParseOptions::exports if any needs it. A kernel that cannot be linked is

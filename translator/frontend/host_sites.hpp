@@ -22,7 +22,8 @@ struct Span {
 
 /// A definition that the host does not compile.
 struct DeviceCode {
-    enum class Kind { Kernel, Function, ConstructorOrDestructor, SharedVariable };
+    /// An Addressed function is virtual, or code that stays points to it, so the linker needs it.
+    enum class Kind { Kernel, Function, Addressed, ConstructorOrDestructor, SharedVariable };
 
     Kind kind = Kind::Function;
     Span body;

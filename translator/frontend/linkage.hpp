@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "ir/ir.hpp"
+#include "ir/choices.hpp"
 
 namespace cu2cl::frontend {
 
@@ -24,6 +24,9 @@ struct Linkage {
     /// Each key is a function without a body.
     std::map<const ir::Function*, Need> needed_functions;
     std::map<const ir::Variable*, Need> needed_variables;
+    /// By Function::chooses: what a call through a pointer may reach here, and why one of those is missing.
+    std::map<std::string, std::vector<ir::Choice>> choices;
+    std::map<std::string, Diagnostic> refused_choices;
 };
 
 /// A kernel that is not in its module.

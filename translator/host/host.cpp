@@ -168,6 +168,8 @@ private:
                 edit.replacement.insert(edit.replacement.size() - 1, code.identification + " ");
         } else if (code.kind == DeviceCode::Kind::ConstructorOrDestructor) {
             edit.replacement = "{}";
+        } else if (code.kind == DeviceCode::Kind::Addressed) {
+            edit.replacement = "{ __builtin_trap(); /* in OpenCL */ }";
         } else if (code.whole && !code.is_named_by_host) {
             edit = removal(text, *code.whole);
         } else {

@@ -202,7 +202,7 @@ Constant* Copier::copy(const Constant* constant) {
 
 Variable* Copier::copy(const Variable* variable) {
     if (const auto known = variables_.find(variable); known != variables_.end()) return known->second;
-    if (variable->storage == Storage::Log || variable->storage == Storage::PointerTable)
+    if (variable->storage >= Storage::PointerTable)
         return to_.support_variable(variable->name, variable->type, variable->storage);
     Variable* result = variables_[variable] = &to_.variables.emplace_back(*variable);
     result->type = copy(result->type);

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "format/runtime_variables.hpp"
 #include "ir/walk.hpp"
 
 namespace cu2cl::ir {
@@ -29,11 +30,12 @@ Variable* Module::pointer_table() {
 }
 
 Variable* Module::heap() {
-    return support_variable("cu2cl_heap", array_of(scalar_type(Scalar::UInt), 0), Storage::Heap);
+    return support_variable(std::string(format::heap_variable), array_of(scalar_type(Scalar::UInt), 0), Storage::Heap);
 }
 
 Variable* Module::child_launches() {
-    return support_variable("cu2cl_launches", array_of(scalar_type(Scalar::UInt), 0), Storage::ChildLaunches);
+    return support_variable(std::string(format::launches_variable), array_of(scalar_type(Scalar::UInt), 0),
+                            Storage::ChildLaunches);
 }
 
 Function* Module::add_function(std::string name, TypeRef result) {

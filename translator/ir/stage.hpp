@@ -16,6 +16,8 @@ enum class Stage : unsigned {
     PassedVariables = 8,
     /// Each kernel has an entry, with an Argument for each of its parameters.
     Entries = 16,
+    /// No function calls itself, through others or not.
+    NoRecursion = 32,
 };
 
 constexpr Stage operator|(Stage a, Stage b) { return Stage{static_cast<unsigned>(a) | static_cast<unsigned>(b)}; }

@@ -106,7 +106,7 @@ private:
                     "a wrong argument count");
         }
         if (!call.callee) return;
-        require(callable_.contains(call.callee), call.where, "a cycle of calls");
+        require(!has(stage_, Stage::NoRecursion) || callable_.contains(call.callee), call.where, "a cycle of calls");
         require(call.operands.size() == call.callee->parameters.size(), call.where, "a wrong argument count");
         for (std::size_t i = 0; i < call.operands.size(); ++i) check_copy(*call.callee->parameters[i]->type, call[i]);
     }

@@ -173,6 +173,9 @@ const Steps& shared_steps() {
         // While expressions are still as the user wrote them, and before functions are copied.
         step("sequence_operands", passes::sequence_operands),
         step("hoist_temporaries", passes::hoist_temporaries),
+        // Once the order of calls is fixed, and before any pass follows them.
+        step("lower_recursion", passes::lower_recursion, Stage::NoRecursion),
+        step("keep_last_errors", passes::keep_last_errors),
         // While every expression has CUDA's type in print.
         step("clamp_shifts", passes::clamp_shifts),
         step("simplify", passes::simplify),

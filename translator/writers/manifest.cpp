@@ -9,6 +9,7 @@
 #include "analysis/needs.hpp"
 #include "base/checksum.hpp"
 #include "format/manifest.hpp"
+#include "format/runtime_variables.hpp"
 #include "ir/host_pointers.hpp"
 #include "writers/origins.hpp"
 
@@ -73,11 +74,20 @@ std::set<format::Need> needs_of(const analysis::Needs& found, const ir::Kernel& 
     if (found.doubles) needs.insert(fp64);
     if (found.int64_atomics) needs.insert(int64_atomics);
     if (found.pointer_differences) needs.insert(pointer_differences);
+    if (found.stack) needs.insert(stack);
     if (kernel.needs_nvidia) needs.insert(nvidia_form);
     if (kernel.needs_whole_warps) needs.insert(whole_warps);
     if (kernel.has_irregular_loops) needs.insert(irregular_loops);
     if (!kernel.has_plain_barriers) needs.insert(general_barriers);
     return needs;
+}
+
+bool is_runtimes(const ir::Variable& variable) {
+    return variable.storage == ir::Storage::Heap || variable.storage == ir::Storage::ChildLaunches;
+}
+
+const std::string& name_in_manifest(const ir::Variable& variable) {
+    return is_runtimes(variable) ? variable.name : variable.host_name;
 }
 
 /// Enters the types that it meets in the manifest.
@@ -137,7 +147,7 @@ private:
         case Kind::ValueBuffer: out.parameter = argument.index; break;
         case Kind::LaunchSize: out.axis = argument.index; break;
         case Kind::Variable:
-            out.name = argument.variable->host_name;
+            out.name = name_in_manifest(*argument.variable);
             out.access = access_of(access_to(argument.variable, kernel));
             out.is_polled = access_to(argument.variable, kernel).is_polled;
             out.is_const = argument.variable->storage == ir::Storage::ConstantSymbol;
@@ -230,6 +240,9 @@ std::string manifest(const ir::Module& module, const std::string& source, const 
     out.fast_math = module.allows_fast_math;
     Describer describer(out);
     for (const ir::Variable* symbol : module.symbols) out.variables.push_back(describer.variable(*symbol));
+    for (const ir::Variable& variable : module.variables) {
+        if (is_runtimes(variable)) out.variables.push_back({variable.name, format::runtime_variable_bytes, "u32", {}});
+    }
     for (const ir::Kernel& kernel : module.kernels) {
         out.kernels.push_back(describer.kernel(kernel));
         if (target.has_origins) out.kernels.back().origins = origins_in(kernel, writer);

@@ -7,6 +7,7 @@
 
 #include "core/launch/checks.hpp"
 #include "core/launch/form_fit.hpp"
+#include "core/launch/kernel_resources.hpp"
 #include "core/launch/large_shared.hpp"
 #include "core/launch/residency.hpp"
 #include "core/launch/shares.hpp"
@@ -155,6 +156,7 @@ PreparedLaunch::PreparedLaunch(BuiltKernel& wanted, const Geometry& geometry, vo
     } else if (!kernel_->handle) {
         kernel_ = &variant_for(*kernel_, {geometry.block, !pointers_.has_offsets(), !pointers_.find_overlap()});
     }
+    kernel_ = &with_stack(*kernel_, memory.stack_bytes);
     if (kernel_->lean != nullptr && thread_count(geometry) > kernel_->group_size_limit) kernel_ = kernel_->lean;
 }
 

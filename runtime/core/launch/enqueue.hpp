@@ -18,6 +18,8 @@ struct LaunchMemory {
     KernelLog& log;
     /// Only for the program's own memory.
     StrayPointers* strays = nullptr;
+    /// cudaLimitStackSize.
+    std::size_t stack_bytes = 0;
 };
 
 /// The lock must be held without a break from its construction until it is enqueued.

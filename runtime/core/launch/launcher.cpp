@@ -7,6 +7,7 @@
 #include "core/launch/enqueue.hpp"
 #include "core/launch/grid_barrier.hpp"
 #include "core/support/threads.hpp"
+#include "format/runtime_variables.hpp"
 
 namespace cu2cl::runtime {
 namespace {
@@ -42,6 +43,7 @@ public:
     void run_on(Device& other) override {
         RegisteredKernel moved{registered_.module, registered_.name};
         launcher_.registry_.prepare(moved, other);
+        launcher_.resources_.provide(moved);
         launcher_.enqueue(moved, geometry, arguments_, stream_).end().wait_locked();
     }
 
@@ -66,6 +68,7 @@ public:
 private:
     /// Empty for another module's variable, whose name may be one of this module's too.
     std::string variable_name(const Allocation& allocation) const {
+        if (format::is_runtime_variable(allocation.variable)) return allocation.variable;
         for (const auto& [name, variable] : registered_.module->variables) {
             if (variable->allocation == &allocation) return name;
         }
@@ -110,7 +113,8 @@ LaunchHook* Launcher::hook_for(const KernelInfo& kernel) {
 
 Queue& Launcher::enqueue(RegisteredKernel& kernel, const Geometry& geometry, void* const* parameters, Stream& stream) {
     Queue& queue = stream.enter(*kernel.built->device);
-    PreparedLaunch prepared(*kernel.built, geometry, parameters, {space_, kernel.variables, streams_.log, &strays_});
+    PreparedLaunch prepared(*kernel.built, geometry, parameters,
+                            {space_, kernel.variables, streams_.log, &strays_, resources_.stack_bytes()});
     // The program or a driver's compiler may have set a handler since. Asking costs little beside waking a queue.
     if (queue.end().known_reached() || !has_fault_handlers()) queue.device().catch_kernel_faults();
     prepared.enqueue(queue);
@@ -124,7 +128,8 @@ void Launcher::launch(const void* kernel, const Geometry& geometry, void** argum
     if (!streams_.find(stream).stream_capture && !inside_backlog()) textures_.send_references(stream);
     Stream& target = streams_.find(stream);
     const KernelInfo& info = *registered.routed->info;
-    if (target.postpones()) {
+    const bool begins_family = launches_children(info) && !children_.is_running();
+    if (target.postpones() || (begins_family && !inside_backlog())) {
         const auto& [grid, block, shared_bytes] = geometry;
         return target.postpone(work::Kernel({const_cast<void*>(kernel),
                                              {grid[0], grid[1], grid[2]},
@@ -134,6 +139,12 @@ void Launcher::launch(const void* kernel, const Geometry& geometry, void** argum
                                              nullptr},
                                             info));
     }
+    if (begins_family) {
+        return children_.run_family(
+            kernel, geometry, arguments, stream,
+            [&](const void* own, const Geometry& sizes, void** values) { launch(own, sizes, values, stream); });
+    }
+    resources_.provide(registered);
     reset_grid_barrier(registered, target);
     if (LaunchHook* hook = hook_for(info)) {
         // Taken twice, the lock lets no other thread in while the hook waits.

@@ -5,6 +5,7 @@
 
 #include <optional>
 
+#include "core/launch/child_launches.hpp"
 #include "core/memory/stray_pointers.hpp"
 #include "core/modules/registry.hpp"
 #include "core/streams/streams.hpp"
@@ -14,8 +15,14 @@ namespace cu2cl::runtime {
 
 class Launcher {
 public:
-    Launcher(Registry& registry, AddressSpace& space, Streams& streams, Textures& textures)
-        : registry_(registry), space_(space), streams_(streams), textures_(textures) {}
+    Launcher(Registry& registry, AddressSpace& space, Streams& streams, Textures& textures, KernelResources& resources,
+             ChildLaunches& children)
+        : registry_(registry),
+          space_(space),
+          streams_(streams),
+          textures_(textures),
+          resources_(resources),
+          children_(children) {}
 
     /// See cu2clLaunchKernel().
     void launch(const void* kernel, const Geometry& geometry, void** arguments, cu2clStream_t stream);
@@ -34,6 +41,8 @@ private:
     AddressSpace& space_;
     Streams& streams_;
     Textures& textures_;
+    KernelResources& resources_;
+    ChildLaunches& children_;
     StrayPointers strays_;
     /// Empty until it is settled whether there is one.
     std::optional<LaunchHook*> hook_;

@@ -36,9 +36,10 @@ public:
         return allocation;
     }
 
-    KernelOutput run(BuiltKernel& kernel, const Geometry& geometry, void* const* parameters, KernelLog& log) {
+    KernelOutput run(BuiltKernel& kernel, const Geometry& geometry, void* const* parameters, KernelLog& log,
+                     std::size_t stack_bytes) {
         const std::vector<Allocation*> variables = variables_of(kernel);
-        PreparedLaunch launch(kernel, geometry, parameters, {space_, variables, log});
+        PreparedLaunch launch(kernel, geometry, parameters, {space_, variables, log, nullptr, stack_bytes});
         const auto start = std::chrono::steady_clock::now();
         launch.enqueue(kernel.device->side_queue()).wait_locked();
         const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
@@ -76,7 +77,7 @@ private:
 }  // namespace
 
 KernelOutput run_on_images(BuiltKernel& kernel, const Geometry& geometry, const std::vector<Bytes>& parameters,
-                           std::vector<MemoryImage>& memory, KernelLog& log) {
+                           std::vector<MemoryImage>& memory, KernelLog& log, std::size_t stack_bytes) {
     const KernelInfo& info = *kernel.info;
     check_geometry(info, geometry);
     if (!std::equal(parameters.begin(), parameters.end(), info.parameters.begin(), info.parameters.end(),
@@ -96,7 +97,7 @@ KernelOutput run_on_images(BuiltKernel& kernel, const Geometry& geometry, const 
         uploads.emplace_back(&allocation, queue.end().ticket);
     }
     kernel.device->catch_kernel_faults();
-    KernelOutput output = sandbox.run(kernel, geometry, pointers.data(), log);
+    KernelOutput output = sandbox.run(kernel, geometry, pointers.data(), log, stack_bytes);
     for (std::size_t i = 0; i < memory.size(); ++i) {
         const auto& [allocation, uploaded] = uploads[i];
         // This form's own accesses decide: an edited one may write more than the image says.
@@ -108,12 +109,12 @@ KernelOutput run_on_images(BuiltKernel& kernel, const Geometry& geometry, const 
 }
 
 KernelOutput run_on_lent(BuiltKernel& kernel, const Geometry& geometry, void* const* parameters,
-                         std::span<const LentBuffer> buffers, KernelLog& log) {
+                         std::span<const LentBuffer> buffers, KernelLog& log, std::size_t stack_bytes) {
     Sandbox sandbox;
     for (const LentBuffer& lent : buffers) {
         sandbox.add(lent.address, lent.size, lent.variable).borrow(*kernel.device, lent.buffer);
     }
-    return sandbox.run(kernel, geometry, parameters, log);
+    return sandbox.run(kernel, geometry, parameters, log, stack_bytes);
 }
 
 }  // namespace cu2cl::runtime

@@ -6,6 +6,7 @@
 #include "base/system/environment.hpp"
 #include "core/memory/operation.hpp"
 #include "core/modules/forms.hpp"
+#include "format/runtime_variables.hpp"
 
 namespace cu2cl::runtime {
 namespace {
@@ -201,7 +202,7 @@ void Registry::prepare(RegisteredKernel& kernel, Device& device) {
     BuiltKernel& built = build_kernel(*kernel.module->program, device, kernel.name);
     kernel.variables.assign(built.form->manifest.variables.size(), nullptr);
     for (const ArgumentInfo& argument : built.info->arguments) {
-        if (argument.kind != ArgumentKind::variable) continue;
+        if (argument.kind != ArgumentKind::variable || format::is_runtime_variable(argument.name)) continue;
         kernel.variables[argument.variable] = &allocate(*kernel.module->variables.at(argument.name));
     }
     kernel.built = &built;

@@ -70,6 +70,7 @@ public:
     /// Throws if `address` is not that of a device variable.
     Allocation& variable_at(const void* address);
     std::vector<const KernelInfo*> kernels() const;
+    const std::list<ModuleRecord>& modules() const { return modules_; }
     /// The highest that a module's kernels were compiled for.
     int architecture() const;
     /// Where the first kernel that polls is routed; null if none does.

@@ -39,6 +39,9 @@ public:
 
     void finish() {
         for (const auto& [function, code] : functions_) code->is_named_by_host |= named_.contains(function);
+        for (const auto& [function, code] : bodies_) {
+            if (addressed_.contains(function)) code->kind = DeviceCode::Kind::Addressed;
+        }
         for (const clang::VarDecl* variable : shared_) note_shared(*variable);
         for (const clang::LambdaExpr* lambda : lambdas_) {
             note_lambda(*lambda, kernels_types_.contains(lambda->getLambdaClass()), index_, sites_, refusals_);
@@ -102,12 +105,24 @@ public:
         return true;
     }
 
-    bool VisitDeclRefExpr(clang::DeclRefExpr* name) override { return note_use(name->getDecl(), name->getLocation()); }
+    bool VisitCallExpr(clang::CallExpr* call) override {
+        callees_.insert(call->getCallee()->IgnoreParenImpCasts());
+        return true;
+    }
+    bool VisitDeclRefExpr(clang::DeclRefExpr* name) override {
+        const auto* function = dyn_cast<clang::FunctionDecl>(name->getDecl());
+        if (function && !name->isNonOdrUse() && !callees_.contains(name)) addressed_.insert(as_written(*function));
+        return note_use(name->getDecl(), name->getLocation());
+    }
     bool VisitMemberExpr(clang::MemberExpr* name) override {
         return note_use(name->getMemberDecl(), name->getMemberLoc());
     }
     bool VisitOverloadExpr(clang::OverloadExpr* name) override {
-        for (const clang::NamedDecl* candidate : name->decls()) note_user_function(candidate);
+        for (const clang::NamedDecl* candidate : name->decls()) {
+            note_user_function(candidate);
+            const clang::FunctionDecl* function = candidate->getUnderlyingDecl()->getAsFunction();
+            if (function && !callees_.contains(name)) addressed_.insert(as_written(*function));
+        }
         return name->getNumDecls() != 1 || note_use(*name->decls_begin(), name->getNameLoc());
     }
     bool VisitUnaryExprOrTypeTraitExpr(clang::UnaryExprOrTypeTraitExpr* size) override {
@@ -242,6 +257,8 @@ private:
             return;
         }
 
+        if (const auto* method = dyn_cast<clang::CXXMethodDecl>(&function); method && method->isVirtual())
+            addressed_.insert(as_written(function));
         DeviceCode code{DeviceCode::Kind::Function, {open.offset, close.offset + 1}, {}, false};
         if (is_kernel(function)) {
             code.kind = DeviceCode::Kind::Kernel;
@@ -268,6 +285,7 @@ private:
                                      "pass a functor"});
             }
         }
+        if (code.kind == DeviceCode::Kind::Function) bodies_.emplace_back(as_written(function), &stored);
         // A member defined outside its class cannot be declared there, so it goes even if it is named.
         if (!isa<clang::CXXMethodDecl>(function)) functions_.emplace_back(as_written(function), &stored);
     }
@@ -278,6 +296,9 @@ private:
     HostSites& sites_;
     Diagnostics& refusals_;
     std::vector<std::pair<const clang::Decl*, DeviceCode*>> functions_;
+    std::vector<std::pair<const clang::Decl*, DeviceCode*>> bodies_;
+    std::set<const clang::Decl*> addressed_;
+    std::set<const clang::Expr*> callees_;
     std::vector<const clang::VarDecl*> shared_;
     std::set<const clang::Decl*> named_;
     std::vector<const clang::LambdaExpr*> lambdas_;

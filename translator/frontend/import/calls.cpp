@@ -38,13 +38,16 @@ struct Missing {
 };
 
 constexpr Missing missing_functions[] = {
-    {"malloc$ free$ cudaMalloc$ cudaFree$ __nv_aligned_device_malloc", "OpenCL kernels cannot allocate memory",
-     "allocate it on the host, and pass a pointer"},
     {"clock$ clock64$", "OpenCL C has no clock", "time the kernel with events"},
     {"alloca$ __builtin_alloca", "OpenCL C cannot allocate on the stack", "use an array of the largest size"},
     {"nvcuda::wmma", "OpenCL has no tensor cores", leave_in_cuda},
-    {"cudaDeviceSynchronize cudaStream cudaEvent cudaLaunch cudaGetLastError",
-     "an OpenCL 1.2 kernel cannot call the runtime", leave_in_cuda},
+    {"cudaDeviceSynchronize", "a kernel cannot wait for its children",
+     "put what follows into a kernel of its own, and launch that in cudaStreamTailLaunch"},
+    {"cudaLaunch cudaGetParameterBuffer cudaGraph", "a kernel can launch another only with <<< >>>",
+     "write the launch so"},
+    {"cudaDevice cudaFunc cudaOccupancy cudaRuntime", "a kernel cannot ask the runtime about the device",
+     "ask on the host, and pass the answer"},
+    {"cudaMemcpy cudaMemset", "a kernel can copy and fill only in one dimension", "use cudaMemcpyAsync for each row"},
 };
 
 }  // namespace
@@ -77,7 +80,7 @@ std::vector<ir::Expr> Importer::arguments(const clang::FunctionDecl& callee,
 
 ir::Expr Importer::call(const clang::CallExpr& expr) {
     const clang::SourceLocation where = expr.getExprLoc();
-    if (isa<clang::CUDAKernelCallExpr>(expr)) refuse(where, "an OpenCL 1.2 kernel cannot launch another");
+    if (const auto* launch = dyn_cast<clang::CUDAKernelCallExpr>(&expr)) return child_launch(*launch);
     if (isa<clang::CXXPseudoDestructorExpr>(expr.getCallee()->IgnoreParens()))
         return ir::cast(ir::void_type(), ir::integer(0));
     const clang::FunctionDecl* callee = expr.getDirectCallee();
@@ -95,7 +98,7 @@ ir::Expr Importer::call(const clang::CallExpr& expr) {
         return object->getType()->isPointerType() ? ir::deref(value(*object)) : place(*object);
     };
 
-    if (llvm::isa_and_nonnull<clang::CXXDestructorDecl>(method) &&
+    if (llvm::isa_and_nonnull<clang::CXXDestructorDecl>(method) && !method->isVirtual() &&
         !needs_destruction(method->getFunctionObjectParameterType())) {
         return ir::cast(ir::void_type(), ir::address_of(receiver()));
     }
@@ -129,7 +132,8 @@ ir::Expr Importer::call(const clang::CallExpr& expr) {
     if (right_to_left) values = arguments(*callee, written);
     if (object && method->isInstance()) values.insert(values.begin(), ir::address_of(receiver()));
     if (!right_to_left) std::ranges::move(arguments(*callee, written), std::back_inserter(values));
-    ir::Expr result = ir::call(function(*callee, where), std::move(values));
+    ir::Expr result =
+        ir::call(object ? method_for(expr, *method, *object) : function(*callee, where), std::move(values));
     result.where = locate(where);
     result.right_to_left = right_to_left;
     // The object of a static member function is evaluated all the same.
@@ -142,9 +146,11 @@ ir::Expr Importer::call(const clang::CallExpr& expr) {
 
 std::optional<ir::Expr> Importer::library_call(const clang::CallExpr& expr, const clang::FunctionDecl& callee) {
     if (const auto* method = dyn_cast<clang::CXXMethodDecl>(&callee)) return work_item_call(expr, *method);
+    if (std::optional<ir::Expr> memory = heap_call(expr, callee)) return memory;
     if (!callee.getIdentifier()) return {};
     llvm::StringRef name = callee.getName();
     name.consume_front("__builtin_");
+    if (std::optional<ir::Expr> status = runtime_call(expr, name)) return status;
 
     if (name == "printf") return print(expr);
     if (name == "expect" || name == "assume_aligned") {

@@ -62,12 +62,12 @@ ir::Expr Importer::moved_unless_null(const clang::CastExpr& expr, const std::fun
     if (ir::has_side_effects(pointer)) pointer = held(std::move(pointer), first);
     ir::Expr moved = move(pointer);
     const ir::Expr null = ir::zero(moved.type);
-    ir::Expr result = ir::conditional(ir::implicit_cast(ir::scalar_type(ir::Scalar::Bool), std::move(pointer)),
-                                      std::move(moved), null);
+    ir::Expr result = ir::conditional(is_set(std::move(pointer)), std::move(moved), null);
     return joined(std::move(first), std::move(result), false, expr.getExprLoc());
 }
 
 ir::Expr Importer::conversion(const clang::CastExpr& expr) {
+    if (std::optional<ir::Expr> wide = wide_cast(expr)) return *std::move(wide);
     const clang::Expr& operand = *expr.getSubExpr();
     const bool is_written = isa<clang::ExplicitCastExpr>(expr);
     const auto target = [&] { return ir::unqualified(type(expr)); };
@@ -117,9 +117,8 @@ ir::Expr Importer::conversion(const clang::CastExpr& expr) {
     case clang::CK_FloatingToBoolean:
     case clang::CK_PointerToBoolean: return shown_if_written(converted(target(), value(operand)));
     case clang::CK_BitCast: {
-        if (expr.getType()->isFunctionPointerType() || operand.getType()->isFunctionPointerType()) {
-            refuse(expr.getExprLoc(), "a pointer to a function cannot change its type in OpenCL C");
-        }
+        if (expr.getType()->isFunctionPointerType() || operand.getType()->isFunctionPointerType())
+            return ir::cast(target(), value(operand));
         ir::Expr result = ir::cast(target(), value(operand));
         result.implicit = !is_written && result.type->element->is_void();
         return result;

@@ -38,8 +38,14 @@ std::optional<ir::Expr> Importer::evaluated(const clang::Expr& expr) {
 std::optional<ir::Expr> Importer::from_value(const clang::APValue& value, clang::QualType written,
                                              clang::SourceLocation use) {
     const ir::TypeRef result = ir::unqualified(type(written, use));
+    if (value.isInt() && is_wide(written)) return wide_constant(value.getInt(), result);
     if (value.isInt()) return ir::integer(value.getInt().extOrTrunc(64).getSExtValue(), result->scalar);
     if (value.isFloat()) return ir::floating(value.getFloat().convertToDouble(), result->scalar);
+    if (value.isLValue() && written->isFunctionPointerType() && !value.isNullPointer()) {
+        const auto* named =
+            dyn_cast_or_null<clang::FunctionDecl>(value.getLValueBase().dyn_cast<const clang::ValueDecl*>());
+        return named ? std::optional(function_number(*named, use)) : std::nullopt;
+    }
     if (value.isLValue()) return value.isNullPointer() ? std::optional(ir::zero(result)) : std::nullopt;
 
     std::vector<ir::Expr> parts;
@@ -59,7 +65,7 @@ std::optional<ir::Expr> Importer::from_value(const clang::APValue& value, clang:
         while (!parts.empty() && ir::same_expression(parts.back(), ir::zero(result->element))) parts.pop_back();
         return ir::make(ir::Expr::Kind::Aggregate, result, std::move(parts));
     }
-    if (!value.isStruct()) return {};
+    if (!value.isStruct() || written->getAsCXXRecordDecl()->isDynamicClass()) return {};
     const clang::CXXRecordDecl* declaration = written->getAsCXXRecordDecl();
     for (unsigned i = 0; i < value.getStructNumBases(); ++i) {
         add(value.getStructBase(i), declaration->bases_begin()[i].getType());
@@ -141,6 +147,7 @@ ir::Expr Importer::named_constant(const std::string& name, ir::Expr value, clang
 ir::Expr Importer::enumerator(const clang::EnumConstantDecl& declaration, clang::SourceLocation use) {
     const auto* enumeration = llvm::cast<clang::EnumDecl>(declaration.getDeclContext());
     const ir::TypeRef result = type(declaration.getType(), use);
+    if (is_wide(declaration.getType())) return wide_constant(declaration.getInitVal(), result);
     const auto import_one = [&](const clang::EnumConstantDecl& one) {
         const llvm::APSInt& number = one.getInitVal();
         const bool is_int = number.isRepresentableByInt64() && llvm::isInt<32>(number.getExtValue());

@@ -19,8 +19,10 @@ constexpr std::uint64_t few_elements = 4;
 bool does_nothing(const clang::CXXConstructorDecl& constructor) {
     if (constructor.isTrivial() && constructor.isDefaultConstructor()) return true;
     const clang::FunctionDecl* definition = nullptr;
-    if (!constructor.hasBody(definition) || !constructor.parameters().empty() || !definition->hasTrivialBody())
+    if (!constructor.hasBody(definition) || !constructor.parameters().empty() || !definition->hasTrivialBody() ||
+        constructor.getParent()->isDynamicClass()) {
         return false;
+    }
     return llvm::all_of(llvm::cast<clang::CXXConstructorDecl>(definition)->inits(), [](const auto* initializer) {
         const auto* inner = dyn_cast<clang::CXXConstructExpr>(initializer->getInit());
         return inner && !inner->requiresZeroInitialization() && does_nothing(*inner->getConstructor());
@@ -54,9 +56,11 @@ bool copies_bytes(const clang::CXXConstructorDecl& constructor) {
     return constructor.isCopyOrMoveConstructor() && constructor.isTrivial();
 }
 
+using IsKnown = std::function<bool(ir::Function&)>;
+
 /// Whether a pointer is stored where it may outlive the call.
-bool stores_pointers(ir::Function* root, const ir::Variable* self) {
-    return std::ranges::any_of(ir::call_tree(root), [&](const ir::Function* function) {
+bool stores_pointers(ir::Function* root, const ir::Variable* self, const IsKnown& is_known) {
+    return !is_known(*root) || std::ranges::any_of(ir::call_tree(root), [&](const ir::Function* function) {
         return ir::any_expr(function->body, [&](const ir::Expr& expr) {
             if (!expr.is(Kind::Assign) || !ir::contains_pointers(*expr.type)) return false;
             const ir::Variable* target = ir::root_variable(expr[0]);
@@ -72,16 +76,16 @@ bool points_into(const ir::Expr& pointer, const ir::Variable* object) {
     return through ? points_into(*through, object) : ir::root_variable(pointer[0]) == object;
 }
 
-bool may_keep_own_address(ir::Function& constructor) {
+bool may_keep_own_address(ir::Function& constructor, const IsKnown& is_known) {
     const ir::Variable* self = constructor.body.back().value->variable;
-    if (!stores_pointers(&constructor, self)) return false;
+    if (!stores_pointers(&constructor, self, is_known)) return false;
     const auto is_own = [&](const ir::Expr& part) { return points_into(part, self); };
     std::ptrdiff_t addresses = 0;
     ir::for_each_expr(constructor.body, [&](const ir::Expr& expr) {
         if (is_own(expr) && !expr.is(Kind::Cast)) ++addresses;
         const bool only_borrows =
             expr.is(Kind::Index) || expr.is(Kind::Deref) ||
-            (expr.callee && !ir::contains_pointers(*expr.type) && !stores_pointers(expr.callee, nullptr));
+            (expr.callee && !ir::contains_pointers(*expr.type) && !stores_pointers(expr.callee, nullptr, is_known));
         if (only_borrows) addresses -= std::ranges::count_if(expr.operands, is_own);
     });
     return addresses > 0;
@@ -93,7 +97,10 @@ ir::Function* Importer::constructor(const clang::CXXConstructorDecl& declaration
                                     clang::SourceLocation use) {
     if (index_.owner(declaration.getLocation()) == Owner::Cuda) refuse_missing(*declaration.getParent(), use);
     ir::Function* imported = definition_of(declaration, in_place, use);
-    if (in_place || !declaration.hasBody() || !may_keep_own_address(*imported)) return imported;
+    if (in_place || !declaration.hasBody()) return imported;
+    // Inside its own recursion, nothing is known of it yet.
+    if (unfinished_.contains(imported)) return nullptr;
+    if (!may_keep_own_address(*imported, [&](ir::Function& one) { return is_known_whole(one); })) return imported;
     pinned_records_.insert(imported->result->record);
     return nullptr;
 }
@@ -103,7 +110,10 @@ ir::Block Importer::member_initializers(const clang::CXXConstructorDecl& constru
     const clang::SourceLocation where = constructor.getLocation();
     ir::Block out;
     if (!in_place) out.push_back(ir::declare(self.variable));
+    // Its bases come first, and are made as objects of their own classes.
+    ir::Block class_ids = class_ids_for(self, *constructor.getParent(), where);
     for (const clang::CXXCtorInitializer* initializer : constructor.inits()) {
+        if (initializer->isAnyMemberInitializer()) ir::append(out, std::exchange(class_ids, {}));
         const clang::Expr& written = *initializer->getInit();
         const clang::FieldDecl* field = initializer->getAnyMember();
         std::optional<ir::Expr> target = self;
@@ -131,6 +141,7 @@ ir::Block Importer::member_initializers(const clang::CXXConstructorDecl& constru
         ir::append(out, std::move(stores));
         ir::append(out, take_expiring());
     }
+    ir::append(out, std::move(class_ids));
     return out;
 }
 
@@ -250,22 +261,6 @@ std::optional<ir::Expr> Importer::construction(const clang::Expr& expr, clang::Q
     const ir::Expr holder = ir::reference(new_temporary(result, locate(where)));
     holder.variable->is_temporary = false;
     return joined(construction_at(holder, expr), holder, false, where);
-}
-
-ir::Expr Importer::placement(const clang::CXXNewExpr& expr) {
-    const clang::SourceLocation where = expr.getExprLoc();
-    if (!expr.getOperatorNew()->isReservedGlobalPlacementOperator()) {
-        refuse(where, "OpenCL kernels cannot allocate memory", "allocate it on the host, and pass a pointer");
-    }
-    if (expr.isArray()) refuse(where, "placing a whole array is not supported", "place its elements in a loop");
-    ir::Expr given = value(*expr.getPlacementArg(0));
-    while (given.is(Kind::Cast) && given[0].type->is_pointer()) given = ir::Expr(std::move(given[0]));
-    const ir::Expr pointer = ir::reference(new_temporary(type(expr), locate(where)));
-    const bool is_typed = ir::same_shape(*given.type, *pointer.type);
-    ir::Block steps{
-        ir::statement(ir::assign(pointer, is_typed ? std::move(given) : ir::cast(pointer.type, std::move(given))))};
-    if (expr.hasInitializer()) ir::append(steps, initialization(ir::deref(pointer), *expr.getInitializer(), true));
-    return joined(std::move(steps), pointer, false, where);
 }
 
 ir::Expr Importer::joined(ir::Block first, ir::Expr last, bool as_place, clang::SourceLocation use) {

@@ -3,7 +3,6 @@
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclTemplate.h>
 #include <fmt/core.h>
-#include <llvm/ADT/ScopeExit.h>
 
 #include <algorithm>
 #include <utility>
@@ -19,13 +18,36 @@ namespace cu2cl::frontend {
 namespace {
 
 std::string operator_word(const clang::FunctionDecl& function) {
-    static const std::map<std::string, const char*> words{
-        {"+", "add"},    {"-", "subtract"},   {"*", "multiply"},    {"/", "divide"},         {"%", "remainder"},
-        {"^", "xor"},    {"&", "bit_and"},    {"|", "bit_or"},      {"~", "complement"},     {"!", "not"},
-        {"=", "assign"}, {"<", "less"},       {">", "greater"},     {"<<", "shift_left"},    {">>", "shift_right"},
-        {"==", "equal"}, {"!=", "not_equal"}, {"<=", "less_equal"}, {">=", "greater_equal"}, {"&&", "and"},
-        {"||", "or"},    {"++", "increment"}, {"--", "decrement"},  {"->", "arrow"},         {"()", "call"},
-        {"[]", "at"}};
+    static const std::map<std::string, const char*> words{{"+", "add"},
+                                                          {"-", "subtract"},
+                                                          {"*", "multiply"},
+                                                          {"/", "divide"},
+                                                          {"%", "remainder"},
+                                                          {"^", "xor"},
+                                                          {"&", "bit_and"},
+                                                          {"|", "bit_or"},
+                                                          {"~", "complement"},
+                                                          {"!", "not"},
+                                                          {"=", "assign"},
+                                                          {"<", "less"},
+                                                          {">", "greater"},
+                                                          {"<<", "shift_left"},
+                                                          {">>", "shift_right"},
+                                                          {"==", "equal"},
+                                                          {"!=", "not_equal"},
+                                                          {"<=", "less_equal"},
+                                                          {">=", "greater_equal"},
+                                                          {"&&", "and"},
+                                                          {"||", "or"},
+                                                          {"++", "increment"},
+                                                          {"--", "decrement"},
+                                                          {"->", "arrow"},
+                                                          {"()", "call"},
+                                                          {"[]", "at"},
+                                                          {"new", "new"},
+                                                          {"delete", "delete"},
+                                                          {"new[]", "new_array"},
+                                                          {"delete[]", "delete_array"}};
     std::string symbol = clang::getOperatorSpelling(function.getOverloadedOperator());
     const bool is_unary = function.getNumParams() == (isa<clang::CXXMethodDecl>(function) ? 0 : 1);
     if (is_unary && (symbol == "-" || symbol == "*")) return symbol == "-" ? "negate" : "dereference";
@@ -119,10 +141,6 @@ ir::Function* Importer::definition_of(const clang::FunctionDecl& declaration, bo
     if (!definition || !definition->getBody()) return foreign_function(declaration, use);
     if (const auto known = functions_.find({definition, in_place}); known != functions_.end()) return known->second;
     if (definition->isVariadic()) refuse(use, fmt::format("'{}' is variadic, which OpenCL C does not allow", name));
-    if (!unfinished_functions_.insert(definition).second) {
-        refuse(use, fmt::format("'{}' is recursive, which OpenCL C does not allow", name), "rewrite it as a loop");
-    }
-    const llvm::scope_exit finished([&] { unfinished_functions_.erase(definition); });
 
     const Location call_site = locate(use);
     const Entered inside(*this);
@@ -149,17 +167,25 @@ ir::Function* Importer::definition_of(const clang::FunctionDecl& declaration, bo
     }
     add_parameters(*definition, in_place);
 
+    functions_[{definition, in_place}] = imported;
+    fill(*imported, [&] { add_body(*definition, in_place); });
+    last_user_location_ = call_site;
+    return imported;
+}
+
+void Importer::add_body(const clang::FunctionDecl& definition, bool in_place) {
+    ir::Block& code = scope_.function->body;
     scope_.frames.emplace_back();
-    if (const auto* destructor = dyn_cast<clang::CXXDestructorDecl>(definition)) {
+    if (const auto* destructor = dyn_cast<clang::CXXDestructorDecl>(&definition)) {
+        code = class_ids_for(ir::deref(*scope_.this_pointer), *destructor->getParent(), destructor->getLocation());
         ir::Block parts = destruction_of_parts(*destructor);
         scope_.frames.back().objects.push_back({nullptr, std::move(parts)});
     }
-    if (constructor) imported->body = member_initializers(*constructor, in_place);
-    ir::append(imported->body, body(*definition->getBody()));
-    leave_frame(imported->body);
-    if (scope_.constructed) imported->body.push_back(ir::make(ir::Stmt::Kind::Return, scope_.constructed));
-    last_user_location_ = call_site;
-    return functions_[{definition, in_place}] = imported;
+    if (const auto* constructor = dyn_cast<clang::CXXConstructorDecl>(&definition))
+        code = member_initializers(*constructor, in_place);
+    ir::append(code, body(*definition.getBody()));
+    leave_frame(code);
+    if (scope_.constructed) code.push_back(ir::make(ir::Stmt::Kind::Return, scope_.constructed));
 }
 
 void Importer::add_parameters(const clang::FunctionDecl& definition, bool in_place) {
@@ -187,8 +213,7 @@ void Importer::add_parameters(const clang::FunctionDecl& definition, bool in_pla
     }
     for (const clang::ParmVarDecl* parameter : definition.parameters()) {
         ir::Variable* own = scope_.function->parameters.emplace_back(variable(*parameter, ir::Storage::Automatic));
-        if (is_kernel(definition) || !definition.hasBody())
-            require_no_function_pointers(parameter->getType(), parameter->getLocation());
+        if (is_kernel(definition)) require_not_shared_with_cuda(parameter->getType(), parameter->getLocation());
         if (is_kernel(definition) || !needs_destruction(parameter->getType())) continue;
         own->type = ir::pointer_to(own->type);
         scope_.places.insert_or_assign(parameter, ir::deref(ir::reference(own)));

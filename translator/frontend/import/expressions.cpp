@@ -86,7 +86,7 @@ ir::Expr Importer::bare_value(const clang::Expr& expr) {
                             expr.getExprLoc());
     }
     if (const auto* node = dyn_cast<clang::ArraySubscriptExpr>(&expr)) {
-        return ir::index(value(*node->getBase()), value(*node->getIdx()));
+        return ir::index(value(*node->getBase()), narrow_value(*node->getIdx()));
     }
     if (const auto* node = dyn_cast<clang::ParenExpr>(&expr)) {
         ir::Expr inner = value(*node->getSubExpr());
@@ -104,7 +104,8 @@ ir::Expr Importer::bare_value(const clang::Expr& expr) {
         return ir::string(node->getString().str());
     }
     if (isa<clang::CXXConstructExpr>(expr)) return construction(expr, expr.getType()).value_or(ir::zero(type(expr)));
-    if (const auto* node = dyn_cast<clang::CXXNewExpr>(&expr)) return placement(*node);
+    if (const auto* node = dyn_cast<clang::CXXNewExpr>(&expr)) return new_object(*node);
+    if (const auto* node = dyn_cast<clang::CXXDeleteExpr>(&expr)) return deletion(*node);
     if (const auto* node = dyn_cast<clang::LambdaExpr>(&expr)) return closure(*node);
     if (const auto* node = dyn_cast<clang::StmtExpr>(&expr)) return statement_expression(*node);
     if (isa<clang::CXXThisExpr>(expr) && scope_.this_pointer) return *scope_.this_pointer;
@@ -113,10 +114,6 @@ ir::Expr Importer::bare_value(const clang::Expr& expr) {
     }
     if (isa<clang::IntegerLiteral, clang::FloatingLiteral, clang::CharacterLiteral, clang::CXXBoolLiteralExpr>(expr)) {
         return literal(expr);
-    }
-    if (isa<clang::CXXDeleteExpr>(expr)) {
-        refuse(expr.getExprLoc(), "OpenCL kernels cannot allocate memory",
-               "allocate it on the host, and pass a pointer");
     }
     if (std::optional<ir::Expr> constant = evaluated(expr)) return *std::move(constant);
     refuse(expr.getExprLoc(), fmt::format("this expression ({}) is not supported", expr.getStmtClassName()));

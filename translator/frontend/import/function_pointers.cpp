@@ -1,13 +1,16 @@
-// OpenCL C has no pointers to functions. One becomes a number, and a call through it a choice among the functions of
-// its type whose addresses the file takes. The numbers mean nothing outside the file's own device code.
+// A pointer to a function becomes its number, and a call through one goes to a chooser; see ir/choices.hpp.
+#include <clang/AST/ASTLambda.h>
+#include <clang/AST/DeclTemplate.h>
+#include <clang/Lex/Lexer.h>
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
 
+#include "format/runtime_variables.hpp"
 #include "frontend/import/importer.hpp"
 #include "frontend/source/cuda_declarations.hpp"
-#include "ir/host_pointers.hpp"
-#include "ir/walk.hpp"
+#include "frontend/source/host_names.hpp"
 
 namespace cu2cl::frontend {
 namespace {
@@ -18,39 +21,102 @@ bool reaches_function(clang::QualType type, std::set<const clang::CXXRecordDecl*
         type = clang::QualType(type->getPointeeOrArrayElementType(), 0);
     const clang::CXXRecordDecl* record = type->getAsCXXRecordDecl();
     if (!record || !record->hasDefinition() || !seen.insert(record).second) return type->isFunctionType();
-    return llvm::any_of(record->fields(),
+    return record->isDynamicClass() ||
+           llvm::any_of(record->fields(),
                         [&](const clang::FieldDecl* field) { return reaches_function(field->getType(), seen); }) ||
            llvm::any_of(record->bases(),
                         [&](const clang::CXXBaseSpecifier& base) { return reaches_function(base.getType(), seen); });
 }
 
-}  // namespace
-
-void Importer::require_no_function_pointers(clang::QualType shared, clang::SourceLocation use) {
-    std::set<const clang::CXXRecordDecl*> seen;
-    if (!reaches_function(shared, seen)) return;
-    refuse(use, "a pointer to a function cannot be shared with the host or another file",
-           "pass a number, and choose the function with a switch");
+/// The operator() that the function of a lambda without captures stands for.
+const clang::CXXMethodDecl& operator_behind(const clang::CXXMethodDecl& invoker) {
+    const clang::CXXMethodDecl* call = invoker.getParent()->getLambdaCallOperator();
+    const clang::TemplateArgumentList* arguments = invoker.getTemplateSpecializationArgs();
+    if (!arguments) return *call;
+    void* position = nullptr;
+    return *llvm::cast<clang::CXXMethodDecl>(
+        call->getDescribedFunctionTemplate()->findSpecialization(arguments->asArray(), position));
 }
 
-Importer::Dispatch& Importer::dispatch_for(clang::QualType function_type) {
-    return dispatches_[context_.getFunctionTypeWithExceptionSpec(function_type, {}).getCanonicalType().getAsString()];
+}  // namespace
+
+void Importer::require_not_shared_with_cuda(clang::QualType shared, clang::SourceLocation use) {
+    std::set<const clang::CXXRecordDecl*> seen;
+    if (!is_hybrid || !reaches_function(shared, seen)) return;
+    refuse(use, "CUDA and OpenCL cannot share a pointer to a function, or an object with virtual functions",
+           "port the whole program, or leave this kernel out of --only");
+}
+
+std::string Importer::identity_of(const clang::NamedDecl& declaration) {
+    const auto* function = dyn_cast<clang::FunctionDecl>(&declaration);
+    if (declaration.isExternallyVisible() && !declaration.getParentFunctionOrMethod() &&
+        !clang::isLambdaCallOperator(function)) {
+        return function ? linkage_key(*function) : host_name_of(declaration);
+    }
+    // Another file, or another function, may have its own of that name.
+    const clang::SourceManager& manager = index_.manager();
+    const std::filesystem::path file = manager.getFilename(manager.getLocForStartOfFile(manager.getMainFileID())).str();
+    const llvm::StringRef text = clang::Lexer::getSourceText(manager.getExpansionRange(declaration.getSourceRange()),
+                                                             manager, context_.getLangOpts());
+    const std::string own = fmt::format("{} {} {}", name_of(declaration), file.filename().string(), text.str());
+    std::vector<const clang::Decl*>& namesakes = namesakes_[own];
+    if (std::ranges::count(namesakes, declaration.getCanonicalDecl()) == 0)
+        namesakes.push_back(declaration.getCanonicalDecl());
+    return fmt::format("{} {}", own, std::ranges::find(namesakes, declaration.getCanonicalDecl()) - namesakes.begin());
+}
+
+std::string Importer::choice_key(clang::QualType function_type) const {
+    return context_.getFunctionTypeWithExceptionSpec(function_type, {}).getCanonicalType().getAsString();
+}
+
+void Importer::add_choice(const std::string& key, const ir::Choice& choice, clang::SourceLocation use) {
+    std::vector<ir::Choice>& choices = linkage.choices[key];
+    const auto known = std::ranges::find(choices, choice.number, &ir::Choice::number);
+    if (known == choices.end()) return choices.push_back(choice);
+    if (known->name == choice.name) return;
+    refuse(use, fmt::format("{} and {} get the same number", known->name, choice.name), "rename one of the two");
+}
+
+ir::Function* Importer::lambda_as_function(const clang::CXXMethodDecl& call, clang::SourceLocation use) {
+    ir::Function* target = function(call, use);
+    return generated(&call, target->name + "_function", target->result, use, [&](ir::Function& own) {
+        ir::Variable* closure = module_.add_variable("closure", ir::unqualified(target->parameters[0]->type->element));
+        std::vector<ir::Expr> values{ir::address_of(ir::reference(closure))};
+        for (const ir::Variable* parameter : llvm::drop_begin(target->parameters))
+            values.push_back(add_parameter(parameter->name, parameter->type));
+        own.body = {ir::declare(closure), returned(ir::call(target, std::move(values)))};
+    });
 }
 
 ir::Expr Importer::function_number(const clang::FunctionDecl& declaration, clang::SourceLocation use) {
+    if (is_kernel(declaration)) return kernel_number(declaration, use);
     const auto* method = dyn_cast<clang::CXXMethodDecl>(&declaration);
-    if (method && method->isLambdaStaticInvoker())
-        refuse(use, "a lambda cannot become a pointer to a function", "pass the lambda itself");
-    if (index_.owner(declaration.getLocation()) != Owner::User || is_kernel(declaration)) {
-        refuse(use, fmt::format("'{}' has no address in OpenCL C", declaration.getNameAsString()),
-               "wrap it in a __device__ function");
+    const bool is_lambda = method && method->isLambdaStaticInvoker();
+    const clang::FunctionDecl& named = is_lambda ? operator_behind(*method) : declaration;
+    const bool has_own_code = index_.owner(named.getLocation()) == Owner::User &&
+                              (named.isDefined() || !index_.is_stand_in(named.getLocation()));
+    if (!has_own_code) {
+        refuse(use, fmt::format("'{}' has no address in OpenCL C", named.getNameAsString()),
+               "call it in a __device__ function of your own, and point to that");
     }
-    ir::Function* target = function(declaration, use);
-    auto& choices = dispatch_for(declaration.getType()).choices;
-    const auto known = std::ranges::find(choices, target, [](const auto& choice) { return choice.first; });
-    if (known != choices.end()) return known->second;
-    const ir::Expr number = ir::integer(static_cast<std::int64_t>(choices.size()) + 1, ir::host_address_scalar());
-    return choices.emplace_back(target, named_constant("FUNCTION_" + target->name, number, {})).second;
+    ir::Function* target =
+        is_lambda ? lambda_as_function(llvm::cast<clang::CXXMethodDecl>(named), use) : function(named, use);
+    const ir::Choice choice{"FUNCTION_" + target->name, format::number_for(identity_of(named)), target};
+    add_choice(choice_key(declaration.getType()), choice, use);
+    return ir::named_number(module_, choice.name, choice.number);
+}
+
+std::vector<ir::Expr> Importer::arguments(const clang::FunctionProtoType& prototype,
+                                          llvm::ArrayRef<const clang::Expr*> written) {
+    std::vector<ir::Expr> values;
+    for (const auto [parameter, argument] : llvm::zip(prototype.param_types(), written))
+        values.push_back(is_passed_by_address(parameter) ? ir::address_of(place(*argument)) : value(*argument));
+    return values;
+}
+
+ir::TypeRef Importer::parameter_type(clang::QualType parameter, clang::SourceLocation use) {
+    const ir::TypeRef own = ir::unqualified(type(parameter, use));
+    return needs_destruction(parameter) ? ir::pointer_to(own) : own;
 }
 
 ir::Expr Importer::indirect_call(const clang::CallExpr& expr) {
@@ -58,53 +124,27 @@ ir::Expr Importer::indirect_call(const clang::CallExpr& expr) {
     const clang::QualType pointer = expr.getCallee()->getType();
     const auto* prototype =
         pointer->isPointerType() ? pointer->getPointeeType()->getAs<clang::FunctionProtoType>() : nullptr;
-    if (!prototype || prototype->isVariadic())
-        refuse(where, "OpenCL C has no pointers to members or variadic functions");
+    if (!prototype || prototype->isVariadic()) {
+        refuse(where, "OpenCL C has no pointers to members or variadic functions",
+               "point to a function or a lambda that makes this call");
+    }
 
     std::vector<ir::Expr> values{value(*expr.getCallee())};
-    std::vector<ir::Variable*> parameters{module_.add_variable("function", values[0].type)};
-    for (const auto [parameter, argument] : llvm::zip(prototype->param_types(), expr.arguments())) {
-        values.push_back(is_passed_by_address(parameter) ? ir::address_of(place(*argument)) : value(*argument));
-        const ir::TypeRef own = ir::unqualified(type(parameter, where));
-        parameters.push_back(
-            module_.add_variable("argument", needs_destruction(parameter) ? ir::pointer_to(own) : own));
+    std::ranges::move(arguments(*prototype, {expr.getArgs(), expr.getNumArgs()}), std::back_inserter(values));
+    const std::string key = choice_key(pointer->getPointeeType());
+    if (!choosers_.contains(key)) {
+        ir::Function* made =
+            module_.add_function("call_function", ir::unqualified(type(prototype->getReturnType(), where)));
+        made->where = locate(where);
+        made->chooses = key;
+        made->parameters.push_back(module_.add_variable("function", ir::unqualified(values[0].type)));
+        for (const clang::QualType parameter : prototype->param_types())
+            made->parameters.push_back(module_.add_variable("argument", parameter_type(parameter, where)));
+        choosers_[key].function = made;
     }
-    ir::Function*& chooser = dispatch_for(pointer->getPointeeType()).chooser;
-    if (!chooser) {
-        chooser = module_.add_function("call_function", ir::unqualified(type(prototype->getReturnType(), where)));
-        chooser->where = locate(where);
-        chooser->parameters = std::move(parameters);
-    }
-    ir::Expr result = ir::call(chooser, std::move(values));
-    return prototype->getReturnType()->isReferenceType() ? ir::deref(std::move(result)) : result;
-}
-
-void Importer::finish_dispatches() {
-    for (auto& [key, dispatch] : dispatches_) {
-        ir::Function* chooser = dispatch.chooser;
-        if (!chooser) continue;
-        const auto leaving = [&](std::optional<ir::Expr> result) -> ir::Block {
-            if (!chooser->result->is_void()) return {ir::make(ir::Stmt::Kind::Return, std::move(result))};
-            return {ir::statement(*std::move(result)), ir::make(ir::Stmt::Kind::Return)};
-        };
-        std::vector<ir::Expr> values;
-        for (ir::Variable* parameter : llvm::drop_begin(chooser->parameters))
-            values.push_back(ir::reference(parameter));
-        for (const auto& [target, number] : dispatch.choices) {
-            if (std::ranges::count(ir::call_tree(target), chooser) > 0) {
-                throw Refusal(chooser->where,
-                              fmt::format("'{}' may call itself through this pointer, which OpenCL C does not allow",
-                                          target->name),
-                              leave_in_cuda);
-            }
-            chooser->body.push_back(
-                ir::if_then(ir::binary(ir::Op::Equal, ir::reference(chooser->parameters[0]), number),
-                            leaving(ir::call(target, values))));
-        }
-        chooser->body.push_back(
-            ir::statement(ir::call_builtin("cu2cl_trap", ir::void_type(), {ir::decay(ir::reference(module_.log()))})));
-        if (!chooser->result->is_void()) ir::append(chooser->body, leaving(ir::zero(chooser->result)));
-    }
+    ir::Expr result = ir::call(choosers_.at(key).function, std::move(values));
+    result.where = locate(where);
+    return is_object_reference(prototype->getReturnType()) ? ir::deref(std::move(result)) : result;
 }
 
 }  // namespace cu2cl::frontend

@@ -26,6 +26,10 @@ public:
             if (is_instance && !is_kernel(*function) && is_offered(*function)) offered.insert(function);
             if (is_kernel(*function) || function->hasAttr<clang::CUDADeviceAttr>()) return true;
         }
+        if (const auto* record = dyn_cast<clang::CXXRecordDecl>(declaration)) {
+            if (record->isCompleteDefinition() && !record->isDependentContext() && record->isDynamicClass())
+                dynamic_classes.push_back(record);
+        }
         if (const auto* variable = dyn_cast<clang::VarDecl>(declaration)) {
             const bool is_instance = variable->isThisDeclarationADefinition() && !variable->isTemplated();
             if (variable->isFileVarDecl() && is_symbol(*variable) && is_instance) symbols.insert(variable);
@@ -42,6 +46,7 @@ public:
     /// Device functions that other files can call.
     llvm::SetVector<const clang::FunctionDecl*> offered;
     llvm::SetVector<const clang::VarDecl*> symbols;
+    std::vector<const clang::CXXRecordDecl*> dynamic_classes;
     std::set<const clang::Decl*> named_by_host;
 
 private:
@@ -96,6 +101,26 @@ void note_definitions(const Finder& finder, bool imports_functions, Importer& im
     }
 }
 
+/// A recursion or a virtual call may lead to a function that was refused after its caller had been imported.
+void refuse_late(Importer& importer, ir::Module& module, ImportedKernels& found, Diagnostics& refusals) {
+    std::erase_if(module.kernels, [&](const ir::Kernel& kernel) {
+        const std::optional<Diagnostic> refusal = importer.refusal_in(*kernel.body);
+        if (!refusal) return false;
+        refusals.push_back(*refusal);
+        found.refused.push_back({kernel.name, kernel.cuda_name, kernel.body->where, *refusal});
+        return true;
+    });
+    for (auto& [key, definition] : importer.linkage.definitions) {
+        if (definition.function) definition.refusal = importer.refusal_in(*definition.function);
+    }
+    for (const auto& [key, choices] : importer.linkage.choices) {
+        for (const ir::Choice& choice : choices) {
+            if (const auto refusal = importer.refusal_in(*choice.target))
+                importer.linkage.refused_choices.emplace(key, *refusal);
+        }
+    }
+}
+
 }  // namespace
 
 ImportedKernels import_module(clang::ASTContext& context, SourceIndex& index, const ParseOptions& options,
@@ -103,7 +128,7 @@ ImportedKernels import_module(clang::ASTContext& context, SourceIndex& index, co
     Finder finder(index);
     finder.TraverseDecl(context.getTranslationUnitDecl());
     Importer importer(context, index, module, finder.named_by_host);
-    importer.gives_initial_values = !options.selects;
+    importer.is_hybrid = options.selects != nullptr;
     module.banner = banner_of(index);
     llvm::StringRef(context.getTargetInfo().getTargetOpts().CPU).drop_front(3).consumeInteger(10, module.architecture);
 
@@ -114,19 +139,23 @@ ImportedKernels import_module(clang::ASTContext& context, SourceIndex& index, co
             refusals.push_back(refusal.diagnostic);
         }
     };
+    // All names first, since a kernel or a variable may point to a later kernel.
+    std::set<std::string> names;
+    StandInCallers callers(context, index);
+    for (const clang::FunctionDecl* declaration : finder.kernels) {
+        const std::string name = importer.name_of(*declaration);
+        std::string& own = importer.kernel_names[declaration->getCanonicalDecl()] = name;
+        for (int i = 2; !names.insert(own).second; ++i) own = name + "_" + std::to_string(i);
+    }
     // In a hybrid port the symbols stay CUDA's, and only those that the chosen kernels use are of interest.
     if (!options.selects) {
         for (const clang::VarDecl* symbol : finder.symbols) keep_going([&] { importer.symbol(*symbol); });
     }
 
     ImportedKernels found;
-    std::set<std::string> names;
-    StandInCallers callers(context, index);
     for (const clang::FunctionDecl* declaration : finder.kernels) {
         ir::Kernel kernel;
-        const std::string name = importer.name_of(*declaration);
-        kernel.name = name;
-        for (int i = 2; !names.insert(kernel.name).second; ++i) kernel.name = name + "_" + std::to_string(i);
+        kernel.name = importer.kernel_names.at(declaration->getCanonicalDecl());
         kernel.cuda_name = cuda_name_of(*declaration);
         kernel.host_name = host_name_of(*declaration);
         kernel.host_signature = signature_of(*declaration);
@@ -154,7 +183,8 @@ ImportedKernels import_module(clang::ASTContext& context, SourceIndex& index, co
         if (refusals.size() > earlier) found.refused.emplace_back(named).refusal = refusals.back();
     }
     note_definitions(finder, options.exports, importer);
-    keep_going([&] { importer.finish(); });
+    keep_going([&] { importer.finish(finder.dynamic_classes, options.exports); });
+    refuse_late(importer, module, found, refusals);
     found.linkage = std::move(importer.linkage);
     return found;
 }

@@ -5,6 +5,7 @@
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/AST/StmtCXX.h>
+#include <llvm/ADT/SetVector.h>
 
 #include <map>
 #include <set>
@@ -20,9 +21,22 @@ using llvm::dyn_cast;
 using llvm::dyn_cast_or_null;
 using llvm::isa;
 
+struct ConstantBytes;
+
 /// One that becomes a pointer. A reference to a function is its number.
 inline bool is_object_reference(clang::QualType type) {
     return type->isReferenceType() && !type->isFunctionReferenceType();
+}
+
+/// Whether a pointer is not null.
+inline ir::Expr is_set(ir::Expr pointer) {
+    return ir::implicit_cast(ir::scalar_type(ir::Scalar::Bool), std::move(pointer));
+}
+
+/// The last statement of a function that gives `result`.
+inline ir::Stmt returned(ir::Expr result) {
+    return result.type->is_void() ? ir::statement(std::move(result))
+                                  : ir::make(ir::Stmt::Kind::Return, std::move(result));
 }
 
 class Importer {
@@ -33,18 +47,22 @@ public:
 
     // declarations.cpp
     ir::Function* function(const clang::FunctionDecl& declaration, clang::SourceLocation use);
-    /// Call after the last import.
-    void finish() {
-        finish_dispatches();
+    /// Call after the last import, with the file's classes that have virtual functions.
+    void finish(llvm::ArrayRef<const clang::CXXRecordDecl*> classes, bool exports) {
+        finish_choosers(classes, exports);
         protect_overlapped_bases();
     }
+    /// Then, what was refused in its calls after it had been imported.
+    std::optional<Diagnostic> refusal_in(ir::Function& function) const;
     /// An identifier, with words for any template arguments.
     std::string name_of(const clang::NamedDecl& declaration);
 
     // symbols.cpp
     ir::Variable* symbol(const clang::VarDecl& declaration);
     /// In a hybrid port the symbols are CUDA's, and have their values from there.
-    bool gives_initial_values = true;
+    bool is_hybrid = false;
+    /// Kernel::name, by the first declaration.
+    std::map<const clang::Decl*, std::string> kernel_names;
 
     // linkage.cpp
     static std::string linkage_key(const clang::FunctionDecl& declaration);
@@ -160,21 +178,110 @@ private:
     ir::Block initialization(const ir::Expr& target, const clang::Expr& initializer, bool in_place);
     ir::Block construction_at(const ir::Expr& target, const clang::Expr& expr);
     std::vector<ir::Expr> constructor_arguments(const clang::Expr& expr);
-    ir::Expr placement(const clang::CXXNewExpr& expr);
     /// Statements without loops as one expression that ends in `last`.
     ir::Expr joined(ir::Block first, ir::Expr last, bool as_place, clang::SourceLocation use);
 
+    // generated.cpp
+    /// Imports the body of a function that calls may name meanwhile.
+    void fill(ir::Function& function, const std::function<void()>& import);
+    /// Whether all that it may call has its body by now.
+    bool is_known_whole(ir::Function& function) const;
+    /// One for each subject and name. `define` runs in its scope.
+    ir::Function* generated(const void* subject, const std::string& name, const ir::TypeRef& result,
+                            clang::SourceLocation use, const std::function<void(ir::Function&)>& define);
+    ir::Expr add_parameter(const std::string& name, const ir::TypeRef& type);
+
     // function_pointers.cpp
-    /// The functions of one type whose addresses are taken, with their numbers, and the one that calls them.
-    struct Dispatch {
-        std::vector<std::pair<ir::Function*, ir::Expr>> choices;
-        ir::Function* chooser = nullptr;
-    };
-    Dispatch& dispatch_for(clang::QualType function_type);
+    /// Of a function or a class: the same text in every file that means it.
+    std::string identity_of(const clang::NamedDecl& declaration);
+    std::string choice_key(clang::QualType function_type) const;
+    void add_choice(const std::string& key, const ir::Choice& choice, clang::SourceLocation use);
+    ir::Function* lambda_as_function(const clang::CXXMethodDecl& call, clang::SourceLocation use);
     ir::Expr function_number(const clang::FunctionDecl& declaration, clang::SourceLocation use);
+    std::vector<ir::Expr> arguments(const clang::FunctionProtoType& prototype,
+                                    llvm::ArrayRef<const clang::Expr*> written);
+    ir::TypeRef parameter_type(clang::QualType parameter, clang::SourceLocation use);
     ir::Expr indirect_call(const clang::CallExpr& expr);
-    void require_no_function_pointers(clang::QualType shared, clang::SourceLocation use);
-    void finish_dispatches();
+    void require_not_shared_with_cuda(clang::QualType shared, clang::SourceLocation use);
+
+    // virtual_functions.cpp
+    struct VirtualCall {
+        const clang::CXXMethodDecl* method = nullptr;
+        /// Whether a destructor also frees the object.
+        bool deletes = false;
+    };
+    struct Chooser {
+        ir::Function* function = nullptr;
+        /// Empty for a pointer to a function.
+        VirtualCall call;
+    };
+    /// Of the part at `offset`; it has no target yet.
+    ir::Choice class_number(const clang::CXXRecordDecl& whole, std::int64_t offset);
+    ir::Expr class_id_in(ir::Expr object, const clang::CXXRecordDecl& own, clang::SourceLocation use);
+    /// The stores that make `object` one of that class, and the same as offsets and numbers.
+    ir::Block class_ids_for(const ir::Expr& object, const clang::CXXRecordDecl& whole, clang::SourceLocation use);
+    std::vector<std::pair<std::int64_t, std::uint32_t>> class_ids_of(const clang::CXXRecordDecl& whole);
+    std::string virtual_key(const VirtualCall& call);
+    ir::Function* virtual_function(const VirtualCall& call, clang::SourceLocation use);
+    /// The method itself, or its chooser.
+    ir::Function* method_for(const clang::CallExpr& expr, const clang::CXXMethodDecl& method,
+                             const clang::Expr& object);
+    /// An overrider may return a pointer to a derived class.
+    ir::Function* with_result_of(const clang::CXXMethodDecl& overridden, const clang::CXXMethodDecl& overrider);
+    void add_overriders(const VirtualCall& call, const clang::CXXRecordDecl& whole);
+    std::vector<VirtualCall> virtual_calls_to(const clang::CXXRecordDecl& whole, bool exports) const;
+    void finish_choosers(llvm::ArrayRef<const clang::CXXRecordDecl*> declared, bool exports);
+
+    // heap.cpp
+    ir::Expr heap(clang::SourceLocation use);
+    ir::Expr allocated(ir::Expr bytes, std::optional<ir::Expr> alignment, clang::SourceLocation use);
+    ir::Expr freed(ir::Expr memory, clang::SourceLocation use);
+    /// Of an operator new or delete: whether it is one of the library's.
+    bool uses_heap_itself(const clang::FunctionDecl& allocator) const;
+    std::optional<ir::Expr> heap_call(const clang::CallExpr& expr, const clang::FunctionDecl& callee);
+    ir::Expr size_value(std::int64_t bytes);
+    /// The room for the count before a new array.
+    std::int64_t count_bytes(clang::QualType element, bool is_asked_for) const;
+    ir::Expr memory_for(const clang::CXXNewExpr& expr, ir::Expr bytes);
+    ir::Expr new_object(const clang::CXXNewExpr& expr);
+    ir::Expr new_array(const clang::CXXNewExpr& expr);
+    /// `pointer`, after `steps` if it is set.
+    ir::Expr unless_null(const ir::Expr& pointer, const std::function<ir::Block()>& steps, clang::SourceLocation use);
+    ir::Block fill_elements(const ir::Expr& first, ir::Expr count, const clang::Expr& initializer);
+    ir::Block array_initialization(const ir::Expr& elements, const ir::Expr& count, const clang::Expr& initializer);
+    /// The call of an operator delete.
+    ir::Expr released(const clang::FunctionDecl* releaser, ir::Expr memory, ir::Expr bytes, clang::QualType object,
+                      clang::SourceLocation use);
+    /// Destroys a whole object, and if it `deletes`, frees it.
+    ir::Function* ending_of(clang::QualType object, const clang::FunctionDecl* releaser, bool deletes,
+                            clang::SourceLocation use);
+    ir::Block array_deletion(const clang::CXXDeleteExpr& expr, const ir::Expr& elements);
+    ir::Expr deletion(const clang::CXXDeleteExpr& expr);
+
+    // child_launches.cpp
+    ir::Expr kernel_number(const clang::FunctionDecl& kernel, clang::SourceLocation use);
+    ir::Expr is_tail_stream(const clang::Expr& stream);
+    /// `begin` is the built-in that takes `head`.
+    ir::Block child_record(const char* begin, std::vector<ir::Expr> head, llvm::ArrayRef<ir::Expr> parameters,
+                           clang::SourceLocation use);
+    ir::Expr child_launch(const clang::CUDAKernelCallExpr& expr);
+    ir::Expr child_transfer(const clang::CallExpr& expr, bool is_copy);
+    ir::Expr error_text(const clang::CallExpr& expr, bool is_name);
+    ir::Expr device_malloc(const clang::CallExpr& expr);
+    /// Unset unless it is a call of CUDA's runtime that a kernel can make.
+    std::optional<ir::Expr> runtime_call(const clang::CallExpr& expr, llvm::StringRef name);
+
+    // wide_integers.cpp
+    static bool is_wide(clang::QualType type);
+    ir::TypeRef wide_type(clang::QualType written);
+    static ir::Expr wide_constant(const llvm::APSInt& number, const ir::TypeRef& type);
+    /// As value(), but an __int128 is cut to 64 bits: for subscripts and counts.
+    ir::Expr narrow_value(const clang::Expr& expr);
+    ir::Expr wide_conversion(ir::Expr number, clang::QualType from, clang::QualType to, clang::SourceLocation use);
+    ir::Expr wide_unary(const clang::UnaryOperator& expr);
+    /// These two are unset unless they compute with 128 bits.
+    std::optional<ir::Expr> wide_cast(const clang::CastExpr& expr);
+    std::optional<ir::Expr> wide_binary(const clang::BinaryOperator& expr, ir::Op op);
 
     // complex.cpp
     ir::TypeRef complex_type(clang::QualType written, clang::SourceLocation use);
@@ -197,6 +304,7 @@ private:
 
     // declarations.cpp
     ir::Function* definition_of(const clang::FunctionDecl& declaration, bool in_place, clang::SourceLocation use);
+    void add_body(const clang::FunctionDecl& definition, bool in_place);
     void add_parameters(const clang::FunctionDecl& definition, bool in_place);
     ir::Variable* variable(const clang::VarDecl& declaration, ir::Storage storage);
     /// The lvalue or value that a variable outside any function's frame stands for.
@@ -209,6 +317,8 @@ private:
     ir::Variable* unnamed_symbol(const clang::VarDecl& declaration);
     ir::Variable* text_symbol(const clang::StringLiteral& text);
     void hide_from_host(ir::Variable& symbol) const;
+    /// Puts the numbers of functions and classes among the bytes.
+    void add_numbers(ConstantBytes& constant, clang::SourceLocation use);
     void give_initial_value(ir::Variable& symbol, const clang::VarDecl& declaration);
 
     // statements.cpp
@@ -301,9 +411,16 @@ private:
     /// Bases whose padding holds members of a derived class.
     std::set<const ir::Record*> overlapped_records_;
     std::map<ir::Scalar, ir::Record*> complex_records_;
-    std::map<std::string, Dispatch> dispatches_;
+    std::map<std::pair<const void*, std::string>, ir::Function*> generated_;
+    /// By Function::chooses.
+    std::map<std::string, Chooser> choosers_;
+    /// The classes with virtual functions of which device code makes objects.
+    llvm::SetVector<const clang::CXXRecordDecl*> made_classes_;
+    std::map<std::string, std::vector<const clang::Decl*>> namesakes_;
+    std::map<std::string, ir::Alias*> wide_aliases_;
     std::map<const clang::Decl*, std::string> closure_names_;
-    std::set<const clang::Decl*> unfinished_functions_;
+    std::set<const ir::Function*> unfinished_;
+    std::map<const ir::Function*, Diagnostic> refused_;
     std::map<const clang::Decl*, ir::Expr> statics_;
     std::map<const clang::Decl*, ir::Variable*> symbols_;
     std::map<std::string, ir::Variable*> texts_;

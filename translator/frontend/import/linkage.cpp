@@ -20,7 +20,6 @@ ir::Function* Importer::foreign_function(const clang::FunctionDecl& declaration,
         return known->second;
 
     const Location call_site = locate(use);
-    require_no_function_pointers(declaration.getReturnType(), use);
     const Entered inside(*this);
     const auto* constructor = dyn_cast<clang::CXXConstructorDecl>(&declaration);
     const clang::QualType result =

@@ -51,6 +51,7 @@ ir::Expr Importer::unary(const clang::UnaryOperator& expr) {
     }
     const Op op = operator_for(expr.getOpcode());
     if (op == Op::None) refuse(expr.getExprLoc(), "this operator is not supported");
+    if (is_wide(operand.getType())) return wide_unary(expr);
     if (!expr.isIncrementDecrementOp()) return ir::with_host_widths(ir::unary(op, value(operand)));
     if (operand.refersToBitField()) {
         return write_bit_field(operand, expr.isIncrementOp() ? Op::Add : Op::Subtract, ir::integer(1),
@@ -65,19 +66,21 @@ ir::Expr Importer::binary(const clang::BinaryOperator& expr) {
     const bool has_complex =
         expr.getLHS()->getType()->isAnyComplexType() || expr.getRHS()->getType()->isAnyComplexType();
     if (has_complex && op != Op::None && op != Op::Comma) return complex_operation(expr, op);
+    if (std::optional<ir::Expr> wide = wide_binary(expr, op)) return *std::move(wide);
     if (std::optional<ir::Expr> shifted_out = full_shift(expr)) return *std::move(shifted_out);
     if (!expr.isAssignmentOp()) {
         if (op == Op::None) refuse(expr.getExprLoc(), "this operator is not supported");
-        ir::Expr left = op == Op::Comma ? discarded(*expr.getLHS()) : value(*expr.getLHS());
-        const auto right = [&] { return value(*expr.getRHS()); };
+        ir::Expr left = op == Op::Comma ? discarded(*expr.getLHS()) : narrow_value(*expr.getLHS());
+        const auto right = [&] { return op == Op::Comma ? value(*expr.getRHS()) : narrow_value(*expr.getRHS()); };
         ir::Expr result = ir::binary(op, std::move(left), expr.isLogicalOp() ? conditionally(right) : right());
         result.type = ir::unqualified(type(expr));
         return ir::with_host_widths(std::move(result));
     }
-    if (expr.getLHS()->refersToBitField()) return write_bit_field(*expr.getLHS(), op, value(*expr.getRHS()), false);
+    if (expr.getLHS()->refersToBitField())
+        return write_bit_field(*expr.getLHS(), op, narrow_value(*expr.getRHS()), false);
 
     // In C++'s order, which the destruction of temporaries reverses.
-    ir::Expr operand = value(*expr.getRHS());
+    ir::Expr operand = op == Op::None ? value(*expr.getRHS()) : narrow_value(*expr.getRHS());
     ir::Expr target = place(*expr.getLHS());
     const bool truncates = op != Op::None && target.type->is_integer() && operand.type->is_floating();
     // clamp_shifts may name the target twice.

@@ -296,6 +296,8 @@ void Importer::add_if(const clang::IfStmt& stmt, ir::Block& into) {
 }
 
 void Importer::add_switch(const clang::SwitchStmt& stmt, ir::Block& into) {
+    if (is_wide(stmt.getCond()->getType()))
+        refuse(stmt.getBeginLoc(), "a switch on a 128-bit integer is not supported", "use if statements");
     scope_.frames.push_back({stmt.getEndLoc(), true});
     ir::Block first;
     if (stmt.getInit()) add_statement(*stmt.getInit(), first);

@@ -1,6 +1,7 @@
 // Variables in device memory, and the values that they start with.
 #include <clang/AST/Attr.h>
 #include <fmt/core.h>
+#include <llvm/Support/Endian.h>
 
 #include "frontend/import/importer.hpp"
 #include "frontend/source/cuda_declarations.hpp"
@@ -11,7 +12,7 @@ namespace cu2cl::frontend {
 
 ir::Variable* Importer::symbol(const clang::VarDecl& declaration) {
     if (const auto known = symbols_.find(&declaration); known != symbols_.end()) return known->second;
-    require_no_function_pointers(declaration.getType(), declaration.getLocation());
+    require_not_shared_with_cuda(declaration.getType(), declaration.getLocation());
     const auto* constant = declaration.getAttr<clang::CUDAConstantAttr>();
     const bool is_constant = constant && !constant->isImplicit();
     ir::Variable* result = variable(declaration, is_constant ? ir::Storage::ConstantSymbol : ir::Storage::DeviceSymbol);
@@ -20,7 +21,7 @@ ir::Variable* Importer::symbol(const clang::VarDecl& declaration) {
     module_.symbols.push_back(result);
     // Already now, since symbols may point to each other.
     symbols_[&declaration] = result;
-    if (gives_initial_values) give_initial_value(*result, declaration);
+    if (!is_hybrid) give_initial_value(*result, declaration);
     return result;
 }
 
@@ -53,10 +54,23 @@ void Importer::hide_from_host(ir::Variable& symbol) const {
     symbol.initial_bytes.emplace();
 }
 
+void Importer::add_numbers(ConstantBytes& constant, clang::SourceLocation use) {
+    const auto write = [&](std::uint64_t offset, std::uint32_t number) {
+        constant.bytes.resize(std::max<std::size_t>(constant.bytes.size(), offset + sizeof number));
+        llvm::support::endian::write32le(&constant.bytes[offset], number);
+    };
+    for (const auto& [offset, function] : constant.functions)
+        write(offset, function_number(*function, use).constant->value.integer);
+    for (const auto& [offset, whole] : constant.objects) {
+        for (const auto& [part, number] : class_ids_of(*whole)) write(offset + part, number);
+    }
+}
+
 void Importer::give_initial_value(ir::Variable& symbol, const clang::VarDecl& declaration) {
     std::optional<ConstantBytes> constant = initial_value_of(declaration);
     // Such as a texture reference, or an object with an empty constructor: the host object serves.
     if (!constant) return;
+    add_numbers(*constant, declaration.getLocation());
     ir::InitialValue value{std::move(constant->bytes), {}};
     for (const ConstantBytes::Pointer& pointer : constant->pointers) {
         const clang::VarDecl* target = pointer.variable ? pointer.variable->getDefinition() : nullptr;

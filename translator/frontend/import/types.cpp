@@ -85,6 +85,7 @@ ir::TypeRef Importer::bare_type(clang::QualType written, clang::SourceLocation u
     if (written->isVoidType()) return ir::void_type();
     if (written->isNullPtrType()) return ir::pointer_to(ir::void_type());
     if (const auto scalar = scalar_for(written, context_)) return ir::scalar_type(*scalar);
+    if (is_wide(written)) return wide_type(written);
     if (written->isAnyComplexType()) return complex_type(written, use);
     if (written->isFunctionPointerType() || written.getNonReferenceType()->isFunctionType())
         return ir::scalar_type(ir::host_address_scalar());
@@ -167,9 +168,9 @@ ir::Record* Importer::record(const clang::RecordDecl& declaration, clang::Source
     if (is_cudas && definition->getNameAsString().starts_with("__")) {
         refuse(use, fmt::format("CUDA's type '{}' is not supported in device code", definition->getNameAsString()));
     }
-    if (const auto* object = dyn_cast<clang::CXXRecordDecl>(definition); object && object->isDynamicClass()) {
-        refuse(use, fmt::format("'{}' has virtual functions or bases, which OpenCL C cannot hold",
-                                definition->getNameAsString()));
+    if (const auto* object = dyn_cast<clang::CXXRecordDecl>(definition); object && object->getNumVBases() != 0) {
+        refuse(use, fmt::format("'{}' has a virtual base, which is not supported", definition->getNameAsString()),
+               "inherit without `virtual`, or hold a pointer to the shared part");
     }
 
     ir::Record& result = module_.records.emplace_back();
@@ -204,6 +205,7 @@ void Importer::add_fields(ir::Record& record, const clang::RecordDecl& declarati
         return record.fields.emplace_back(std::make_unique<ir::Field>(std::move(field))).get();
     };
     const auto* object = llvm::cast<clang::CXXRecordDecl>(&declaration);
+    if (layout.hasOwnVFPtr()) add({"class_id", ir::scalar_type(ir::host_address_scalar()), 0, {}});
     for (const clang::CXXBaseSpecifier& specifier : object->bases()) {
         const clang::CXXRecordDecl* base = specifier.getType()->getAsCXXRecordDecl();
         if (base->isEmpty()) continue;
@@ -231,6 +233,9 @@ void Importer::add_fields(ir::Record& record, const clang::RecordDecl& declarati
         bases_[{&record, base}] = add({"base", part, offset, {}});
     }
 
+    // A base with virtual functions goes first.
+    std::ranges::stable_sort(record.fields, {}, [](const auto& field) { return field->offset; });
+
     std::map<const clang::FieldDecl*, std::string> capture_names;
     if (object->isLambda()) {
         llvm::DenseMap<const clang::ValueDecl*, clang::FieldDecl*> captures;
@@ -245,6 +250,8 @@ void Importer::add_fields(ir::Record& record, const clang::RecordDecl& declarati
         if (field->isZeroSize(context_)) {
             bits = nullptr;
         } else if (field->isBitField()) {
+            if (is_wide(field->getType()))
+                refuse(field->getLocation(), "a bit-field of __int128 is not supported", "use unsigned long long");
             if (!bits || record.is_union) bits = add(std::move(*byte_field("bits", first_bit / 8, 1)));
             const std::uint64_t end = llvm::divideCeil(first_bit + field->getBitWidthValue(), 8);
             bits->type = ir::array_of(bits->type->element, end - bits->offset);

@@ -29,7 +29,7 @@ public:
                    write(value.getComplexFloatImag().bitcastToAPInt(), position + context_.getTypeSize(type) / 2);
         case clang::APValue::LValue: return write_pointer(value, position);
         case clang::APValue::Array: return write_array(value, type, position);
-        case clang::APValue::Struct: return write_record(value, *type->getAsCXXRecordDecl(), position);
+        case clang::APValue::Struct: return write_object(value, *type->getAsCXXRecordDecl(), position);
         case clang::APValue::Union:
             return !value.getUnionField() || write(value.getUnionValue(), *value.getUnionField(), position);
         default: return false;
@@ -61,10 +61,15 @@ private:
         const std::int64_t addend = value.getLValueOffset().getQuantity();
         if (!base)
             return write(llvm::APInt(64, addend, true).trunc(context_.getTypeSize(context_.VoidPtrTy)), position);
-        const auto* variable = llvm::dyn_cast_or_null<clang::VarDecl>(base.dyn_cast<const clang::ValueDecl*>());
+        const auto* named = base.dyn_cast<const clang::ValueDecl*>();
+        ++parts_;
+        if (const auto* function = llvm::dyn_cast_or_null<clang::FunctionDecl>(named)) {
+            result.functions.emplace_back(position / 8, function);
+            return true;
+        }
+        const auto* variable = llvm::dyn_cast_or_null<clang::VarDecl>(named);
         const auto* text = llvm::dyn_cast_or_null<clang::StringLiteral>(base.dyn_cast<const clang::Expr*>());
         result.pointers.push_back({position / 8, variable, text, addend});
-        ++parts_;
         return variable || text;
     }
 
@@ -83,13 +88,22 @@ private:
         return true;
     }
 
+    bool write_object(const clang::APValue& value, const clang::CXXRecordDecl& record, std::uint64_t position) {
+        if (record.isDynamicClass()) {
+            result.objects.emplace_back(position / 8, &record);
+            ++parts_;
+        }
+        return write_record(value, record, position);
+    }
+
     bool write_record(const clang::APValue& value, const clang::CXXRecordDecl& record, std::uint64_t position) {
-        bool is_known = !record.isDynamicClass();
+        bool is_known = record.getNumVBases() == 0;
         for (unsigned i = 0; is_known && i < value.getStructNumBases(); ++i) {
             const clang::QualType base = record.bases_begin()[i].getType();
             const clang::CharUnits offset =
                 context_.getASTRecordLayout(&record).getBaseClassOffset(base->getAsCXXRecordDecl());
-            is_known = write(value.getStructBase(i), base, position + context_.toBits(offset));
+            is_known =
+                write_record(value.getStructBase(i), *base->getAsCXXRecordDecl(), position + context_.toBits(offset));
         }
         for (const clang::FieldDecl* field : record.fields())
             is_known = is_known && write(value.getStructField(field->getFieldIndex()), *field, position);
@@ -103,7 +117,7 @@ private:
 
 std::string described(const clang::VarDecl& symbol) {
     const std::optional<ConstantBytes> value = initial_value_of(symbol);
-    if (!value) return {};
+    if (!value || !value->functions.empty() || !value->objects.empty()) return {};
     std::string text =
         fmt::format("{}:{:02x}", symbol.getASTContext().getTypeSize(symbol.getType()), fmt::join(value->bytes, ""));
     for (const ConstantBytes::Pointer& pointer : value->pointers) {

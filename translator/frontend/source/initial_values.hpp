@@ -10,6 +10,8 @@
 
 namespace clang {
 class ASTContext;
+class CXXRecordDecl;
+class FunctionDecl;
 class StringLiteral;
 class VarDecl;
 }  // namespace clang
@@ -30,6 +32,9 @@ struct ConstantBytes {
     /// The rest is zero.
     std::vector<std::uint8_t> bytes;
     std::vector<Pointer> pointers;
+    /// By offset: pointers to functions, and whole objects that have virtual ones.
+    std::vector<std::pair<std::uint64_t, const clang::FunctionDecl*>> functions;
+    std::vector<std::pair<std::uint64_t, const clang::CXXRecordDecl*>> objects;
 };
 
 /// Unset if it is not known before the program runs.

@@ -87,6 +87,7 @@ const std::vector<Builtin>& table() {
         add_group_rows(rows);
         add_schedule_rows(rows);
         add_ptx_rows(rows);
+        add_construct_rows(rows);
         add_ids_and_traits(rows);
         return std::move(rows.all);
     }();

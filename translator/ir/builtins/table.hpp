@@ -88,6 +88,7 @@ void add_memory_rows(Rows& rows);
 void add_group_rows(Rows& rows);
 void add_schedule_rows(Rows& rows);
 void add_ptx_rows(Rows& rows);
+void add_construct_rows(Rows& rows);
 void add_ids_and_traits(Rows& rows);
 
 const std::vector<Builtin>& table();

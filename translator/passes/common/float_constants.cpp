@@ -7,6 +7,7 @@
 
 #include "ir/build.hpp"
 #include "ir/query.hpp"
+#include "ir/walk.hpp"
 
 namespace cu2cl::passes {
 namespace {
@@ -104,7 +105,29 @@ Expr with_float_parts(ir::Module& module, Expr expr) {
     return expr;
 }
 
+bool has_names(const Expr& constant) {
+    return ir::any_expr(constant, [](const Expr& part) { return part.constant || part.text.starts_with("M_"); });
+}
+
+/// As the user wrote an expression that has a real_value(), but for its casts.
+std::string spelling_of(const Expr& constant) {
+    static const std::map<Op, std::string> symbols{{Op::Add, "+"},    {Op::Subtract, "-"}, {Op::Multiply, "*"},
+                                                   {Op::Divide, "/"}, {Op::Plus, "+"},     {Op::Negate, "-"}};
+    if (constant.operands.empty()) return constant.constant ? constant.constant->name : constant.text;
+    if (constant.is(Kind::Paren)) return "(" + spelling_of(constant[0]) + ")";
+    if (!symbols.contains(constant.op)) return spelling_of(constant[0]);
+    if (constant.is(Kind::Unary)) return symbols.at(constant.op) + spelling_of(constant[0]);
+    return spelling_of(constant[0]) + " " + symbols.at(constant.op) + " " + spelling_of(constant[1]);
+}
+
 }  // namespace
+
+Expr folded_float(const Expr& constant) {
+    Expr result = ir::floating(static_cast<float>(real_value(constant).value_or(NAN)), Scalar::Float);
+    Expr& digits = result.is(Op::Negate) ? result[0] : result;
+    if (has_names(constant)) digits.text += " /* " + spelling_of(constant) + " */";
+    return result;
+}
 
 std::optional<double> real_value(const Expr& expr) {
     if (!expr.type->is(ir::Type::Kind::Scalar)) return {};
@@ -121,8 +144,7 @@ Expr nearest_float(ir::Module& module, const Expr& constant) {
     const bool is_sum = result.is(Op::Add) || result.is(Op::Subtract);
     const bool may_fuse = is_sum && constant.type->is(Scalar::Double) &&
                           std::ranges::any_of(result.operands, [](const Expr& side) { return is_product(side); });
-    if (may_fuse || value != wanted || std::signbit(*value) != std::signbit(wanted))
-        result = ir::floating(wanted, Scalar::Float);
+    if (may_fuse || value != wanted || std::signbit(*value) != std::signbit(wanted)) result = folded_float(constant);
     result.where = constant.where;
     return result;
 }

@@ -175,8 +175,8 @@ private:
     /// A conversion stood between this operand and its sum, so the two were not fused.
     void keep_rounded(Expr& operand) {
         if (!module_.fuses_multiply_add || !is_product(operand)) return;
-        if (const std::optional<double> value = real_value(operand)) {
-            operand = ir::floating(*value, Scalar::Float);
+        if (real_value(operand)) {
+            operand = folded_float(operand);
         } else if (operand.is(Kind::Paren)) {
             operand = Expr(std::move(operand[0]));
             keep_rounded(operand);

@@ -14,6 +14,9 @@ void sequence_operands(ir::Module& module);
 /// Moves the making of temporaries out of expressions, into statements before them.
 void hoist_temporaries(ir::Module& module);
 
+/// Gives each thread the variable that cudaGetLastError reads.
+void keep_last_errors(ir::Module& module);
+
 /// Makes a shift by the width or more give what it gives on the GPU.
 void clamp_shifts(ir::Module& module);
 

@@ -15,6 +15,31 @@ bool is_promoted_float(const Expr& expr) {
            !ir::is_constant_expression(expr[0]);
 }
 
+/// The same for what OpenCL C lacks of C++.
+Diagnostic cost_of_construct(const Expr& expr) {
+    if (expr.callee && !expr.callee->chooses.empty()) {
+        return {expr.where,
+                "a virtual call, or one through a pointer, holds the logic of every function that it may reach",
+                "where the function is known, call it by name or pass it as a template argument"};
+    }
+    switch (expr.builtin ? expr.builtin->id : builtins::Id::Other) {
+    case builtins::Id::StackFrames:
+        return {expr.where, "a recursion takes on-chip memory for its stack, and its jumps are not pipelined",
+                "write it as a loop"};
+    case builtins::Id::Allocate:
+    case builtins::Id::Free:
+        return {expr.where, "the heap is searched with atomic operations on global memory, which stall the pipeline",
+                "allocate the memory on the host, or use an array of the largest size"};
+    case builtins::Id::BeginChild:
+        return {expr.where, "a kernel's launches wait until it ends, and the host then reads and starts each",
+                "launch them from the host, or call their code"};
+    case builtins::Id::Int128:
+        return {expr.where, "a 128-bit product takes three 64-bit multipliers, and a quotient several dividers",
+                "use __umul64hi, and multiply by a reciprocal"};
+    default: return {};
+    }
+}
+
 /// The cause is empty if this expression is cheap in hardware.
 Diagnostic hardware_cost(const Expr& expr) {
     const bool widens_its_target = expr.is(Expr::Kind::Assign) && expr.op != ir::Op::None &&
@@ -33,7 +58,7 @@ Diagnostic hardware_cost(const Expr& expr) {
         return {expr.where, "an atomic operation is large on an FPGA, and stalls its pipeline",
                 "in a single work-item, gather the result in a private variable and store it once"};
     }
-    return {};
+    return cost_of_construct(expr);
 }
 
 }  // namespace

@@ -18,7 +18,7 @@ using Kind = ir::Argument::Kind;
 /// barrier or fence that orders them.
 bool threads_communicate(const ir::Kernel& kernel) {
     const auto orders = [&](const Expr& expr) {
-        if (expr.type->is_volatile) return true;
+        if (expr.type->is_volatile || is(expr, builtins::Id::Allocate) || is(expr, builtins::Id::Free)) return true;
         return expr.builtin && expr.builtin->effect >= builtins::Effect::Atomic;
     };
     return std::ranges::any_of(ir::call_tree(kernel.entry),

@@ -11,6 +11,7 @@
 #include "ir/query.hpp"
 #include "ir/walk.hpp"
 #include "passes/schedule/isolate.hpp"
+#include "passes/schedule/lower_recursion.hpp"
 #include "passes/schedule/split_choices.hpp"
 
 namespace cu2cl::passes {
@@ -132,6 +133,7 @@ private:
 
     void inline_call(Expr call, Variable* result, Block& out) {
         ir::Function& callee = *module_.clone(*call.callee);
+        fix_stack(callee);
         const analysis::Variables changed = analysis::changed_variables(callee.body);
         attribute_meetings(callee.body, call.where);
         ++copies_;

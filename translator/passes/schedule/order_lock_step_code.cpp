@@ -10,6 +10,7 @@
 #include "ir/build.hpp"
 #include "ir/query.hpp"
 #include "ir/walk.hpp"
+#include "passes/schedule/lower_recursion.hpp"
 #include "passes/schedule/passes.hpp"
 
 namespace cu2cl::passes {
@@ -79,6 +80,14 @@ void order_lock_step_code(ir::Module& module, const WantedSchedule& wanted) {
     for (const ir::Kernel& kernel : module.kernels)
         analysis::find_lock_steps(*kernel.body, wanted(kernel) == Scheduling::Always, places);
     if (places.empty()) return;
+    // No code can count on the steps of lanes that are in different calls, unless it says so.
+    for (const ir::Function* function : ir::reachable_functions(module)) {
+        if (!has_stack(*function)) continue;
+        ir::for_each_stmt(function->body, [&](const Stmt& stmt) {
+            const analysis::LockSteps steps = places.contains(&stmt) ? places.at(&stmt) : analysis::LockSteps{};
+            if (std::max({steps.before, steps.within, steps.after_body}) < Evidence::Intended) places.erase(&stmt);
+        });
+    }
     Ordering ordering(module, places);
     for (ir::Function* function : ir::reachable_functions(module)) ordering.order(function->body);
 }

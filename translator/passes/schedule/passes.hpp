@@ -9,6 +9,9 @@
 
 namespace cu2cl::passes {
 
+/// Turns functions that call themselves, or each other, into one that has a stack of its own.
+void lower_recursion(ir::Module& module);
+
 /// Makes a failed assert or a trap end its thread, from any depth of calls.
 void end_failed_threads(ir::Module& module);
 
