@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "base/html.hpp"
 #include "base/text.hpp"
 #include "survey/survey.hpp"
 
@@ -66,17 +67,11 @@ Json as_objects(const Findings& findings) {
     return list;
 }
 
-std::string escaped(std::string text) {
-    for (const auto& [from, to] : {std::pair{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}})
-        text = replace_all(std::move(text), from, to);
-    return text;
-}
-
 std::string as_item(const Remark& remark) {
     const Finding& finding = remark.finding;
-    return fmt::format("<li><code>{}</code> <b>{}:</b> {}{}</li>", escaped(place(finding.file, finding.line)),
-                       remark.label, escaped(finding.cause),
-                       finding.way_out.empty() ? "" : "<br><small>" + escaped(finding.way_out) + "</small>");
+    return fmt::format("<li><code>{}</code> <b>{}:</b> {}{}</li>", html_escaped(place(finding.file, finding.line)),
+                       remark.label, html_escaped(finding.cause),
+                       finding.way_out.empty() ? "" : "<br><small>" + html_escaped(finding.way_out) + "</small>");
 }
 
 constexpr const char* page_head = R"(<!doctype html>
@@ -203,15 +198,15 @@ std::string as_page(const Survey& survey) {
     std::string hosts;
     for (const FileResult& file : survey.files) {
         for (const KernelResult& kernel : file.kernels) {
-            out += fmt::format("<tr><td><code>{}</code><br><small>{}</small>", escaped(kernel.name),
-                               escaped(place(kernel.file, kernel.line)));
+            out += fmt::format("<tr><td><code>{}</code><br><small>{}</small>", html_escaped(kernel.name),
+                               html_escaped(place(kernel.file, kernel.line)));
             for (const std::string& target : survey.targets)
                 out += fmt::format("<td class=\"{0}\">{0}", kernel.targets.at(target).status());
             out += "<td><ul>";
             for (const Remark& remark : remarks_on(kernel, survey.targets)) out += as_item(remark);
             out += "</ul></tr>\n";
         }
-        hosts += fmt::format("<tr><td><code>{0}</code><td class=\"{1}\">{1}<td><ul>", escaped(file.path),
+        hosts += fmt::format("<tr><td><code>{0}</code><td class=\"{1}\">{1}<td><ul>", html_escaped(file.path),
                              file.host.empty() ? "ready" : "blocked");
         for (const Finding& finding : file.host) hosts += as_item({finding, "blocked"});
         hosts += "</ul></tr>\n";
@@ -219,7 +214,7 @@ std::string as_page(const Survey& survey) {
     out += "</table>\n<h2>Host code</h2>\n<table><tr><th>File<th>Status<th>Why</tr>\n" + hosts +
            "</table>\n<h2>Suggested order</h2>\n<ol>";
     for (const KernelResult* kernel : survey.suggested_order())
-        out += fmt::format("<li><code>{}</code></li>", escaped(kernel->cuda_name));
+        out += fmt::format("<li><code>{}</code></li>", html_escaped(kernel->cuda_name));
     return out + "</ol>\n</html>\n";
 }
 

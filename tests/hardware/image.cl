@@ -17,7 +17,7 @@ __kernel void sums(__global float* restrict out, __global const float* restrict 
         latest = -sum;
     }
     for (int i = 3; i < n; i++) out[i] = out[i - 3];
-    for (int i = 0; i < n; i++) out[i] = out[i + 3];
+    for (int i = 0; i < n; i++) { float2 v; v.x = out[i + 3]; v.y = v.x; vstore2(v, 0, out + i); }
     #pragma ivdep
     for (int i = 0; i < n; i++)
         bins[(int)in[i]]++;

@@ -51,6 +51,7 @@ port_for_targets("${CMAKE_CURRENT_SOURCE_DIR}/fpga_values.cu" --target intel-fpg
     --fpga row_sums=unroll=32)
 check_on(fpga_values fpga-emu fpga_values)
 check_on(fpga_values cpu passes_in_form cpu)
+check_on(fpga_values oclgrind passes_in_form portable)
 
 # The same source, as a host program, prints what is expected.
 set(loops_expected "${CMAKE_CURRENT_BINARY_DIR}/loops.expected")

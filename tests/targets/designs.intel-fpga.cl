@@ -124,7 +124,6 @@ __kernel void rotate_tiles(__global int* restrict out, __global const int* restr
             int rounds = 3;
             int value[rotate_tiles_THREADS];
             int kept[rotate_tiles_THREADS];
-            int* reached[rotate_tiles_THREADS];
             #pragma loop_coalesce 2
             for (uint local_id_y = 0; local_id_y < local_size_y; local_id_y++) {
                 for (uint local_id_x = 0; local_id_x < local_size_x; local_id_x++) {
@@ -134,7 +133,6 @@ __kernel void rotate_tiles(__global int* restrict out, __global const int* restr
                     int i = group_id_y * 32 + y * 8 + x;
                     value[thread] = in[i];
                     kept[thread] = 1000 * y;
-                    reached[thread] = &kept[thread];
                 }
             }
             while (true) {
@@ -166,7 +164,8 @@ __kernel void rotate_tiles(__global int* restrict out, __global const int* restr
                     int x = local_id_x;
                     int y = local_id_y;
                     int i = group_id_y * 32 + y * 8 + x;
-                    out[i] = value[thread] + *reached[thread];
+                    int* reached = &kept[thread];
+                    out[i] = value[thread] + *reached;
                 }
             }
         }

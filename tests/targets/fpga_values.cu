@@ -1,4 +1,4 @@
-// What the FPGA form keeps once for a block, and what it must not. The host works out each result for itself.
+// What the FPGA form keeps once for a block, and what it must not; and the blocks that it takes. The host works out each result for itself.
 #include <cstdio>
 #include <vector>
 
@@ -85,6 +85,25 @@ __global__ void row_sums(int* out) {
     if (threadIdx.x == 0) out[threadIdx.y] = v;
 }
 
+template <int size>
+__device__ unsigned group_mask() {
+    return (1ull << size) - 1;
+}
+
+// With a SPLIT of 8, each group that a mask names skips a round as one. With 4, its halves meet from different rounds.
+#define SKIPS(name, SPLIT)                                                     \
+    __global__ void name(int* out) {                                           \
+        const unsigned mask = group_mask<8>() << (threadIdx.x % 32 / 8 * 8);   \
+        int v = threadIdx.x;                                                   \
+        for (int round = 0; round < 2; round++) {                              \
+            if ((threadIdx.x / SPLIT + round) % 2) continue;                   \
+            v += 100 * __shfl_xor_sync(mask, v, 4);                            \
+        }                                                                      \
+        out[threadIdx.x] = v;                                                  \
+    }
+SKIPS(whole_groups, 8)
+SKIPS(split_groups, 4)
+
 #define REVERSES(name)                                        \
     __global__ void name(int* out, const int* in) {           \
         extern __shared__ int line[];                         \
@@ -159,6 +178,10 @@ int main(int argc, char**) {
     check("lends", 40, [](int i) { return i % 8 + 100 + i; });
     row_sums<<<1, dim3(64, 2)>>>(out);
     check("row_sums", 2, [](int i) { return 496 + 32 * i; });
+    whole_groups<<<1, 64>>>(out);
+    check("whole_groups", 64, [](int i) { return i + 100 * (i ^ 4); });
+    split_groups<<<1, 64>>>(out);
+    check("split_groups", 64, [](int i) { return i + 100 * (i ^ 4); });
 
     const auto reversed = [](const char* name, int n) { check(name, n, [n](int i) { return n - 1 - 2 * i; }); };
     dim3 changed(32);

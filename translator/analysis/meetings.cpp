@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/accesses.hpp"
+#include "analysis/exact_values.hpp"
 #include "analysis/synchronization.hpp"
 #include "analysis/uniformity.hpp"
 #include "ir/walk.hpp"
@@ -28,12 +29,29 @@ bool is_all_lanes(const Expr& mask) {
     return mask.is(Expr::Kind::Literal) && static_cast<std::uint32_t>(mask.integer) == ~0U;
 }
 
+/// The fewest neighbours, a power of two, among which every mask stays. Lanes of two such groups never wait for each
+/// other.
+unsigned group_of_masks(const ir::Block& body, const Definitions& definitions) {
+    constexpr unsigned warp_size = 32, most_threads = 1024;
+    unsigned group = 2;
+    ir::for_each_expr(body, [&](const Expr& expr) {
+        if (!expr.builtin || !expr.builtin->takes_mask) return;
+        for (unsigned thread = 0; thread < most_threads && group < warp_size; ++thread) {
+            const auto mask = static_cast<std::uint32_t>(exact_value(expr[0], definitions, thread).value_or(-1));
+            while (group < warp_size && (mask & ~(((1U << group) - 1) << (thread % warp_size / group * group))) != 0)
+                group *= 2;
+        }
+    });
+    return group;
+}
+
 class Finder {
 public:
     Finder(ir::Function& kernel, bool has_whole_warps)
         : definitions_(kernel.body),
           block_(kernel, Uniformity::Among::Branch),
-          warp_(kernel, has_whole_warps ? Uniformity::Among::WholeWarp : Uniformity::Among::Warp) {
+          warp_(kernel, has_whole_warps ? Uniformity::Among::WholeWarp : Uniformity::Among::Warp,
+                has_whole_warps ? group_of_masks(kernel.body, definitions_) : 0) {
         reach(kernel.body, 0, {.is_certain = true, .records = true});
     }
 

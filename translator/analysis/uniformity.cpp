@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/exact_values.hpp"
 #include "analysis/synchronization.hpp"
 #include "ir/builtins/table.hpp"
 #include "ir/query.hpp"
@@ -65,7 +66,8 @@ Uniformity::Uniformity(const ir::Module& module, Earlier proofs) : trusts_proofs
     solve(ir::reachable_functions(module));
 }
 
-Uniformity::Uniformity(ir::Function& kernel, Among among) : among_(among), definitions_(kernel.body) {
+Uniformity::Uniformity(ir::Function& kernel, Among among, unsigned group)
+    : among_(among), group_(group), definitions_(kernel.body) {
     solve(ir::call_tree(&kernel));
 }
 
@@ -106,7 +108,7 @@ bool Uniformity::is_varying(const Expr& expr) const {
 }
 
 bool Uniformity::is_same_in_warp(const Expr& expr) const {
-    if (!expr.builtin) return among_ == Among::WholeWarp && names_warp(expr);
+    if (!expr.builtin) return among_ == Among::WholeWarp && (names_warp(expr) || names_group(expr));
     if (expr.builtin->effect != Effect::WarpExchange || (expr.builtin->takes_mask && is_varying(expr[0]))) return false;
     if (is(expr, Id::Shuffle)) {
         const std::size_t source = expr.builtin->takes_mask ? 2 : 1;
@@ -124,6 +126,19 @@ bool Uniformity::names_warp(const Expr& expr) const {
     const std::int64_t right = ir::constant_value(definitions_.origin_of(expr[1])).value_or(1);
     if (expr.is(ir::Op::ShiftRight)) return right >= 5;
     return (expr.is(ir::Op::Divide) || expr.is(ir::Op::Less) || expr.is(ir::Op::GreaterEqual)) && right % 32 == 0;
+}
+
+bool Uniformity::names_group(const Expr& expr) const {
+    constexpr std::int64_t most_threads = 1024;
+    if (group_ == 0 || !expr.is(Expr::Kind::Binary)) return false;
+    const auto [entry, is_new] = names_group_.emplace(&expr, true);
+    std::optional<std::int64_t> first;
+    for (std::int64_t thread = 0; is_new && entry->second && thread < most_threads; ++thread) {
+        const std::optional<std::int64_t> value = exact_value(expr, definitions_, thread);
+        if (thread % group_ == 0) first = value;
+        entry->second = value && value == first;
+    }
+    return entry->second;
 }
 
 bool Uniformity::is_same_in_whole_warp(const Expr& expr) const {

@@ -44,7 +44,8 @@ public:
     };
 
     explicit Uniformity(const ir::Module& module, Earlier proofs = Earlier::Ignored);
-    Uniformity(ir::Function& kernel, Among among);
+    /// With a `group`, a WholeWarp is only so many neighbours, and any arithmetic on threadIdx.x is worked out.
+    Uniformity(ir::Function& kernel, Among among, unsigned group = 0);
 
     /// Notes on the module's variables and functions what has been proved.
     void record(ir::Module& module) const;
@@ -70,8 +71,11 @@ private:
     void note_store(const ir::Variable* variable, const ir::Expr& value, Branch branch);
     bool is_same_in_warp(const ir::Expr& expr) const;
     bool names_warp(const ir::Expr& expr) const;
+    bool names_group(const ir::Expr& expr) const;
 
     Among among_ = Among::Block;
+    unsigned group_ = 0;
+    mutable std::map<const ir::Expr*, bool> names_group_;
     Definitions definitions_;
     std::set<const ir::Variable*> varying_;
     std::map<const ir::Variable*, Branch> declared_in_;

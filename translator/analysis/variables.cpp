@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/exact_values.hpp"
 #include "ir/query.hpp"
 #include "ir/walk.hpp"
 
@@ -33,7 +34,7 @@ Variables changed_variables(const ir::Block& body) {
 
 bool may_trap(const Expr& part) {
     return (part.op == ir::Op::Divide || part.op == ir::Op::Remainder) && part.type->is_integer() &&
-           ir::constant_value(part[1]).value_or(0) <= 0;
+           exact_value(part[1], {}).value_or(0) <= 0;
 }
 
 bool may_read_memory(const Expr& part) {

@@ -42,7 +42,7 @@ unsigned read_count(const std::string& word, unsigned most) {
 
 void read_word(const std::string& word, FpgaChoice& choice) {
     constexpr unsigned most_copies = 1024, widest_simd = 16;
-    constexpr std::uint64_t most_shared_bytes = 1 << 30;
+    constexpr std::uint64_t most_shared_bytes = 128 << 10;
     if (word == "single" || word == "ndrange") {
         choice.wants_ndrange = word == "ndrange";
         (choice.wants_ndrange ? choice.unroll : choice.simd) = 1;
@@ -61,7 +61,7 @@ void read_word(const std::string& word, FpgaChoice& choice) {
     } else if (word.starts_with("shared=")) {
         choice.shared_bytes = parse_size(word.substr(word.find('=') + 1), "shared= of --fpga");
         if (choice.shared_bytes > most_shared_bytes)
-            throw UsageError(fmt::format("--fpga cannot take '{}'; shared is at most 1 GiB", word));
+            throw UsageError(fmt::format("--fpga cannot take '{}'; shared is at most 128K", word));
     } else if (choice.block = read_block(word); choice.block[0] == 0) {
         throw UsageError(
             fmt::format("--fpga does not know '{}'; use single, ndrange, aliased, unroll=N, simd=N, inner=N, "

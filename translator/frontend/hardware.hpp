@@ -36,6 +36,7 @@ struct Dependence {
     std::string variable;
     CallTrace loop;
     unsigned last_line = 0;
+    bool is_innermost = false;
     bool is_in_memory = false;
     /// How many rounds earlier, at least; unset if the dependence is only not disproved.
     std::optional<std::uint64_t> distance;

@@ -154,17 +154,20 @@ private:
                  "Launches and DDR bytes are for one frame of the {} that {} recorded{}; edits do not change them.",
                  grouped(image_.frames), image_.frames == 1 ? "was" : "were",
                  image_.has_stated_frames ? "" : " (by the commonest number of launches)")},
-            {{"Kernel", ">On-chip bits", ">Launches", ">DDR bytes read", ">DDR bytes written", ">Dependences"}, {}}};
+            {{"Kernel", ">On-chip bits", ">Launches", ">DDR bytes read", ">DDR bytes written",
+              ">Dependences of inner loops"},
+             {}}};
         Recorded total;
         std::uint64_t bits = bits_in(hardware_.channels);
         std::size_t dependences = 0;
         for (const KernelHardware& kernel : hardware_.kernels) {
             const Recorded recorded = recorded_for(kernel);
-            section.table.rows.push_back(
-                summary_row(kernel.name, bits_in(kernel.memories), recorded, kernel.dependences.size()));
+            const auto inner =
+                static_cast<std::size_t>(std::ranges::count(kernel.dependences, true, &Dependence::is_innermost));
+            section.table.rows.push_back(summary_row(kernel.name, bits_in(kernel.memories), recorded, inner));
             total.add_traffic(recorded);
             bits += bits_in(kernel.memories);
-            dependences += kernel.dependences.size();
+            dependences += inner;
         }
         if (!hardware_.channels.empty())
             section.table.rows.push_back({"(channels)", grouped(bits_in(hardware_.channels))});
@@ -186,7 +189,7 @@ private:
 
     Table dependences_of(const KernelHardware& kernel) const {
         const Origins origins = recorded_for(kernel).origins;
-        Table table{{"Loop", ">Line", "Variable", "Written at", "In CUDA", "Carried in"}, {}};
+        Table table{{"Loop", ">Line", "Level", "Variable", "Written at", "In CUDA", "Carried in"}, {}};
         for (const Dependence& dependence : kernel.dependences) {
             CudaLines lines, own_lines;
             for (const frontend::CallTrace& writer : dependence.writers) {
@@ -197,8 +200,8 @@ private:
             const frontend::TextPlace loop = dependence.loop.empty() ? frontend::TextPlace() : dependence.loop[0];
             const std::string ivdep = dependence.is_in_memory ? text_.ivdep_above(loop.line) : "";
             table.rows.push_back({text_.loop_at(loop), loop.line != 0 ? std::to_string(loop.line) : "-",
-                                  dependence.variable, listed(own_lines), listed(lines),
-                                  nature_of(dependence) + (ivdep.empty() ? "" : "; under " + ivdep)});
+                                  dependence.is_innermost ? "inner" : "outer", dependence.variable, listed(own_lines),
+                                  listed(lines), nature_of(dependence) + (ivdep.empty() ? "" : "; under " + ivdep)});
         }
         return table;
     }

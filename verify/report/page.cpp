@@ -1,9 +1,10 @@
-// Findings as one web page, with no script and no other file. Every text from outside passes through escaped().
+// Findings as one web page, with no script and no other file. Every text from outside passes through html_escaped().
 #include <algorithm>
 #include <array>
 #include <cmath>
 
 #include "base/formatted.hpp"
+#include "base/html.hpp"
 #include "base/numbers.hpp"
 #include "base/text.hpp"
 #include "frames/formats.hpp"
@@ -46,15 +47,6 @@ polyline.max { fill: none; stroke: var(--max) } polyline.rms { fill: none; strok
 .broken { stroke: var(--bad); stroke-dasharray: 3 3 }
 </style>
 )";
-
-std::string escaped(const std::string& text) {
-    std::string html;
-    for (const char c : printable(text)) {
-        const bool special = std::string_view("&<>\"'").find(c) != std::string_view::npos;
-        html += special ? formatted("&#{};", static_cast<int>(c)) : std::string(1, c);
-    }
-    return html;
-}
 
 std::string base64(const std::string& bytes) {
     constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
@@ -115,7 +107,9 @@ std::string verdict(bool same) {
     return same ? R"(<span class="same">same</span>)" : R"(<span class="different">different</span>)";
 }
 
-std::string subject_name(const Subject& subject) { return subject.kernel.empty() ? "Frames" : escaped(subject.kernel); }
+std::string subject_name(const Subject& subject) {
+    return subject.kernel.empty() ? "Frames" : html_escaped(subject.kernel);
+}
 
 std::string packet_cells(const Subject& subject, std::uint64_t all_packets) {
     if (all_packets == 0) return "";
@@ -142,14 +136,14 @@ std::string overview(const Findings& findings) {
             std::isfinite(total.psnr) ? formatted("{:.1f} dB", total.psnr) : "&ndash;", packet_cells(subject, packets));
     }
     html += "</table>";
-    for (const std::string& note : findings.notes()) html += formatted("<p class=\"dim\">{}</p>\n", escaped(note));
+    for (const std::string& note : findings.notes()) html += formatted("<p class=\"dim\">{}</p>\n", html_escaped(note));
     return html + "</section>\n";
 }
 
 std::string check_html(std::string_view role, const Check& check) {
     const std::string text = check_text(check);
-    return formatted("<h3>{}: {}</h3><pre>{}</pre>\n", role, escaped(check.label()),
-                     escaped(text.substr(text.find('\n') + 1)));
+    return formatted("<h3>{}: {}</h3><pre>{}</pre>\n", role, html_escaped(check.label()),
+                     html_escaped(text.substr(text.find('\n') + 1)));
 }
 
 std::string details(const Subject& subject, std::ptrdiff_t index) {
@@ -181,8 +175,8 @@ std::string write_page(const Findings& findings, const std::string& folder) {
     html += formatted(
         "<title>cu2cl: {0}</title></head><body>\n<h1 class=\"{1}\">{0}</h1>\n"
         "<dl><dt>Reference<dd>{2}<dt>Port<dd>{3}<dt>Tolerance<dd>{4}</dl>\n",
-        findings.headline(), findings.same() ? "same" : "different", escaped(findings.reference),
-        escaped(findings.port), tolerance_text(findings.tolerance()));
+        findings.headline(), findings.same() ? "same" : "different", html_escaped(findings.reference),
+        html_escaped(findings.port), tolerance_text(findings.tolerance()));
     html += overview(findings);
     for (const bool failing : {true, false}) {
         for (const Subject& subject : findings.subjects()) {

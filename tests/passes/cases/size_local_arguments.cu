@@ -1,5 +1,6 @@
 // form: intel-fpga
 // after: local_mem_size(4096)
+// after: local_mem_size(131072)
 // writes: "local_mem_size": 4096
 __global__ void flip(float* p) {
     extern __shared__ float line[];
@@ -8,4 +9,13 @@ __global__ void flip(float* p) {
     p[threadIdx.x] = line[63 - threadIdx.x];
 }
 
-void run(float* p) { flip<<<1, 64, 3000>>>(p); }
+__global__ void large(float* p) {
+    extern __shared__ float line[];
+    line[threadIdx.x] = p[threadIdx.x];
+}
+
+void run(float* p, int bytes) {
+    flip<<<1, 64, 3000>>>(p);
+    cudaFuncSetAttribute(large, cudaFuncAttributeMaxDynamicSharedMemorySize, 200000);
+    large<<<1, 64, bytes>>>(p);
+}

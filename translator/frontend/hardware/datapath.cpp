@@ -3,8 +3,11 @@
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Demangle/Demangle.h>
-#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/DebugProgramInstruction.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/Error.h>
 
@@ -15,17 +18,38 @@
 namespace cu2cl::frontend {
 namespace {
 
+/// Else a small variable that is declared in a loop, and set in parts, would seem to come from the last round.
+void start_variables_afresh(llvm::Function& function) {
+    constexpr std::uint64_t most_bytes = 256;
+    for (llvm::Instruction& instruction : llvm::instructions(function)) {
+        auto* marker = llvm::dyn_cast<llvm::LifetimeIntrinsic>(&instruction);
+        if (!marker || marker->getIntrinsicID() != llvm::Intrinsic::lifetime_start) continue;
+        auto* variable = llvm::dyn_cast<llvm::AllocaInst>(marker->getArgOperand(0));
+        if (!variable || function.getDataLayout().getTypeAllocSize(variable->getAllocatedType()) > most_bytes) continue;
+        llvm::IRBuilder<>(marker->getNextNode())
+            .CreateStore(llvm::UndefValue::get(variable->getAllocatedType()), variable);
+    }
+}
+
+void drop_stores_of_nothing(llvm::Function& function) {
+    for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
+        if (llvm::isa<llvm::StoreInst>(instruction) && llvm::isa<llvm::UndefValue>(instruction.getOperand(0)))
+            instruction.eraseFromParent();
+    }
+}
+
 /// Only what any compiler for hardware must do. Nothing here moves code, or puts one operator in place of another.
 void flatten(llvm::Module& module) {
     for (llvm::Function& function : module) {
         if (function.isDeclaration()) continue;
+        start_variables_afresh(function);
         function.removeFnAttr(llvm::Attribute::OptimizeNone);
         function.removeFnAttr(llvm::Attribute::NoInline);
         function.addFnAttr(llvm::Attribute::AlwaysInline);
         if (function.getCallingConv() != llvm::CallingConv::SPIR_KERNEL)
             function.setLinkage(llvm::GlobalValue::InternalLinkage);
     }
-    const std::string fold = "sroa,early-cse,sccp,instsimplify,simplifycfg,adce";
+    const std::string fold = "sroa,early-cse,instsimplify,simplifycfg,adce";
     const std::string unroll = "loop(loop-unroll-full)," + fold;
     // An inner loop's rounds may be known only once an outer one is gone. Gotos may lead into a loop.
     const std::string passes = "always-inline,globaldce,function(" +
@@ -81,11 +105,18 @@ CallTrace trace_of(const llvm::DebugLoc& where) {
 }
 
 std::string variable_name_of(const llvm::Value& value) {
-    // A kernel's own variables are called `kernel.name`, and LLVM's copies of others `name.1`.
+    // A kernel's own variables are called `kernel.name`, and LLVM's copies of others `name.1` or `name17`.
     const std::vector<std::string> parts = split(value.getName().str(), '.');
     if (parts.empty()) return "(unnamed)";
-    const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(&value);
-    return global ? parts.back() : parts.front();
+    if (llvm::isa<llvm::GlobalVariable>(value)) return parts.back();
+    llvm::SmallVector<llvm::DbgVariableRecord*> records;
+    llvm::findDbgUsers(const_cast<llvm::Value*>(&value), records);
+    std::string name;
+    for (const llvm::DbgVariableRecord* record : records) {
+        const std::string declared = record->getVariable()->getName().str();
+        if (parts.front().starts_with(declared) && declared.size() > name.size()) name = declared;
+    }
+    return name.empty() ? parts.front() : name;
 }
 
 std::string callee_name_of(const llvm::Instruction& instruction) {
@@ -101,6 +132,7 @@ void examine_kernels(llvm::Module& module, std::vector<KernelHardware>& kernels)
         llvm::Function* kernel = module.getFunction(hardware.name);
         if (!kernel) throw InternalError("Clang made no code for the kernel " + hardware.name);
         hardware.is_single_work_item = !names_work_items(*kernel);
+        drop_stores_of_nothing(*kernel);
         Datapath datapath(*kernel);
         find_memories(datapath, hardware);
         count_operators(datapath, hardware);

@@ -1,6 +1,7 @@
 // What one round of a loop reads of an earlier one's work: in a register, which is a phi at the loop's head, or in
 // memory, unless the addresses are proved to differ.
 #include <llvm/Analysis/AliasAnalysis.h>
+#include <llvm/Analysis/CaptureTracking.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -44,12 +45,15 @@ std::optional<std::int64_t> number_in(const SCEV* value) {
 bool may_be_one(const Value* a, const Value* b) {
     constexpr unsigned local_space = 3;
     if (a == b) return true;
+    const auto is_hidden = [](const Value* object) {
+        return isa<llvm::AllocaInst>(object) && !llvm::PointerMayBeCaptured(object, true, UINT_MAX);
+    };
     const auto is_known = [](const Value* object) {
         return llvm::isIdentifiedObject(object) || isa<llvm::Argument>(object);
     };
-    return !is_known(a) || !is_known(b) ||
-           (!llvm::isIdentifiedObject(a) && !llvm::isIdentifiedObject(b) &&
-            a->getType()->getPointerAddressSpace() != local_space);
+    if (!is_known(a) || !is_known(b)) return !is_hidden(a) && !is_hidden(b);
+    return !llvm::isIdentifiedObject(a) && !llvm::isIdentifiedObject(b) &&
+           a->getType()->getPointerAddressSpace() != local_space;
 }
 
 class LoopExaminer {
@@ -78,8 +82,14 @@ private:
             return one.loop == head && one.variable == variable && one.is_in_memory == is_in_memory;
         });
         if (known != found_.end()) return *known;
-        return found_.emplace_back(
-            Dependence{variable, head, range.getEnd() ? range.getEnd().getLine() : 0, is_in_memory, {}, {}, {}});
+        return found_.emplace_back(Dependence{variable,
+                                              head,
+                                              range.getEnd() ? range.getEnd().getLine() : 0,
+                                              loop_.isInnermost(),
+                                              is_in_memory,
+                                              {},
+                                              {},
+                                              {}});
     }
 
     /// Those of one round that follow from `from`, as far as `passes` holds for each use.

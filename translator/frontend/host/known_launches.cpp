@@ -14,6 +14,8 @@ class LaunchReader : public clang::DynamicRecursiveASTVisitor {
 public:
     LaunchReader(const clang::ASTContext& context, const SourceIndex& index) : context_(context), index_(index) {
         ShouldVisitTemplateInstantiations = true;
+        // Only there is an overloaded name in braces resolved.
+        ShouldVisitImplicitCode = true;
     }
 
     std::map<std::string, ir::KnownLaunches> known() {
@@ -21,6 +23,12 @@ public:
         for (const auto& [kernel, configurations] : launches_) {
             if (other_uses_[kernel] == 0 && !is_offered_to_other_files(*kernel))
                 all[host_name_of(*kernel) + signature_of(*kernel)] = summary_of(configurations);
+        }
+        for (const auto& [kernel, limits] : raised_limits_) {
+            std::optional<std::uint64_t>& bytes = all[host_name_of(*kernel) + signature_of(*kernel)].shared_bytes;
+            if (bytes) continue;
+            for (const clang::Expr* limit : limits)
+                bytes = std::max<std::uint64_t>(bytes.value_or(0), number_of(*limit).value_or(largest_number));
         }
         return all;
     }
@@ -52,8 +60,10 @@ public:
         if (!name.starts_with("cudaFunc") && !name.starts_with("cudaOccupancy")) return true;
         for (const clang::Expr* argument : call->arguments()) {
             const auto* named = llvm::dyn_cast<clang::DeclRefExpr>(argument->IgnoreParenCasts());
-            if (named && llvm::isa<clang::FunctionDecl>(named->getDecl()))
-                --other_uses_[named->getDecl()->getCanonicalDecl()];
+            const auto* kernel = named ? llvm::dyn_cast<clang::FunctionDecl>(named->getDecl()) : nullptr;
+            if (!kernel) continue;
+            --other_uses_[kernel->getCanonicalDecl()];
+            if (raises_shared_memory(*call)) raised_limits_[kernel->getCanonicalDecl()].push_back(call->getArg(2));
         }
         return true;
     }
@@ -77,6 +87,12 @@ private:
     using Block = std::array<unsigned, 3>;
 
     static constexpr std::int64_t most_threads = 1024, largest_number = 1 << 30;
+
+    static bool raises_shared_memory(const clang::CallExpr& call) {
+        const auto* attribute =
+            call.getNumArgs() == 3 ? llvm::dyn_cast<clang::DeclRefExpr>(call.getArg(1)->IgnoreParenCasts()) : nullptr;
+        return attribute && attribute->getDecl()->getNameAsString() == "cudaFuncAttributeMaxDynamicSharedMemorySize";
+    }
 
     /// A header declares it, or defines it in a way that several files may share.
     bool is_offered_to_other_files(const clang::FunctionDecl& kernel) const {
@@ -178,6 +194,8 @@ private:
     const clang::ASTContext& context_;
     const SourceIndex& index_;
     std::map<const clang::FunctionDecl*, std::vector<const clang::CallExpr*>> launches_;
+    /// The values of cudaFuncSetAttribute, which bound the launches whose own bytes are not known.
+    std::map<const clang::FunctionDecl*, std::vector<const clang::Expr*>> raised_limits_;
     /// How often each is named, other than to launch a kernel, to ask about one, or to read a variable.
     std::map<const clang::Decl*, int> other_uses_;
     std::set<const clang::VarDecl*> followed_;

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "analysis/exact_values.hpp"
 #include "ir/builtins/table.hpp"
 #include "ir/query.hpp"
 #include "ir/walk.hpp"
@@ -41,7 +42,7 @@ Diagnostic cost_of_construct(const Expr& expr) {
 }
 
 /// The cause is empty if this expression is cheap in hardware.
-Diagnostic hardware_cost(const Expr& expr) {
+Diagnostic hardware_cost(const Expr& expr, const analysis::Definitions& definitions) {
     const bool widens_its_target = expr.is(Expr::Kind::Assign) && expr.op != ir::Op::None &&
                                    expr[0].type->is(ir::Scalar::Float) && expr[1].type->is(ir::Scalar::Double);
     // The host converts the floats of printf.
@@ -50,7 +51,8 @@ Diagnostic hardware_cost(const Expr& expr) {
                 "if float will do, write literals as 0.5f and call powf, sqrtf and the like"};
     }
     const bool divides = expr.op == ir::Op::Divide || expr.op == ir::Op::Remainder;
-    if (divides && expr.type->is_integer() && !ir::is_constant_expression(expr[1])) {
+    if (divides && expr.type->is_integer() && !ir::is_constant_expression(expr[1]) &&
+        !analysis::exact_value(expr[1], definitions)) {
         return {expr.where, "integer division by a variable is large and slow on an FPGA",
                 "divide by a constant, or count in nested loops"};
     }
@@ -65,8 +67,9 @@ Diagnostic hardware_cost(const Expr& expr) {
 
 void warn_of_hardware_costs(const ir::Module& module, Report& report) {
     for (const ir::Function* function : ir::reachable_functions(module)) {
+        const analysis::Definitions definitions(function->body);
         ir::for_each_expr(function->body, [&](const Expr& expr) {
-            const Diagnostic cost = hardware_cost(expr);
+            const Diagnostic cost = hardware_cost(expr, definitions);
             if (cost.cause.empty() || !cost.where.file) return;
             const auto is_same = [&](const Diagnostic& other) {
                 return other.cause == cost.cause && other.where.file == cost.where.file &&

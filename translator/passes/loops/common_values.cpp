@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "analysis/exact_values.hpp"
 #include "ir/query.hpp"
 #include "ir/walk.hpp"
+#include "passes/loops/lent_addresses.hpp"
 
 namespace cu2cl::passes {
 namespace {
@@ -23,8 +25,16 @@ template <class IsKnown>
 bool follows_from(const Expr& value, Use use, const IsKnown& is_known) {
     const bool is_address = value.is(Expr::Kind::Decay) || value.is(Expr::Kind::AddressOf);
     if (is_address && value[0].variable && value[0].variable->storage != ir::Storage::Automatic) return true;
+    // Each thread has its own, and an array of such pointers would hide from a compiler what they point to.
+    if (is_address && ir::root_variable(value[0]) && ir::space_of_place(value[0]) == ir::Space::Private) {
+        bool follows = is_known(value);
+        for (const Expr* place = &value[0]; !place->variable; place = &(*place)[0])
+            follows = follows && (!place->is(Expr::Kind::Index) || follows_from((*place)[1], use, is_known));
+        return follows;
+    }
     if (use == Use::Possible && may_trap(value)) return false;
-    if (value.is(Expr::Kind::Cast) || value.is(Expr::Kind::Paren) || value.is(Expr::Kind::Binary))
+    const bool is_formula = value.callee && analysis::formula_of(*value.callee);
+    if (value.is(Expr::Kind::Cast) || value.is(Expr::Kind::Paren) || value.is(Expr::Kind::Binary) || is_formula)
         return std::ranges::all_of(value.operands, [&](const Expr& part) { return follows_from(part, use, is_known); });
     return is_settled(value) && !ir::any_expr(value, [&](const Expr& part) {
                return ((part.variable || is_thread_id(part)) && !is_known(part)) ||
@@ -34,7 +44,7 @@ bool follows_from(const Expr& value, Use use, const IsKnown& is_known) {
 
 }  // namespace
 
-void CommonValues::note_changes(const ir::Block& code) { changed_.merge(analysis::changed_variables(code)); }
+void CommonValues::note_changes(const ir::Block& code) { changed_.merge(written_variables(code)); }
 
 void CommonValues::add_changing(const Variable* variable) {
     per_block_.insert(variable);

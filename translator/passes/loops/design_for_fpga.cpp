@@ -21,6 +21,7 @@ using Shape = std::array<unsigned, 3>;
 
 /// What CUDA gives a launch unless the program asks for more.
 constexpr std::uint64_t usual_shared_bytes = 48 << 10, least_shared_bytes = 16;
+constexpr std::uint64_t most_argument_bytes = 128 << 10;
 
 bool is_given(const ir::Kernel& kernel, ir::Storage storage) {
     return std::ranges::any_of(kernel.body->parameters, [&](const Variable* parameter) {
@@ -192,8 +193,9 @@ void size_local_arguments(ir::Module& module, const FpgaChoices& choices) {
             if (!is_dynamic && argument.kind != ir::Argument::Kind::Local) continue;
             const std::uint64_t bytes =
                 is_dynamic ? std::max(dynamic, least_shared_bytes) : size_of(*argument.variable->type);
-            // Intel's compiler takes only a power of two.
-            kernel.entry->parameters[i]->local_bytes = std::bit_ceil(bytes + argument.spare_bytes);
+            // Intel's compiler takes only a power of two. A launch that needs more than the most gets another form.
+            kernel.entry->parameters[i]->local_bytes =
+                std::bit_ceil(std::min(bytes + argument.spare_bytes, most_argument_bytes));
         }
     }
 }

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "analysis/exact_values.hpp"
 #include "analysis/synchronization.hpp"
 #include "analysis/uniformity.hpp"
 #include "ir/build.hpp"
@@ -62,27 +63,32 @@ std::int64_t unroll_in(ir::Block& block) {
     return total;
 }
 
-/// Returns the most copies of a statement that there are then; more than `most` if a loop stays.
-std::int64_t unroll_up_to(std::int64_t most, ir::Block& block,
-                          const std::map<const ir::Function*, std::int64_t>& calls) {
-    std::int64_t all = 1;
-    for (Stmt& stmt : block) {
-        std::int64_t copies = std::max(unroll_up_to(most, stmt.body, calls), unroll_up_to(most, stmt.otherwise, calls));
-        ir::for_each_own_expr(stmt, [&](const Expr& full) {
-            ir::for_each_expr(full, [&](const Expr& expr) {
-                if (expr.callee) copies = std::max(copies, calls.at(expr.callee));
+struct Unroller {
+    /// Returns the most copies of a statement that there are then; more than any limit if a loop stays.
+    std::int64_t visit(ir::Block& block) const {
+        std::int64_t all = 1;
+        for (Stmt& stmt : block) {
+            std::int64_t copies = std::max(visit(stmt.body), visit(stmt.otherwise));
+            ir::for_each_own_expr(stmt, [&](const Expr& full) {
+                ir::for_each_expr(full, [&](const Expr& expr) {
+                    if (expr.callee) copies = std::max(copies, of_calls.at(expr.callee));
+                });
             });
-        });
-        if (stmt.is_loop()) {
-            const std::int64_t rounds = rounds_of(stmt);
-            const bool fits = rounds > 0 && rounds * copies <= most && !analysis::Synchronization().is_in(stmt);
-            if (fits && !stmt.hints.unroll) stmt.hints.unroll = ir::LoopHints::fully;
-            copies = fits && stmt.hints.unroll == ir::LoopHints::fully ? rounds * copies : cuda_max_threads + 1;
+            if (stmt.is_loop()) {
+                const std::int64_t rounds = analysis::constant_rounds(stmt, definitions, most / copies);
+                const bool fits = rounds > 0 && !analysis::Synchronization().is_in(stmt);
+                if (fits && !stmt.hints.unroll) stmt.hints.unroll = ir::LoopHints::fully;
+                copies = fits && stmt.hints.unroll == ir::LoopHints::fully ? rounds * copies : INT32_MAX;
+            }
+            all = std::max(all, copies);
         }
-        all = std::max(all, copies);
+        return all;
     }
-    return all;
-}
+
+    std::int64_t most;
+    analysis::Definitions definitions;
+    const std::map<const ir::Function*, std::int64_t>& of_calls;
+};
 
 /// Whether a compiler can vectorise it.
 bool is_simple(const Expr& expr) {
@@ -135,7 +141,8 @@ void unroll_inner_loops(ir::Module& module, const FpgaChoices& choices) {
         }
     }
     for (ir::Function* function : ir::reachable_functions(module))
-        copies[function] = unroll_up_to(limits.at(function), function->body, copies);
+        copies[function] =
+            Unroller{limits.at(function), analysis::Definitions(function->body), copies}.visit(function->body);
 }
 
 bool will_be_unrolled(const Stmt& loop) {
