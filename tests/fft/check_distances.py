@@ -34,11 +34,9 @@ def instrumented(kernel: str, arrays: list[str]) -> str:
     head, loop = kernel.split("    for (ulong tick", 1)
     for number, array in enumerate(arrays):
         head += f"Use {array}_uses[sizeof {array} / sizeof(float2)] = {{0}};\n"
-        loop = re.sub(
-            rf"(\b{array}(?:\[[^;=]*\]))( =)?",
-            lambda m, a=array, n=number: f"AT({a}, {m[1]}, {int(bool(m[2]))}, {n}){m[2] or ''}",
-            loop,
-        )
+        element = rf"\b{array}\[[^;=]*\]"
+        loop = re.sub(rf"({element})(?=;)", rf"AT({array}, \1, 0, {number})", loop)
+        loop = re.sub(rf"({element})(?= =)", rf"AT({array}, \1, 1, {number})", loop)
     page = int(re.findall(r"unsorted\[(\d+)\]", head)[0]) // 2
     name, parameters, state = re.findall(r"(?s)(\w+)\((.*?)\) \{(.*)", head)[0]
     pointers = re.findall(r"__global [^,]*", parameters)

@@ -180,6 +180,7 @@ INSTANTIATE_TEST_SUITE_P(Streaming, Sizes,
                                          Case{{3, 4, 15}, 2, CU2CLFFT_D2Z},     // Odd rows.
                                          Case{{1, 1, 8192}, 2, CU2CLFFT_C2C},   // The most that is kept on the chip.
                                          Case{{1, 2, 10125}, 2, CU2CLFFT_R2C},  // Two kernels for a line.
+                                         Case{{1, 9000, 4}, 2, CU2CLFFT_R2C},   // And for a column.
                                          Case{{1, 1, 1}, 5, CU2CLFFT_R2C}),
                          testing::PrintToStringParamName());
 
