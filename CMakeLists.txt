@@ -45,6 +45,7 @@ include(cmake/Nvcc.cmake)
 
 add_subdirectory(base)
 add_subdirectory(format)
+add_subdirectory(board)
 add_subdirectory(runtime)
 if(CU2CL_RUNTIME_ONLY)
     include(cmake/Install.cmake)

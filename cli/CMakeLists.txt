@@ -10,10 +10,11 @@ file(RELATIVE_PATH to_libraries "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_
 set_property(SOURCE launcher/folders.cpp PROPERTY COMPILE_DEFINITIONS CU2CL_LIBRARIES_FROM_PROGRAMS="${to_libraries}")
 target_link_libraries(cu2cl_launcher PUBLIC cu2cl_translator_base)
 
-add_executable(cu2cl compare.cpp devices.cpp main.cpp run.cpp survey.cpp survey/gather.cpp survey/present.cpp)
+add_executable(cu2cl
+    board.cpp compare.cpp devices.cpp main.cpp run.cpp survey.cpp survey/gather.cpp survey/present.cpp)
 set_property(SOURCE main.cpp PROPERTY COMPILE_DEFINITIONS CU2CL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(cu2cl PRIVATE
-    cu2cl_launcher cu2cl::verify cu2cl_verify_internal cu2cl_runtime_internal
+    cu2cl_board cu2cl_launcher cu2cl::verify cu2cl_verify_internal cu2cl_runtime_internal
     CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 cu2cl_export(cu2cl cli)
 

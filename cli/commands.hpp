@@ -24,6 +24,22 @@ struct SurveyOptions {
 };
 int survey_command(SurveyOptions options);
 
+struct BoardOptions {
+    std::string output;
+    /// The program and its arguments, unless there is a capture.
+    std::vector<std::string> command;
+    std::string capture;
+    std::vector<std::string> constants;
+    std::vector<std::string> streams;
+    std::vector<std::string> widened;
+    /// Zero if it is not stated.
+    unsigned frames = 0;
+    bool adds = false;
+    bool fuses = true;
+    bool force = false;
+};
+int board_command(const BoardOptions& options);
+
 int devices_command(bool json);
 
 }  // namespace cu2cl::cli

@@ -112,13 +112,40 @@ void add_survey(CLI::App& app, int& status) {
     command->callback([options, &status] { status = survey_command(*options); });
 }
 
+/// `program` is what will follow `--`.
+void add_board(CLI::App& app, const std::vector<std::string>& program, int& status) {
+    const auto options = std::make_shared<BoardOptions>();
+    CLI::App* command = app.add_subcommand("board", "Make one FPGA image from a run of the program that follows --");
+    command->add_option("-o,--output", options->output, "The folder for the image")->required();
+    command->add_option("--capture", options->capture, "Take the launches from a capture")->type_name("DIR");
+    command->add_flag("--add", options->adds, "Widen the folder's image by this run");
+    add_repeatable(*command, "--constant", options->constants, "Build in the value that a scalar argument had")
+        ->type_name("[KERNEL.]NAME")
+        ->delimiter(',');
+    add_repeatable(*command, "--stream", options->streams, "Nothing else needs this buffer between fused kernels")
+        ->type_name("[KERNEL.]NAME")
+        ->delimiter(',');
+    add_repeatable(*command, "--widen", options->widened, "Specialise nothing in this kernel, or in all")
+        ->type_name("KERNEL")
+        ->delimiter(',');
+    command->add_flag_callback("--no-fuse", [options] { options->fuses = false; }, "Keep all kernels apart");
+    command->add_option("--frames", options->frames, "How many frames the run has, for the report")
+        ->check(CLI::PositiveNumber.description(""));
+    command->add_flag("--force", options->force, "Overwrite files that were edited");
+    command->footer("Example:\n  cu2cl board -o image --constant n -- port/build/app --frames 3");
+    command->callback([options, &program, &status] {
+        options->command = program;
+        status = board_command(*options);
+    });
+}
+
 /// Takes what follows `--` off the end, and spells the compilers' long options as CLI11 wants them.
 std::vector<std::string> own_arguments(int argc, char** argv, std::vector<std::string>& passed_on) {
     std::vector<std::string> own(argv + 1, argv + argc);
     const auto separator = std::find(own.begin(), own.end(), "--");
     if (separator != own.end()) passed_on.assign(separator + 1, own.end());
-    const bool is_run = !own.empty() && own[0] == "run";
-    if (is_run) own.erase(separator, own.end());
+    const bool starts_program = !own.empty() && (own[0] == "run" || own[0] == "board");
+    if (starts_program) own.erase(separator, own.end());
     for (std::string& word : own) {
         if (word.starts_with("-std=") || word == "-std" || word == "-isystem") word.insert(0, "-");
     }
@@ -157,6 +184,7 @@ int dispatch(int argc, char** argv) {
     run->footer("Example:\n  cu2cl run blur.cu --device fpga-emu -- input.pgm");
     run->callback([&] { status = run_command(run_options); });
     add_survey(app, status);
+    add_board(app, run_options.arguments, status);
     add_compare(app, status);
     add_replay(app, status);
 

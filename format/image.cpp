@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "base/numbers.hpp"
+
 namespace cu2cl::format {
 
 using Json = nlohmann::json;
@@ -48,6 +50,12 @@ const ImageKernel* Image::find_kernel(std::string_view program, std::string_view
     const auto found = std::ranges::find_if(
         kernels, [&](const ImageKernel& kernel) { return kernel.program == program && kernel.name == name; });
     return found != kernels.end() ? &*found : nullptr;
+}
+
+std::size_t scalar_size(std::string_view type) {
+    if (type == "bool") return 1;
+    const bool is_number = type.starts_with('i') || type.starts_with('u') || type.starts_with('f');
+    return is_number ? static_cast<std::size_t>(parse_count(type.substr(1)).value_or(0) / 8) : 0;
 }
 
 Image parse_image(std::string_view json) try {

@@ -13,6 +13,12 @@ namespace cu2cl::format {
 inline constexpr const char* image_description = "image.json";
 inline constexpr const char* image_source = "image.cl";
 
+/// What `cu2cl board` sets for the run that it records: the folder in which each process leaves a file, the translator
+/// that adds counters, and whether to keep kernels apart.
+inline constexpr const char* record_folder_variable = "CU2CL_INTERNAL_RECORD";
+inline constexpr const char* record_translator_variable = "CU2CL_INTERNAL_COUNTER";
+inline constexpr const char* record_unfused_variable = "CU2CL_INTERNAL_UNFUSED";
+
 /// An OpenCL program that the runtime has built for the FPGA.
 struct ImageProgram {
     /// A checksum of its source and definitions, by which the runtime finds it again.
@@ -99,6 +105,9 @@ struct Image {
     std::string board_binary() const { return "image-" + checksum + ".aocx"; }
     std::string emulator_binary() const { return "image-" + checksum + ".fpga-emu.bin"; }
 };
+
+/// Of a number, as a manifest names its type; 0 for any other type.
+std::size_t scalar_size(std::string_view type);
 
 /// Throws UsageError for a damaged file or a newer format.
 Image parse_image(std::string_view json);

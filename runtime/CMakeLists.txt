@@ -8,7 +8,7 @@ target_compile_features(cu2cl_runtime INTERFACE cxx_std_17)
 target_compile_options(cu2cl_runtime PRIVATE -fno-semantic-interposition -fvisibility-inlines-hidden)
 target_link_libraries(cu2cl_runtime
     PUBLIC OpenCL::OpenCL
-    PRIVATE Threads::Threads $<BUILD_INTERFACE:cu2cl_format> ${CMAKE_DL_LIBS})
+    PRIVATE Threads::Threads $<BUILD_INTERFACE:cu2cl_board> ${CMAKE_DL_LIBS})
 # It registers exit handlers and starts a thread, so it must stay loaded.
 target_link_options(cu2cl_runtime PRIVATE "LINKER:-z,nodelete" "LINKER:-Bsymbolic-functions")
 cu2cl_export(cu2cl_runtime runtime)

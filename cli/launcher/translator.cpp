@@ -21,8 +21,10 @@ std::vector<std::string> values_of(const std::vector<std::string>& member) { ret
 
 }  // namespace
 
+std::filesystem::path translator_program() { return system::own_folder() / "cu2cl-translate"; }
+
 system::Outcome run_translator(const TranslationRequest& request, const std::filesystem::path& log) {
-    const std::filesystem::path translator = system::own_folder() / "cu2cl-translate";
+    const std::filesystem::path translator = translator_program();
     if (!std::filesystem::exists(translator))
         throw std::runtime_error("this build has no translator; configure it with -DCU2CL_BUILD_TRANSLATOR=ON");
     std::vector<std::string> command{translator};

@@ -11,6 +11,9 @@
 
 namespace cu2cl::cli {
 
+/// A build may lack it.
+std::filesystem::path translator_program();
+
 /// With `log`, what the translator prints goes to that file. Throws if this build has none.
 system::Outcome run_translator(const TranslationRequest& request, const std::filesystem::path& log = {});
 

@@ -5,6 +5,7 @@
 #include <cu2cl/internal/stack_limit.hpp>
 
 #include "api/runtime.hpp"
+#include "core/build/programs.hpp"
 #include "core/launch/sandbox.hpp"
 #include "core/launch/variants.hpp"
 
@@ -17,6 +18,14 @@ Device& open_device(std::string_view selector) {
 
 const std::string& device_kind(const Device& device) { return device.found.kind; }
 const std::string& device_name(const Device& device) { return device.found.name; }
+
+std::string build_binary(Device& device, const std::string& source, const std::string& options,
+                         const std::string& label) {
+    const std::scoped_lock lock(runtime_mutex());
+    std::string binary = binary_of(build_from_source(device, source, options, label).get());
+    if (binary.empty()) throw PortError(cu2clErrorNotSupported, device.label() + " gives no binary of " + label);
+    return binary;
+}
 
 cu2clNativeQueue side_queue(Device& device) {
     const std::scoped_lock lock(runtime_mutex());

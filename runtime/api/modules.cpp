@@ -24,6 +24,8 @@ Module::Module(const EmbeddedModule& embedded, std::initializer_list<Binding> bi
 }
 
 Module::~Module() {
+    // A launch that is held may use its variables.
+    change_registry([](runtime::Registry& /*registry*/) { runtime::runtime().launcher.release_held(); });
     change_registry([&](runtime::Registry& registry) { registry.remove(this); });
 }
 

@@ -1,9 +1,11 @@
 // The API of <cu2cl/native.h>.
 #include <cu2cl/native.h>
 
+#include <algorithm>
 #include <span>
 
 #include "api/runtime.hpp"
+#include "base/text.hpp"
 #include "core/build/offline.hpp"
 #include "core/build/programs.hpp"
 
@@ -22,6 +24,14 @@ Allocation& allocation_at(Runtime& state, const void* pointer) {
     Allocation* allocation = state.heap.space.containing(address_of(pointer));
     require(allocation != nullptr, "the pointer is not into device, managed or pinned memory");
     return *allocation;
+}
+
+/// Such a program has no name but those of its kernels.
+std::string label_of(std::string_view source) {
+    const std::vector<std::string> words = cu2cl::words_in(source);
+    const std::array<std::string_view, 2> opening{"__kernel", "void"};
+    const auto name = std::ranges::search(words, opening).end();
+    return name != words.end() ? "the program with the kernel " + *name : "a program of the application";
 }
 
 }  // namespace
@@ -66,6 +76,7 @@ cu2clError_t cu2clGetNativeBuffer(cl_mem* buffer, size_t* offset, const void* po
         Allocation& allocation = allocation_at(state, pointer);
         require(!allocation.host_visible(), "managed and pinned memory are reached through cu2clEnqueueNative");
         output(offset) = allocation.offset_of(address_of(pointer));
+        allocation.is_exposed = true;
         Operation operation(state.devices.own().side_queue(), Operation::Kind::exclusive);
         output(buffer) = operation.use(allocation, Access::read_write).buffer;
         operation.commit().wait_locked();
@@ -79,8 +90,8 @@ cu2clError_t cu2clBuildNativeProgram(cl_program* program, const cu2clNativeQueue
         require(queue != nullptr && source != nullptr, "the queue or the source is null");
         for (const std::unique_ptr<Device>& device : state.devices.all()) {
             if (device->context() != queue->context) continue;
-            const Handle<cl_program> built = build_program(*device, source, options != nullptr ? options : "",
-                                                           {"a program of the application", "program"});
+            const Handle<cl_program> built =
+                build_program(*device, source, options != nullptr ? options : "", {label_of(source), "program"});
             check(clRetainProgram(built.get()), "clRetainProgram");
             result = built.get();
             return;

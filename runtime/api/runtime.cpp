@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <thread>
 
+#include "core/build/recorder.hpp"
 #include "core/drivers/pocl_cache.hpp"
 
 namespace cu2cl::runtime {
@@ -24,16 +25,17 @@ std::unique_lock<std::recursive_mutex> lock_at_exit() {
     return lock;
 }
 
+void reporting(const std::function<void()>& step) {
+    try {
+        step();
+    } catch (...) {
+        report_current_exception();
+    }
+}
+
 /// Lets pending work end. False if it may never do so.
 bool finish_work(Runtime& state) {
     if (thread_role() == ThreadRole::host_function || !state.streams.backlogs.finish(patience_at_exit)) return false;
-    const auto reporting = [](const auto& step) {
-        try {
-            step();
-        } catch (...) {
-            report_current_exception();
-        }
-    };
     for (const std::unique_ptr<Device>& device : state.devices.all()) {
         for (const std::unique_ptr<Queue>& queue : device->queues()) reporting([&] { queue->end().wait_locked(); });
     }
@@ -97,6 +99,7 @@ void close_devices() {
     if (lock.owns_lock() && !state.devices.closed && finish_work(state)) {
         if (logging(Topic::counters)) print_handles("at exit");
         if (logging(Topic::leaks)) print_leaks(state);
+        if (Recorder* recorder = Recorder::active()) reporting([&] { recorder->finish(); });
         for (const std::function<void()>& release : state.closers) release();
         seal_pocl_cache();
         // Later static destructors may still read managed or pinned memory.

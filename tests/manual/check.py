@@ -14,6 +14,7 @@ ROOT = Path(__file__).resolve().parents[2]
 FOLDERS = (
     "base",
     "bench",
+    "board",
     "cli",
     "cmake",
     "cuda_headers",

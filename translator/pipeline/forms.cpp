@@ -144,7 +144,7 @@ Steps fpga_steps() {
         // The design comes once all of a kernel's __local variables are at its top, from where they go above the loops.
         {pass_variables_down, pass_queries_down, plain_local_atomics,
          step("unroll_inner_loops", passes::unroll_inner_loops)},
-        {step("design_for_fpga", passes::design_for_fpga)},
+        {step("mark_streams", passes::mark_streams), step("design_for_fpga", passes::design_for_fpga)},
         {add_entries, step("size_local_arguments", passes::size_local_arguments),
          step("restrict_distinct_buffers", passes::restrict_distinct_buffers), check_limits, warn_of_hardware_costs,
          assign_names, step("note_threads_macros", passes::note_threads_macros)},

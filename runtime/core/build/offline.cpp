@@ -10,6 +10,8 @@
 #include "base/system/files.hpp"
 #include "base/system/folder.hpp"
 #include "base/text.hpp"
+#include "core/build/image.hpp"
+#include "core/build/recorder.hpp"
 
 namespace cu2cl::runtime {
 namespace {
@@ -27,23 +29,13 @@ std::string definitions_in(const std::string& options) {
     return definitions;
 }
 
-std::optional<std::string> read_file(const fs::path& path) {
-    std::error_code error;
-    if (!fs::is_regular_file(path, error)) return std::nullopt;
-    try {
-        return system::read_file(path);
-    } catch (const UsageError& failure) {
-        throw PortError(cu2clErrorInvalidKernelImage, failure.what());
-    }
-}
-
 [[noreturn]] void refuse_export(const fs::path& path, const std::string& cause) {
     throw PortError(cu2clErrorInvalidValue, "CU2CL_EXPORT: cannot write " + path.string() + ": " + cause);
 }
 
 /// The file appears whole or not at all, so that a part of one is never taken for an edit.
 void write_file(const fs::path& path, const std::string& bytes, bool may_replace) {
-    if (read_file(path) == bytes) return;
+    if (read_offline_file(path) == bytes) return;
     std::error_code error;
     const fs::file_status status = fs::symlink_status(path, error);
     const bool is_writable = fs::is_regular_file(status) && !system::is_read_only(path);
@@ -58,7 +50,23 @@ void write_file(const fs::path& path, const std::string& bytes, bool may_replace
 
 }  // namespace
 
+std::optional<std::string> read_offline_file(const fs::path& path) {
+    std::error_code error;
+    if (!fs::is_regular_file(path, error)) return std::nullopt;
+    try {
+        return system::read_file(path);
+    } catch (const UsageError& failure) {
+        throw PortError(cu2clErrorInvalidKernelImage, failure.what());
+    }
+}
+
+std::string program_id(const std::string& source, const std::string& options) {
+    return checksum(source + definitions_in(options));
+}
+
 bool is_offline(const Device& device) {
+    // So that the libraries run where they will beside the image.
+    if (Recorder::of(device) != nullptr || LoadedImage::of(device) != nullptr) return true;
     static const auto& listed = *new std::vector<std::string>(split_list(system::environment("CU2CL_OFFLINE")));
     return device_info<cl_bool>(device.found.id, CL_DEVICE_COMPILER_AVAILABLE) == CL_FALSE ||
            std::ranges::any_of(
@@ -73,7 +81,7 @@ bool uses_offline_files(const Device& device) {
 
 OfflineFiles::OfflineFiles(const Device& device, std::string_view stem, const std::string& source,
                            const std::string& options)
-    : device_(device), source_(source), name_(std::string(stem) + "-" + checksum(source + definitions_in(options))) {}
+    : device_(device), source_(source), name_(std::string(stem) + "-" + program_id(source, options)) {}
 
 std::string OfflineFiles::binary_name() const { return name_ + "." + device_.found.kind + ".bin"; }
 
@@ -85,10 +93,10 @@ std::optional<OfflineFiles::Binary> OfflineFiles::find_binary() const {
     const fs::path folder = system::environment("CU2CL_BINARIES");
     for (const std::string& name : names) {
         const fs::path path = folder / name;
-        std::optional<std::string> bytes = folder.empty() ? std::nullopt : read_file(path);
+        std::optional<std::string> bytes = folder.empty() ? std::nullopt : read_offline_file(path);
         if (!bytes) continue;
         // Some drivers abort on a truncated binary.
-        const std::optional<std::string> recorded = read_file(path.string() + checksum_suffix);
+        const std::optional<std::string> recorded = read_offline_file(path.string() + checksum_suffix);
         if (bytes->empty() || (recorded && trim(*recorded) != checksum(*bytes))) {
             throw PortError(cu2clErrorInvalidKernelImage, path.string() + " is damaged; make it again");
         }
@@ -99,7 +107,7 @@ std::optional<OfflineFiles::Binary> OfflineFiles::find_binary() const {
                     device_.label() + " may not compile, and " +
                         (folder.empty() ? "CU2CL_BINARIES names no folder with " : folder.string() + " has no ") +
                         names[0] + (names.size() > 1 ? " or " + names[1] : "") +
-                        "; CU2CL_EXPORT=DIR writes what is needed");
+                        (device_.is_fpga() ? "; cu2cl board, or " : "; ") + "CU2CL_EXPORT=DIR writes what is needed");
 }
 
 void OfflineFiles::write(const std::string& binary) const {
@@ -109,7 +117,7 @@ void OfflineFiles::write(const std::string& binary) const {
     // A driver need not give the same binary twice. One from the user's own compiler has no checksum beside it.
     const fs::path path = folder / binary_name();
     const fs::path checksum_file = path.string() + checksum_suffix;
-    if (read_file(path).value_or(binary) != binary && !read_file(checksum_file))
+    if (read_offline_file(path).value_or(binary) != binary && !read_offline_file(checksum_file))
         refuse_export(path, "it was not written by cu2cl; move it away, or export to another folder");
     write_file(checksum_file, checksum(binary) + "\n", true);
     write_file(path, binary, true);

@@ -10,6 +10,12 @@
 
 namespace cu2cl::runtime {
 
+/// Nothing if there is no such file. Throws PortError.
+std::optional<std::string> read_offline_file(const std::filesystem::path& path);
+
+/// The same on a board and on its emulator.
+std::string program_id(const std::string& source, const std::string& options);
+
 /// Whether the device has no compiler, or is to be treated as if it had none.
 bool is_offline(const Device& device);
 

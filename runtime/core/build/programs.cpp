@@ -9,7 +9,9 @@
 #include "base/system/descriptor.hpp"
 #include "base/system/environment.hpp"
 #include "base/text.hpp"
+#include "core/build/image.hpp"
 #include "core/build/offline.hpp"
+#include "core/build/recorder.hpp"
 #include "core/drivers/pocl_cache.hpp"
 #include "core/support/slow_notice.hpp"
 
@@ -17,18 +19,6 @@ namespace cu2cl::runtime {
 namespace {
 
 using std::to_string;
-
-Handle<cl_program> load_binary(Device& device, const std::string& binary, const std::string& options) {
-    if (!device.traits.loads_binaries) return {};
-    const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
-    const std::size_t size = binary.size();
-    Handle program(clCreateProgramWithBinary(device.context(), 1, &device.found.id, &size, &bytes, nullptr, nullptr));
-    if (!program ||
-        clBuildProgram(program.get(), 1, &device.found.id, options.c_str(), nullptr, nullptr) != CL_SUCCESS) {
-        return {};
-    }
-    return program;
-}
 
 Handle<cl_program> compile(Device& device, const std::string& source, const std::string& options,
                            const std::string& name) {
@@ -46,14 +36,6 @@ Handle<cl_program> compile(Device& device, const std::string& source, const std:
     if (is_shortage(status) && trim(log).empty()) throw_opencl_error(status, "clBuildProgram");
     throw PortError(cu2clErrorInvalidKernelImage, device.label() + " cannot build " + name + " (" +
                                                       opencl_error_name(status) + "):\n" + std::string(trim(log)));
-}
-
-std::string binary_of(cl_program program) {
-    std::size_t size = 0;
-    if (clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, nullptr) != CL_SUCCESS) return {};
-    std::string binary(size, '\0');
-    char* bytes = binary.data();
-    return clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof bytes, &bytes, nullptr) == CL_SUCCESS ? binary : "";
 }
 
 bool worth_caching(const Device& device, cl_program program) {
@@ -76,15 +58,58 @@ std::string fingerprint(const Device& device) {
     return text.append(device.traits.compiler_options) + '\n';
 }
 
+std::string cache_key(const Device& device, const std::string& source, const std::string& options,
+                      const std::string& conditions) {
+    return fingerprint(device) + options + '\0' + conditions + '\0' + source;
+}
+
 }  // namespace
+
+Handle<cl_program> load_binary(Device& device, const std::string& binary, const std::string& options) {
+    if (!device.traits.loads_binaries) return {};
+    const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
+    const std::size_t size = binary.size();
+    Handle program(clCreateProgramWithBinary(device.context(), 1, &device.found.id, &size, &bytes, nullptr, nullptr));
+    if (!program ||
+        clBuildProgram(program.get(), 1, &device.found.id, options.c_str(), nullptr, nullptr) != CL_SUCCESS) {
+        return {};
+    }
+    return program;
+}
+
+std::string binary_of(cl_program program) {
+    std::size_t size = 0;
+    if (clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, nullptr) != CL_SUCCESS) return {};
+    std::string binary(size, '\0');
+    char* bytes = binary.data();
+    return clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof bytes, &bytes, nullptr) == CL_SUCCESS ? binary : "";
+}
 
 Handle<cl_program> build_program(Device& device, const std::string& source, const std::string& options,
                                  const ProgramName& name, const std::function<bool(cl_program)>& accept,
                                  const std::string& conditions) {
-    const std::string key = fingerprint(device) + options + '\0' + conditions + '\0' + source;
-    PoclCacheGuard pocl_cache(device.traits, key);
+    if (const LoadedImage* image = LoadedImage::of(device)) {
+        const std::string id = program_id(source, options);
+        if (image->description().find_program(id) == nullptr) image->refuse_absent(name.label, id, name.label);
+        check(clRetainProgram(image->program(device)), "clRetainProgram");
+        return Handle(image->program(device));
+    }
+    if (Recorder* recorder = Recorder::of(device)) {
+        Handle<cl_program> program = build_from_source(device, source, options, name.label, accept, conditions);
+        recorder->add_program(device, program.get(),
+                              {program_id(source, options),
+                               name.label,
+                               source,
+                               options,
+                               std::string(name.manifest),
+                               name.manifest.empty(),
+                               false,
+                               {}});
+        return program;
+    }
     const OfflineFiles offline(device, name.stem, source, options);
     if (const auto binary = offline.find_binary()) {
+        PoclCacheGuard pocl_cache(device.traits, cache_key(device, source, options, conditions));
         Handle<cl_program> program = load_binary(device, binary->bytes, options);
         if (!program) {
             throw PortError(cu2clErrorInvalidKernelImage, device.label() + " does not accept " + binary->path.string());
@@ -94,25 +119,34 @@ Handle<cl_program> build_program(Device& device, const std::string& source, cons
         return program;
     }
     if (is_exporting()) offline.write({});  // first, for a device that then cannot build it
+    Handle<cl_program> program = build_from_source(device, source, options, name.label, accept, conditions);
+    if (is_exporting()) offline.write(binary_of(program.get()));
+    return program;
+}
+
+Handle<cl_program> build_from_source(Device& device, const std::string& source, const std::string& options,
+                                     const std::string& label, const std::function<bool(cl_program)>& accept,
+                                     const std::string& conditions) {
+    const std::string key = cache_key(device, source, options, conditions);
+    PoclCacheGuard pocl_cache(device.traits, key);
     const auto start = std::chrono::steady_clock::now();
     std::optional<SlowNotice> notice;
     if (system::is_terminal(system::standard_error)) {
-        notice.emplace(std::chrono::seconds(2), "still building " + name.label + " for " + device.label());
+        notice.emplace(std::chrono::seconds(2), "still building " + label + " for " + device.label());
     }
     Handle<cl_program> program;
     if (const std::optional<std::string> binary = cache_load(key)) program = load_binary(device, *binary, options);
     const bool cached = static_cast<bool>(program);
     if (!cached) {
-        program = compile(device, source, options, name.label);
+        program = compile(device, source, options, label);
         if ((!accept || accept(program.get())) && worth_caching(device, program.get())) {
             if (const std::string binary = binary_of(program.get()); !binary.empty()) cache_store(key, binary);
         }
     }
     pocl_cache.built();
-    if (is_exporting()) offline.write(binary_of(program.get()));
     if (logging(Topic::builds)) {
         const auto elapsed = std::chrono::steady_clock::now() - start;
-        print_message((cached ? "loaded from the cache " : "built ") + name.label + " for " + device.label() + " in " +
+        print_message((cached ? "loaded from the cache " : "built ") + label + " for " + device.label() + " in " +
                       to_string(elapsed / std::chrono::milliseconds(1)) + " ms");
     }
     return program;

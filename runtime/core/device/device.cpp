@@ -123,6 +123,7 @@ cl_int Device::flush(Queue& queue) {
 void Device::close() {
     flusher_.reset();
     locate_kernel = {};
+    image = {};
     kernel_watch.reset();
     for (const std::unique_ptr<Queue>& queue : queues_) queue->close();
     context_ = {};

@@ -37,6 +37,7 @@ public:
     cl_context context() const { return context_.get(); }
     /// As messages name it.
     std::string label() const { return found.kind + " (" + found.name + ")"; }
+    bool is_fpga() const { return traits.device_class == "fpga"; }
     /// Whether kernels can work directly on the host's memory.
     bool shares_host_memory();
     /// Whether its kernels are machine code in this process.
@@ -68,6 +69,8 @@ public:
     std::atomic<cu2clError_t>& sticky_error;
     /// The pointer table's kernel, once it is built.
     Handle<cl_kernel> locate_kernel;
+    /// Kept by LoadedImage.
+    Handle<cl_program> image;
     /// Only where the driver drops kernels.
     std::optional<KernelWatch> kernel_watch;
     /// Kept by properties_of().

@@ -84,6 +84,8 @@ Queue::Marker Queue::submit_marker() {
 }
 
 Point Queue::end() {
+    // A copy, since it clears the member.
+    if (before_end) std::function{before_end}();
     if (exposed) ++submitted_;
     return {this, submitted_};
 }

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <memory>
 #include <span>
 #include <utility>
@@ -86,6 +87,9 @@ public:
     bool taken = false;
     /// Whether the program has its handle, and so may have enqueued commands that were not counted.
     bool exposed = false;
+    /// Set while launches are held back from it. end() calls it, since all that follows them or waits for them asks
+    /// that.
+    std::function<void()> before_end;
 
 private:
     friend struct Point;

@@ -159,13 +159,6 @@ std::string kernel_name(cl_kernel kernel) {
     });
 }
 
-Handle<cl_kernel> create_kernel(cl_program program, const std::string& name) {
-    cl_int status = CL_SUCCESS;
-    Handle kernel(clCreateKernel(program, name.c_str(), &status));
-    check(status, ("creating the kernel " + name).c_str());
-    return kernel;
-}
-
 Handle<cl_mem> create_buffer(cl_context context, cl_mem_flags flags, std::size_t size, void* host) {
     cl_int status = CL_SUCCESS;
     Handle<cl_mem> buffer(clCreateBuffer(context, flags, size, host, &status));

@@ -24,6 +24,12 @@ inline std::uint64_t block_count(const Geometry& geometry) {
     return std::uint64_t{geometry.grid[0]} * geometry.grid[1] * geometry.grid[2];
 }
 
+/// The value of an argument for which is_launch_size() holds.
+inline cl_uint launch_size(const ArgumentInfo& argument, const Geometry& geometry) {
+    return (argument.kind == ArgumentKind::grid_size ? 1 : geometry.block[argument.axis]) *
+           (argument.kind == ArgumentKind::block_size ? 1 : geometry.grid[argument.axis]);
+}
+
 /// The most dynamic shared memory, and the most threads in a block, that a launch may ask for.
 std::size_t dynamic_shared_limit(const RegisteredKernel& kernel);
 unsigned block_limit(const RegisteredKernel& kernel);

@@ -5,8 +5,10 @@
 
 #include <algorithm>
 
+#include "core/build/recorder.hpp"
 #include "core/launch/checks.hpp"
 #include "core/launch/form_fit.hpp"
+#include "core/launch/image_fit.hpp"
 #include "core/launch/kernel_resources.hpp"
 #include "core/launch/large_shared.hpp"
 #include "core/launch/residency.hpp"
@@ -38,8 +40,10 @@ public:
 
     void set_all() {
         const std::vector<ArgumentInfo>& arguments = kernel_.info->arguments;
-        for (cl_uint index = 0; index < arguments.size(); ++index) {
-            const cl_int status = set(index, arguments[index]);
+        cl_uint position = 0;
+        for (std::size_t index = 0; index < arguments.size(); ++index) {
+            if (kernel_.fit != nullptr && kernel_.fit->constants.contains(index)) continue;
+            const cl_int status = set(position++, arguments[index], pointers_[index]);
             if (status == CL_SUCCESS) continue;
             throw_opencl_error(
                 status, ("setting argument " + to_string(index + 1) + " of " + kernel_label(*kernel_.info)).c_str());
@@ -47,7 +51,7 @@ public:
     }
 
 private:
-    cl_int set(cl_uint index, const ArgumentInfo& argument) {
+    cl_int set(cl_uint index, const ArgumentInfo& argument, const LaunchPointers::Target& target) {
         cl_kernel handle = kernel_.handle.get();
         const auto set_buffer = [&](cl_mem buffer) {
             operation_.hold(buffer);
@@ -58,13 +62,13 @@ private:
         case ArgumentKind::value:
             return clSetKernelArg(handle, index, kernel_.info->parameters[argument.parameter].size,
                                   parameters_[argument.parameter]);
-        case ArgumentKind::buffer: return set_buffer(buffer_for(argument, pointers_[index]));
+        case ArgumentKind::buffer: return set_buffer(buffer_for(argument, target));
         case ArgumentKind::buffer_offset: {
-            const auto& [pointer, owner] = pointers_[index];
+            const auto& [pointer, owner] = target;
             const cl_ulong offset = owner != nullptr ? owner->offset_of(pointer) : stray(pointer).offset;
             return clSetKernelArg(handle, index, sizeof offset, &offset);
         }
-        case ArgumentKind::variable: return set_buffer(use(*pointers_[index].owner, argument));
+        case ArgumentKind::variable: return set_buffer(use(*target.owner, argument));
         case ArgumentKind::dynamic_shared:
             return clSetKernelArg(handle, index, std::max(geometry_.shared_bytes, least_local_bytes) + argument.size,
                                   nullptr);
@@ -84,15 +88,23 @@ private:
         case ArgumentKind::residents:
             own_buffers_.push_back(create_residents(kernel_, argument, geometry_));
             return set_buffer(own_buffers_.back().get());
-        case ArgumentKind::block_size: return set_size(geometry_.block[argument.axis]);
-        case ArgumentKind::grid_size: return set_size(geometry_.grid[argument.axis]);
-        case ArgumentKind::global_size: return set_size(geometry_.grid[argument.axis] * geometry_.block[argument.axis]);
+        case ArgumentKind::block_size:
+        case ArgumentKind::grid_size:
+        case ArgumentKind::global_size: return set_size(launch_size(argument, geometry_));
         }
         return CL_INVALID_ARG_VALUE;
     }
 
     cl_mem use(Allocation& allocation, const ArgumentInfo& argument) {
         const Replica& replica = operation_.use(allocation, argument.access);
+        const DriverTraits& traits = kernel_.device->traits;
+        if (argument.is_polled && !writes(argument.access) && !traits.shares_buffers_between_queues &&
+            !traits.simulated && !allocation.host_visible() && argument.kind != ArgumentKind::pointer_table) {
+            throw PortError(cu2clErrorNotSupported,
+                            kernel_label(*kernel_.info) + " was not launched: it polls " + argument.name + ", and on " +
+                                kernel_.device->label() +
+                                " no other stream can write that while it runs; wait for the answer with an event");
+        }
         if (!argument.is_polled || !replica.mirror) return replica.buffer;
         throw PortError(cu2clErrorNotSupported,
                         kernel_label(*kernel_.info) + " was not launched: it polls " +
@@ -141,7 +153,7 @@ void log_launch(const BuiltKernel& kernel, const Geometry& geometry) {
 }  // namespace
 
 PreparedLaunch::PreparedLaunch(BuiltKernel& wanted, const Geometry& geometry, void* const* parameters,
-                               const LaunchMemory& memory)
+                               const LaunchMemory& memory, bool has_partners)
     : geometry_(geometry),
       parameters_(parameters),
       memory_(memory),
@@ -153,11 +165,17 @@ PreparedLaunch::PreparedLaunch(BuiltKernel& wanted, const Geometry& geometry, vo
     if (needs_register_limit(*kernel_, geometry)) {
         kernel_ =
             &build_variant(kernel_->handle ? *kernel_ : variant_for(*kernel_, {}), register_limit(*wanted.device));
-    } else if (!kernel_->handle) {
+    } else if (!kernel_->handle && kernel_->image == nullptr) {
         kernel_ = &variant_for(*kernel_, {geometry.block, !pointers_.has_offsets(), !pointers_.find_overlap()});
     }
     kernel_ = &with_stack(*kernel_, memory.stack_bytes);
     if (kernel_->lean != nullptr && thread_count(geometry) > kernel_->group_size_limit) kernel_ = kernel_->lean;
+    check_image_fit(*kernel_, geometry, parameters);
+    if (kernel_->channels && !has_partners && !kernel_->channels->open_end().empty()) {
+        throw PortError(cu2clErrorNotSupported,
+                        kernel_label(*kernel_->info) + " runs only together with " + kernel_->channels->open_end() +
+                            ", and a launch that is hybrid, verified, captured or replayed runs alone");
+    }
 }
 
 Point PreparedLaunch::enqueue(Queue& queue, BuiltKernel& kernel) {
@@ -191,6 +209,8 @@ Point PreparedLaunch::enqueue(Queue& queue, BuiltKernel& kernel) {
                             opencl_error_name(status));
     }
     if (logging(Topic::launches)) log_launch(kernel, geometry_);
+    if (Recorder* recorder = Recorder::of(*kernel.device))
+        note_launch(recorder->record_of(kernel.handle.get()).seen, *kernel.info, geometry_, parameters_);
     const Point point = operation.commit();
     if (kernel.info->find(ArgumentKind::log) != nullptr) memory_.log.written_at(point);
     return point;

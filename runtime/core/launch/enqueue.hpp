@@ -26,8 +26,9 @@ struct LaunchMemory {
 class PreparedLaunch {
 public:
     /// Chooses the form and variant in which the launch runs, and builds that. `parameters` points to the bytes of each
-    /// CUDA parameter.
-    PreparedLaunch(BuiltKernel& wanted, const Geometry& geometry, void* const* parameters, const LaunchMemory& memory);
+    /// CUDA parameter. A kernel with channels is refused unless it `has_partners`; see channel_groups.hpp.
+    PreparedLaunch(BuiltKernel& wanted, const Geometry& geometry, void* const* parameters, const LaunchMemory& memory,
+                   bool has_partners = false);
 
     Point enqueue(Queue& queue) { return enqueue(queue, *kernel_); }
 

@@ -113,8 +113,7 @@ LaunchHook* Launcher::hook_for(const KernelInfo& kernel) {
 
 Queue& Launcher::enqueue(RegisteredKernel& kernel, const Geometry& geometry, void* const* parameters, Stream& stream) {
     Queue& queue = stream.enter(*kernel.built->device);
-    PreparedLaunch prepared(*kernel.built, geometry, parameters,
-                            {space_, kernel.variables, streams_.log, &strays_, resources_.stack_bytes()});
+    PreparedLaunch prepared(*kernel.built, geometry, parameters, memory_.with(kernel.variables));
     // The program or a driver's compiler may have set a handler since. Asking costs little beside waking a queue.
     if (queue.end().known_reached() || !has_fault_handlers()) queue.device().catch_kernel_faults();
     prepared.enqueue(queue);
@@ -152,7 +151,25 @@ void Launcher::launch(const void* kernel, const Geometry& geometry, void** argum
         Watched watched(*this, registered, geometry, arguments, target);
         return hook->intercept(watched);
     }
+    const BuiltKernel& built = *registered.built;
+    if (built.channels) {
+        fusion_.release_all();
+        return channel_groups_.take(registered, geometry, arguments, target);
+    }
+    // A kernel that polls could wait for one that is held.
+    const bool may_fuse = Fusion::is_on(*built.device) && registry_.polling_device() == nullptr;
+    if (may_fuse && fusion_.take(registered, geometry, arguments, target)) return;
     enqueue(registered, geometry, arguments, target).throttle();
+}
+
+void Launcher::release_held() {
+    fusion_.release_all();
+    channel_groups_.give_up();
+}
+
+void Launcher::reset() {
+    fusion_.reset();
+    strays_ = {};
 }
 
 }  // namespace cu2cl::runtime

@@ -5,7 +5,9 @@
 
 #include <optional>
 
+#include "core/launch/channel_groups.hpp"
 #include "core/launch/child_launches.hpp"
+#include "core/launch/fusion.hpp"
 #include "core/memory/stray_pointers.hpp"
 #include "core/modules/registry.hpp"
 #include "core/streams/streams.hpp"
@@ -26,7 +28,9 @@ public:
 
     /// See cu2clLaunchKernel().
     void launch(const void* kernel, const Geometry& geometry, void** arguments, cu2clStream_t stream);
-    void reset() { strays_ = {}; }
+    /// Starts the launches that wait for later ones to join them.
+    void release_held();
+    void reset();
 
     /// The hook, if there is one and it wants this launch of the kernel.
     LaunchHook* hook_for(const KernelInfo& kernel);
@@ -44,6 +48,9 @@ private:
     KernelResources& resources_;
     ChildLaunches& children_;
     StrayPointers strays_;
+    ProgramMemory memory_{space_, streams_.log, strays_, resources_};
+    Fusion fusion_{memory_};
+    ChannelGroups channel_groups_{memory_};
     /// Empty until it is settled whether there is one.
     std::optional<LaunchHook*> hook_;
 };

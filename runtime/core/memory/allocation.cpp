@@ -10,6 +10,12 @@ Allocation::Allocation(Address start, std::size_t bytes, MemoryKind memory_kind)
     if (host_visible()) reach = kind == MemoryKind::registered ? registered_reach : allocation_alignment;
 }
 
+void Allocation::announce(Access access, bool replaces_all) {
+    if (replaces_all) read_watchers.clear();
+    if (access != Access::read && access != Access::read_write) return;
+    for (const auto& [owner, watcher] : read_watchers) watcher();
+}
+
 void Allocation::borrow(Device& device, cl_mem buffer) {
     Replica& replica = replicas.emplace_front();
     replica.device = &device;

@@ -4,7 +4,9 @@
 #include <cu2cl/internal/program.hpp>
 
 #include <cstdint>
+#include <functional>
 #include <list>
+#include <map>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -69,6 +71,8 @@ struct Allocation {
     std::size_t offset_of(Address pointer) const { return pointer - address + lead; }
     /// The device that used it last, or null.
     Device* home() const { return replicas.empty() ? nullptr : replicas.front().device; }
+    /// For `read_watchers`.
+    void announce(Access access, bool replaces_all);
     /// Gives a new allocation its bytes, in a buffer that stays the caller's.
     void borrow(Device& device, cl_mem buffer);
 
@@ -83,6 +87,10 @@ struct Allocation {
     unsigned flags = 0;
     /// Whether the runtime writes it on behalf of all streams, so that their uses must take turns.
     bool is_exclusive = false;
+    /// Whether the program has its buffer, and so may read it unseen.
+    bool is_exposed = false;
+    /// Called before each read, until all of it is overwritten; see launch/fusion.hpp. One may refuse, by throwing.
+    std::map<const void*, std::function<void()>> read_watchers;
     /// The name of the device variable that it is, if any.
     std::string variable;
     AdviceByAddress advice;

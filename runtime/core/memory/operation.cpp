@@ -178,6 +178,7 @@ Replica& Operation::use(Allocation& allocation, Access access, bool replaces_all
 }
 
 Replica& Operation::use_alone(Allocation& allocation, Access access, bool replaces_all) {
+    allocation.announce(access, replaces_all);
     Replica& replica = replica_on(allocation, queue_.device());
     if (replica.mirror) {
         // Earlier work of the stream may still be writing the host's memory.
@@ -223,6 +224,7 @@ std::byte* bytes_beside_kernels(Queue& queue, Allocation& allocation, Access acc
     const auto is_prompt = [](const std::unique_ptr<Queue>& other) { return other->is_prompt(); };
     if (!queue.end().known_reached() || std::ranges::all_of(device.queues(), is_prompt)) return nullptr;
     if (allocation.is_exclusive || allocation.home() != &device || !device.runs_in_this_process()) return nullptr;
+    allocation.announce(access, false);
     const Replica& replica = allocation.replicas.front();
     void* pages = nullptr;
     check(clGetMemObjectInfo(replica.buffer, CL_MEM_HOST_PTR, sizeof pages, &pages, nullptr), "clGetMemObjectInfo");

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "base/text.hpp"
+#include "core/build/image.hpp"
 #include "core/build/offline.hpp"
 #include "core/build/programs.hpp"
 #include "core/memory/pointer_table.hpp"
@@ -30,11 +31,6 @@ std::string kernel_options(const Device& device, const Form& form, const std::st
     }
     if (form.edited) options += " -cl-kernel-arg-info";
     return options + special;
-}
-
-std::string form_label(const Form& form) {
-    return std::string(form.edited ? "the edited " : "the ") + form.manifest.target + " form of " +
-           form.manifest.source;
 }
 
 /// The manifest lists OpenCL's vectors among its types too.
@@ -111,9 +107,9 @@ void build_form(Program::Builds::Build& build, const Form& form, Device& device,
     try {
         const std::string stem =
             std::filesystem::path(form.manifest.source).stem().string() + "." + form.manifest.target;
-        build.program =
-            build_program(device, special.preamble + form.source, kernel_options(device, form, special.options),
-                          {form_label(form), stem}, signatures_match, form.edited ? form.manifest_text : "");
+        build.program = build_program(
+            device, special.preamble + form.source, kernel_options(device, form, special.options),
+            {form_label(form), stem, form.manifest_text}, signatures_match, form.edited ? form.manifest_text : "");
         // A kernel that this run does not launch may need it.
         const auto needs_table = [](const KernelInfo& kernel) {
             return kernel.find(ArgumentKind::pointer_table) != nullptr;
@@ -146,6 +142,28 @@ void query_limits(BuiltKernel& kernel) {
     kernel.required_group = group_info<std::array<std::size_t, 3>>(kernel, CL_KERNEL_COMPILE_WORK_GROUP_SIZE);
 }
 
+BuiltKernel unbuilt_kernel(Program& program, const Form& form, Device& device, const KernelInfo& info) {
+    BuiltKernel kernel;
+    kernel.program = &program;
+    kernel.device = &device;
+    kernel.form = &form;
+    kernel.info = &info;
+    kernel.group_size_limit = device.limits.group_size;
+    kernel.local_bytes = info.static_shared_bytes;
+    return kernel;
+}
+
+/// A kernel that it lacks is an error only at a launch, since a program may just ask about it.
+void take_from_image(BuiltKernel& kernel, const Remedy& special) {
+    Device& device = *kernel.device;
+    kernel.program_id =
+        program_id(special.preamble + kernel.form->source, kernel_options(device, *kernel.form, special.options));
+    const format::ImageKernel* found = kernel.image->description().find_kernel(kernel.program_id, kernel.info->entry);
+    if (found == nullptr) return;
+    kernel.fit = &found->fit;
+    kernel.handle = create_kernel(kernel.image->program(device), found->entry);
+}
+
 BuiltKernel& build_with(Program& program, const Form& form, Device& device, const KernelInfo& info,
                         const std::string& options) {
     Remedy special = remedy_for(device.traits, form, info);
@@ -154,8 +172,16 @@ BuiltKernel& build_with(Program& program, const Form& form, Device& device, cons
     if (const auto known = build.kernels.find(info.name); known != build.kernels.end()) return known->second;
 
     check_needs(form, info, device);
+    BuiltKernel kernel = unbuilt_kernel(program, form, device, info);
+    kernel.options = options;
+    kernel.image = LoadedImage::of(device);
     try {
-        build_form(build, form, device, special);
+        if (kernel.image != nullptr) {
+            take_from_image(kernel, special);
+        } else {
+            build_form(build, form, device, special);
+        }
+        if (form.edited && device.is_fpga()) kernel.channels = board::channel_use(form.source, info);
     } catch (const PortError& error) {
         throw PortError(error.code(), kernel_label(info) + " cannot run: " + error.what());
     }
@@ -163,14 +189,8 @@ BuiltKernel& build_with(Program& program, const Form& form, Device& device, cons
         throw PortError(cu2clErrorInvalidDeviceFunction,
                         kernel_label(info) + " has another signature in " + form_label(form) + ": " + mismatch->second);
     }
-    BuiltKernel kernel;
-    kernel.program = &program;
-    kernel.device = &device;
-    kernel.form = &form;
-    kernel.info = &info;
-    kernel.options = options;
-    kernel.handle = create_kernel(build.program.get(), info.entry);
-    query_limits(kernel);
+    if (build.program) kernel.handle = create_kernel(build.program.get(), info.entry);
+    if (kernel.handle) query_limits(kernel);
     return build.kernels.emplace(info.name, std::move(kernel)).first->second;
 }
 
@@ -183,6 +203,11 @@ std::vector<Bytes> copy_parameters(const KernelInfo& kernel, void* const* parame
         values.emplace_back(bytes, bytes + parameter.size);
     }
     return values;
+}
+
+std::string form_label(const Form& form) {
+    return std::string(form.edited ? "the edited " : "the ") + form.manifest.target + " form of " +
+           form.manifest.source;
 }
 
 std::string kernel_label(const KernelInfo& kernel) {
@@ -205,12 +230,7 @@ BuiltKernel& build_kernel(Program& program, const Form& form, Device& device, st
     BuiltKernel& kernel = program.builds().unbuilt[{&info, &device}];
     if (kernel.info != nullptr) return kernel;
     check_needs(form, info, device);
-    kernel.program = &program;
-    kernel.device = &device;
-    kernel.form = &form;
-    kernel.info = &info;
-    kernel.group_size_limit = device.limits.group_size;
-    kernel.local_bytes = info.static_shared_bytes;
+    kernel = unbuilt_kernel(program, form, device, info);
     return kernel;
 }
 

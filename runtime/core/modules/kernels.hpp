@@ -7,9 +7,13 @@
 #include <string>
 #include <tuple>
 
+#include "board/channels.hpp"
 #include "core/device/device.hpp"
+#include "format/image.hpp"
 
 namespace cu2cl::runtime {
+
+class LoadedImage;
 
 /// What a variant of a kernel may assume.
 struct LaunchFacts {
@@ -25,7 +29,7 @@ struct BuiltKernel {
     Device* device = nullptr;
     const Form* form = nullptr;
     const KernelInfo* info = nullptr;
-    /// Null for a kernel that runs only in `variants`.
+    /// Null for a kernel that runs only in `variants`, and for one that `image` lacks.
     Handle<cl_kernel> handle;
     std::vector<std::pair<LaunchFacts, BuiltKernel*>> variants;
     /// Those that it was built with beyond the usual ones.
@@ -39,6 +43,12 @@ struct BuiltKernel {
     std::map<std::size_t, std::unique_ptr<Program>> with_room;
     /// The same kernel in fewer registers, once the driver has refused a block for lack of them.
     BuiltKernel* lean = nullptr;
+    /// Set if the device takes its kernels from an image. `fit` is null for a kernel that the image does not have.
+    const LoadedImage* image = nullptr;
+    const format::ImageFit* fit = nullptr;
+    std::string program_id;
+    /// Only in an edited form.
+    std::optional<board::ChannelUse> channels;
 };
 
 /// Builds the kernel on its first use, after checking what the manifest says that it needs. The result lives as long as
@@ -54,6 +64,8 @@ BuiltKernel& build_variant(BuiltKernel& kernel, const std::string& options);
 /// `parameters` points to the bytes of each of the kernel's CUDA parameters.
 std::vector<Bytes> copy_parameters(const KernelInfo& kernel, void* const* parameters);
 
+/// "the TARGET form of FILE".
+std::string form_label(const Form& form);
 /// "kernel NAME (FILE:LINE)".
 std::string kernel_label(const KernelInfo& kernel);
 

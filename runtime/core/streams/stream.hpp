@@ -43,6 +43,8 @@ public:
     Progress predecessors() const;
     /// Waits for that, as Progress::wait() does.
     void synchronize() const;
+    /// The queue of its last operation; null before the first.
+    Queue* latest() const { return latest_; }
     bool is_legacy() const;
     bool blocking() const { return (flags & cu2clStreamNonBlocking) == 0; }
 

@@ -53,6 +53,9 @@ void carry_in_local_memory(ir::Module& module);
 /// Asks the compiler to unroll a thread's own loops of known rounds, so that the loop over threads can be a pipeline.
 void unroll_inner_loops(ir::Module& module, const FpgaChoices& choices);
 
+/// Sets PointerArgument::stream.
+void mark_streams(ir::Module& module);
+
 /// Makes each scheduled kernel a single work-item, and gives the others their largest group.
 void design_for_fpga(ir::Module& module, const FpgaChoices& choices);
 

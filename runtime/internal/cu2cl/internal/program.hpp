@@ -35,6 +35,10 @@ const std::string& device_kind(const Device& device);
 /// What its driver calls it.
 const std::string& device_name(const Device& device);
 
+/// What the device's driver compiles the source to. `label` is for messages.
+std::string build_binary(Device& device, const std::string& source, const std::string& options,
+                         const std::string& label);
+
 struct Geometry {
     std::array<unsigned, 3> grid{1, 1, 1};
     std::array<unsigned, 3> block{1, 1, 1};
