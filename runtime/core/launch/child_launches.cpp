@@ -12,7 +12,7 @@
 namespace cu2cl::runtime {
 namespace {
 
-enum class RecordKind : cl_uint { kernel, copy, fill };  // NOLINT(performance-enum-size): as the kernel writes it
+enum class RecordKind : cl_uint { kernel, copy, fill };
 
 struct RecordHead {
     cl_uint bytes;

@@ -13,19 +13,27 @@ __global__ void use(Step** step, int* out) {
     delete *step;
 }
 
+template <class F>
+__global__ void with_word(const char* word, F f) {
+    f(word[1]);
+}
+
 __global__ void parent(int* out) {
-    *out = 6;
+    // The host cannot name this instance, and the string is the parent's.
+    with_word<<<1, 1>>>("a6", [=](char digit) { *out = digit - '0'; });
     add_thousand<<<1, 1>>>(out);
+    cudaMemsetAsync(out + 1, 1, 2, 0);
 }
 
 int main() {
     Step** step;
     int* out;
     cudaMalloc(&step, sizeof *step);
-    cudaMallocManaged(&out, 4 * sizeof *out);
+    cudaMallocManaged(&out, 5 * sizeof *out);
+    out[4] = 0;
     make_step<<<1, 1>>>(step);
     use<<<1, 1>>>(step, out);
     parent<<<1, 1>>>(out + 3);
     cudaDeviceSynchronize();
-    printf("%d %d %d %d\n", out[0], out[1], out[2], out[3]);
+    printf("%d %d %d %d %d\n", out[0], out[1], out[2], out[3], out[4]);
 }

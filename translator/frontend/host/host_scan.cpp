@@ -70,6 +70,11 @@ public:
         if (is_for_host(*function) && !function->isConstexpr()) note_host_only(*function);
         const bool has_body = function->doesThisDeclarationHaveABody() && !function->isDefaulted();
         if (has_body && is_kernel(*function) && !function->isTemplated()) {
+            if (is_only_for_kernels(*function)) {
+                sites_.kernels.emplace(std::string(unnamed_kernel) + unnamed_kernel_signature,
+                                       index_.locate(function->getLocation()));
+                return true;
+            }
             sites_.kernels.emplace(host_name_of(*function) + signature_of(*function),
                                    index_.locate(function->getLocation()));
             for (const clang::TagDecl* tag : tags_in(*function)) kernels_types_.insert(tag);

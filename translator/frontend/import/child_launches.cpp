@@ -8,6 +8,7 @@
 #include "frontend/source/cuda_declarations.hpp"
 #include "frontend/source/host_names.hpp"
 #include "ir/host_pointers.hpp"
+#include "ir/walk.hpp"
 
 namespace cu2cl::frontend {
 namespace {
@@ -105,7 +106,13 @@ ir::Expr Importer::child_launch(const clang::CUDAKernelCallExpr& expr) {
                                  ir::implicit_cast(ir::scalar_type(ir::Scalar::UInt), value(*sizes[2])),
                                  is_tail_stream(*sizes[3])};
     const std::size_t own_count = values.size();
-    for (const clang::Expr* argument : expr.arguments()) values.push_back(value(*argument));
+    for (const clang::Expr* argument : expr.arguments()) {
+        // A program's own strings have no address that another launch could use.
+        ir::for_each_expr(values.emplace_back(value(*argument)), [&](ir::Expr& part) {
+            if (part.is(ir::Expr::Kind::Decay) && part[0].is(ir::Expr::Kind::String))
+                part[0] = ir::reference(text_symbol(part[0].text + '\0', where));
+        });
+    }
 
     const clang::QualType signature = expr.getCallee()->getType()->getPointeeType().getCanonicalType();
     const auto define = [&](ir::Function& made) {
@@ -134,6 +141,7 @@ ir::Expr Importer::child_transfer(const clang::CallExpr& expr, bool is_copy) {
     const clang::SourceLocation where = expr.getExprLoc();
     const ir::TypeRef address = ir::scalar_type(ir::Scalar::ULong);
     std::vector<ir::Expr> values;
+    values.reserve(4);
     for (unsigned i = 0; i < 3; ++i) values.push_back(ir::cast(address, value(*expr.getArg(i))));
     values.push_back(is_tail_stream(*expr.getArg(expr.getNumArgs() - 1)));
     const auto define = [&](ir::Function& made) {

@@ -32,7 +32,7 @@ ir::Expr Importer::heap(clang::SourceLocation use) {
     return ir::decay(ir::reference(module_.heap()));
 }
 
-ir::Expr Importer::allocated(ir::Expr bytes, std::optional<ir::Expr> alignment, clang::SourceLocation use) {
+ir::Expr Importer::allocated(ir::Expr bytes, const std::optional<ir::Expr>& alignment, clang::SourceLocation use) {
     ir::Expr memory = ir::call_builtin("cu2cl_malloc", ir::pointer_to(ir::void_type()),
                                        {heap(use), std::move(bytes), alignment.value_or(ir::integer(heap_alignment))});
     memory.where = locate(use);
@@ -199,7 +199,7 @@ ir::Expr Importer::new_array(const clang::CXXNewExpr& expr) {
     return joined(std::move(steps), unless_null(elements, make, where), false, where);
 }
 
-ir::Expr Importer::released(const clang::FunctionDecl* releaser, ir::Expr memory, ir::Expr bytes,
+ir::Expr Importer::released(const clang::FunctionDecl* releaser, ir::Expr memory, const ir::Expr& bytes,
                             clang::QualType object, clang::SourceLocation use) {
     if (!releaser || uses_heap_itself(*releaser)) return freed(std::move(memory), use);
     if (releaser->isDestroyingOperatorDelete())

@@ -79,6 +79,7 @@ void require_nameable(const clang::FunctionDecl& kernel, bool is_hybrid, const L
                       "a kernel that takes a lambda cannot run beside CUDA, since nvcc lays the lambda out its own way",
                       way_out);
     }
+    if (!is_hybrid && is_only_for_kernels(kernel)) return;
     for (const clang::TagDecl* tag : tags_in(kernel)) {
         if (is_closure(tag) || (!tag->getParentFunctionOrMethod() && tag->hasNameForLinkage())) continue;
         throw Refusal(where, "this kernel is instantiated with a type that is unnamed, or local to a function",
@@ -157,11 +158,12 @@ ImportedKernels import_module(clang::ASTContext& context, SourceIndex& index, co
         ir::Kernel kernel;
         kernel.name = importer.kernel_names.at(declaration->getCanonicalDecl());
         kernel.cuda_name = cuda_name_of(*declaration);
-        kernel.host_name = host_name_of(*declaration);
-        kernel.host_signature = signature_of(*declaration);
+        const bool is_unnamed = is_only_for_kernels(*declaration);
+        kernel.host_name = is_unnamed ? unnamed_kernel : host_name_of(*declaration);
+        kernel.host_signature = is_unnamed ? unnamed_kernel_signature : signature_of(*declaration);
         kernel.is_overloaded = is_overloaded(*declaration);
         found.cuda_names.insert(kernel.cuda_name);
-        if (!found.identities.insert(kernel.host_name + kernel.host_signature).second) {
+        if (!found.identities.insert(kernel.host_name + kernel.host_signature).second && !is_unnamed) {
             refusals.push_back({index.locate(declaration->getLocation()),
                                 "this kernel takes two lambdas that stand at the same line and column",
                                 "move one of them"});

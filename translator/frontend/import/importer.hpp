@@ -234,7 +234,7 @@ private:
 
     // heap.cpp
     ir::Expr heap(clang::SourceLocation use);
-    ir::Expr allocated(ir::Expr bytes, std::optional<ir::Expr> alignment, clang::SourceLocation use);
+    ir::Expr allocated(ir::Expr bytes, const std::optional<ir::Expr>& alignment, clang::SourceLocation use);
     ir::Expr freed(ir::Expr memory, clang::SourceLocation use);
     /// Of an operator new or delete: whether it is one of the library's.
     bool uses_heap_itself(const clang::FunctionDecl& allocator) const;
@@ -250,8 +250,8 @@ private:
     ir::Block fill_elements(const ir::Expr& first, ir::Expr count, const clang::Expr& initializer);
     ir::Block array_initialization(const ir::Expr& elements, const ir::Expr& count, const clang::Expr& initializer);
     /// The call of an operator delete.
-    ir::Expr released(const clang::FunctionDecl* releaser, ir::Expr memory, ir::Expr bytes, clang::QualType object,
-                      clang::SourceLocation use);
+    ir::Expr released(const clang::FunctionDecl* releaser, ir::Expr memory, const ir::Expr& bytes,
+                      clang::QualType object, clang::SourceLocation use);
     /// Destroys a whole object, and if it `deletes`, frees it.
     ir::Function* ending_of(clang::QualType object, const clang::FunctionDecl* releaser, bool deletes,
                             clang::SourceLocation use);
@@ -316,6 +316,7 @@ private:
     /// A symbol for data that host code cannot name.
     ir::Variable* unnamed_symbol(const clang::VarDecl& declaration);
     ir::Variable* text_symbol(const clang::StringLiteral& text);
+    ir::Variable* text_symbol(const std::string& bytes, clang::SourceLocation use);
     void hide_from_host(ir::Variable& symbol) const;
     /// Puts the numbers of functions and classes among the bytes.
     void add_numbers(ConstantBytes& constant, clang::SourceLocation use);

@@ -36,12 +36,15 @@ ir::Variable* Importer::unnamed_symbol(const clang::VarDecl& declaration) {
 }
 
 ir::Variable* Importer::text_symbol(const clang::StringLiteral& text) {
-    const std::string bytes = text.getBytes().str() + std::string(text.getCharByteWidth(), '\0');
+    return text_symbol(text.getBytes().str() + std::string(text.getCharByteWidth(), '\0'), text.getBeginLoc());
+}
+
+ir::Variable* Importer::text_symbol(const std::string& bytes, clang::SourceLocation use) {
     ir::Variable*& result = texts_[bytes];
     if (result) return result;
     result = module_.add_variable("text", ir::array_of(ir::scalar_type(ir::Scalar::Char), bytes.size()),
                                   ir::Storage::DeviceSymbol);
-    result->where = locate(text.getBeginLoc());
+    result->where = locate(use);
     result->initial_value = {{bytes.begin(), bytes.end()}, {}};
     module_.symbols.push_back(result);
     hide_from_host(*result);

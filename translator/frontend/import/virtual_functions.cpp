@@ -133,6 +133,7 @@ ir::Function* Importer::with_result_of(const clang::CXXMethodDecl& overridden, c
     const ir::TypeRef result = ir::unqualified(type(overridden.getReturnType(), use));
     return generated(&overrider, target->name + "_as_" + name_of(*wanted), result, use, [&](ir::Function& own) {
         std::vector<ir::Expr> values;
+        values.reserve(target->parameters.size());
         for (const ir::Variable* parameter : target->parameters)
             values.push_back(add_parameter(parameter->name, parameter->type));
         const ir::Expr whole = ir::reference(module_.add_variable("whole", target->result));

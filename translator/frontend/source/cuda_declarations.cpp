@@ -4,6 +4,8 @@
 #include <clang/AST/Attr.h>
 #include <clang/AST/Expr.h>
 
+#include "frontend/source/host_names.hpp"
+
 namespace cu2cl::frontend {
 namespace {
 
@@ -31,6 +33,16 @@ bool is_symbol(const clang::VarDecl& variable) {
 bool is_managed(const clang::VarDecl& variable) {
     return llvm::any_of(variable.specific_attrs<clang::AnnotateAttr>(),
                         [](const auto* note) { return note->getAnnotation() == "managed"; });
+}
+
+bool is_only_for_kernels(const clang::FunctionDecl& kernel) {
+    return llvm::any_of(tags_in(kernel), [](const clang::TagDecl* tag) {
+        for (const clang::DeclContext* outer = tag->getParent(); outer; outer = outer->getParent()) {
+            const auto* function = llvm::dyn_cast<clang::FunctionDecl>(outer);
+            if (function && (is_kernel(*function) || is_device_only(*function))) return true;
+        }
+        return false;
+    });
 }
 
 bool is_overloaded(const clang::FunctionDecl& function) {

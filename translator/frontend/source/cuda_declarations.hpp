@@ -15,6 +15,12 @@ bool is_device_only(const clang::FunctionDecl& function);
 bool is_symbol(const clang::VarDecl& variable);
 
 bool is_managed(const clang::VarDecl& variable);
+/// Whether a kernel is instantiated with a lambda or a class that is local to device code, so that the host cannot name
+/// it. Such a one is bound to a function of its own, which `unnamed_kernel` makes.
+bool is_only_for_kernels(const clang::FunctionDecl& kernel);
+inline constexpr const char* unnamed_kernel = "+[] {}";
+inline constexpr const char* unnamed_kernel_signature = "void()";
+
 bool is_overloaded(const clang::FunctionDecl& function);
 
 /// Whether __host__ __device__ code is in truth for the device: it names threadIdx or a device intrinsic.

@@ -55,21 +55,24 @@ uint cu2cl_heap_claim(__global volatile uint* bits, uint first, uint limit, uint
 }
 
 //@ cu2cl_malloc
-// No thread waits for another. Each begins its search at a place of its own, in a part of the heap that is twice what
-// is in use, so that small blocks stay together. Large ones take the first gap.
+// No thread waits for another. Each begins its search at a place of its own, in a part of the heap that is at least
+// twice what is in use, so that small blocks stay together. Large ones take the first gap.
 __global void* cu2cl_malloc(__global uint* heap, ulong bytes, uint alignment) {
     const uint units = heap[CU2CL_HEAP_UNITS], padding = max(alignment, 16u) / 16;
     if (bytes / 16 + 1 + padding > units) return 0;
     const uint count = (uint)((max(bytes, 1UL) + 15) / 16) + padding;
-    const uint used = min(atomic_add(heap + CU2CL_HEAP_USED, count), units);
-    const uint window = min(2 * used + 1024, units);
-    const uint hint = count > units / 1024 ? 0 : atomic_add(heap + CU2CL_HEAP_DRAWN, count) % window;
+    const uint used = atomic_add(heap + CU2CL_HEAP_USED, count);
+    const uint window = min(0x80000000u >> (clz(2 * min(used, units / 2) + 1024) - 1), units);
+    const bool is_small = count <= units / 1024;
+    const uint hint = is_small ? atomic_add(heap + CU2CL_HEAP_DRAWN, count) % window : 0;
     uint first = cu2cl_heap_claim(heap + CU2CL_HEAP_BITS, hint, units, count);
     if (first == units && hint != 0) first = cu2cl_heap_claim(heap + CU2CL_HEAP_BITS, 0, units, count);
     if (first == units) {
         atomic_sub(heap + CU2CL_HEAP_USED, count);
         return 0;
     }
+    // The next search need not cross the same blocks again.
+    if (is_small && first != hint) atomic_add(heap + CU2CL_HEAP_DRAWN, first - hint);
     cu2cl_threadfence();
     const size_t unit = (first + padding) / padding * padding;
     __global volatile uint* block = heap + heap[CU2CL_HEAP_DATA] + 4 * unit;
