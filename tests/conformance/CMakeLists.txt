@@ -50,9 +50,9 @@ foreach(expected IN LISTS recordings)
                 COMMAND ${expect_in_form} cpu "${expected}" "${CU2CL_HARNESS}/on-driver" ${driver} "${program}")
         endforeach()
     endif()
-    # PoCL takes many minutes to compile hundreds of barriers.
+    # PoCL takes many minutes to compile hundreds of barriers, and long over a few among calls that may fail.
     set(for_ranges cpu)
-    if(name STREQUAL schedule.many_shuffles)
+    if(name MATCHES "^(schedule.many_shuffles|dynamic.(recursion|virtual_functions|wide_integers))$")
         set(for_ranges oclgrind)
     endif()
     cu2cl_device_test(conformance.${for_ranges}.portable.${name} ${for_ranges} NEEDS conformance.port.${name}

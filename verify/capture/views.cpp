@@ -9,6 +9,7 @@
 #include "base/formatted.hpp"
 #include "base/text.hpp"
 #include "compare/measure.hpp"
+#include "format/runtime_variables.hpp"
 
 namespace cu2cl::verify {
 namespace {
@@ -246,6 +247,8 @@ private:
 
     /// An entry types the bytes up to the next one; the first also types those before it.
     void partition(std::size_t buffer) {
+        // Its records come in any order, with any padding. Each child is compared when it runs.
+        if (launch_.buffers[buffer].variable == format::launches_variable) return;
         std::map<std::int64_t, Entry>& entries = entries_[buffer];
         if (entries.empty()) {
             const std::string& variable = launch_.buffers[buffer].variable;
