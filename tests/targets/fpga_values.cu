@@ -9,9 +9,13 @@ __constant__ int taps[3] = {2, 3, 5};
 __global__ void filter(int* out, const int* in) {
     __shared__ int row[70];
     int k0 = taps[0], k1 = taps[1], k2 = taps[2];
-    for (int i = threadIdx.x; i < 70; i += blockDim.x) row[i] = in[blockIdx.y * 68 + i];
+    int at, first;
+    at = blockIdx.y * 68;
+    first = at;
+    at = at + threadIdx.x;
+    for (int i = threadIdx.x; i < 70; i += blockDim.x) row[i] = in[first + i];
     __syncthreads();
-    out[blockIdx.y * 68 + threadIdx.x] = k0 * row[threadIdx.x] + k1 * row[threadIdx.x + 1] + k2 * row[threadIdx.x + 2];
+    out[at] = k0 * row[threadIdx.x] + k1 * row[threadIdx.x + 1] + k2 * row[threadIdx.x + 2];
 }
 
 // The last threads leave early, or never set the weights.
@@ -118,10 +122,13 @@ REVERSES(stated_shared)
 REVERSES(wide)
 
 __global__ void histogram(int* out, const int* in) {
-    __shared__ int bins[4];
+    __shared__ unsigned bins[4];
     if (threadIdx.x < 4) bins[threadIdx.x] = 0;
     __syncthreads();
-    atomicAdd(&bins[in[threadIdx.x] % 4], 1);
+    unsigned* bin = &bins[in[threadIdx.x] % 4];
+    if (threadIdx.x % 4 < 2) atomicAdd(bin, 1);
+    if (threadIdx.x % 4 == 2) atomicInc(bin, 4);
+    if (threadIdx.x % 4 == 3) atomicDec(bin, 6);
     __syncthreads();
     if (threadIdx.x < 4) out[threadIdx.x] = bins[threadIdx.x];
 }
@@ -201,7 +208,7 @@ int main(int argc, char**) {
     reversed("wide", 48);
 
     histogram<<<1, 50>>>(out, in);
-    check("histogram", 4, [](int i) { return i < 2 ? 13 : 12; });
+    check("histogram", 4, [](int i) { return i < 2 ? 13 : i == 2 ? 12 % 5 : 14 - 12; });
     unrolled<<<dim3(3, 2), dim3(7, 4)>>>(out, 19);
     check("unrolled", 19 * 8, [](int i) { return i / 19 * 10; });
     no_ivdep<<<dim3(2, 2), dim3(8, 4)>>>(out, 16);

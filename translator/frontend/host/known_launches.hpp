@@ -1,6 +1,8 @@
 // The blocks and the dynamic shared memory of launches, where the source has constants for them.
 #pragma once
 
+#include <clang/AST/ASTContext.h>
+
 #include <map>
 
 #include "frontend/source/source_index.hpp"

@@ -42,6 +42,8 @@ void add_plain_atomic_rows(Rows& rows) {
         rows.add(fmt::format("plain.{}", cuda), "int uint long ulong", fmt::format("cu2cl_local_{}_$T($0, $1)", own),
                  Effect::Stores);
     }
+    rows.add("plain.Inc", "uint", "cu2cl_local_inc($0, $1)", Effect::Stores);
+    rows.add("plain.Dec", "uint", "cu2cl_local_dec($0, $1)", Effect::Stores);
     rows.add("plain.Add", "float double", "cu2cl_local_add_real_$T($0, $1)", Effect::Stores);
 }
 

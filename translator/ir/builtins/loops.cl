@@ -75,3 +75,9 @@ CU2CL_LOCAL_UPDATE($T, cu2cl_local_or_$T, old | value)
 
 //@ cu2cl_local_xor_$T T=int,uint,long,ulong
 CU2CL_LOCAL_UPDATE($T, cu2cl_local_xor_$T, old ^ value)
+
+//@ cu2cl_local_inc
+CU2CL_LOCAL_UPDATE(uint, cu2cl_local_inc, old >= value ? 0 : old + 1)
+
+//@ cu2cl_local_dec
+CU2CL_LOCAL_UPDATE(uint, cu2cl_local_dec, old == 0 || old > value ? value : old - 1)

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <ranges>
 #include <utility>
 
 #include "analysis/synchronization.hpp"
@@ -134,13 +135,23 @@ private:
         return program;
     }
 
-    /// A first cut shows which variables would be arrays.
+    /// Trial cuts show which variables would be arrays.
     BlockProgram cut_with_few_arrays(const ir::Block& body) {
         BlockProgram trial = cut();
-        if (trial.carried.empty()) return trial;
-        Variables carried;
-        for (const auto& [variable, array] : trial.carried) carried.insert(variable);
-        kernel_.body->body = body;
+        // Resumable threads, and those that jump, may be in different rounds of a loop.
+        const bool is_tangled = ir::any_stmt(body, [](const ir::Stmt& stmt) {
+            return stmt.flow != ir::Stmt::Flow::Structured || stmt.is(ir::Stmt::Kind::Label);
+        });
+        if (trial.carried.empty() || is_tangled) return trial;
+        const auto carried_in = [](const BlockProgram& program) {
+            const auto variables = std::views::keys(program.carried);
+            return Variables(variables.begin(), variables.end());
+        };
+        ir::Block renamed = body;
+        rename_formulas(module_, renamed, carried_in(trial));
+        kernel_.body->body = renamed;
+        const Variables carried = carried_in(cut());
+        kernel_.body->body = std::move(renamed);
         const ir::Block shared = share_steady_values(module_, kernel_, carried);
         BlockProgram program = cut();
         for (const ir::Stmt& declaration : shared)

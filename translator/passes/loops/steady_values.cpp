@@ -167,11 +167,10 @@ public:
         : module_(module), carried_(carried), alike_(std::move(alike)) {}
 
     void visit(Block& block) {
-        split_declarations(block);
         for (std::size_t at = 0; at < block.size(); ++at) {
             visit(block[at].body);
             visit(block[at].otherwise);
-            const Variable* variable = block[at].declarators.empty() ? nullptr : block[at].declarators[0].variable;
+            const Variable* variable = block[at].declarators.size() == 1 ? block[at].declarators[0].variable : nullptr;
             if (carried_.contains(variable) && alike_.contains(variable)) share(block, at);
         }
     }
@@ -179,21 +178,6 @@ public:
     Block declarations;
 
 private:
-    void split_declarations(Block& block) const {
-        const auto is_carried = [&](const ir::Declarator& one) { return carried_.contains(one.variable); };
-        for (Stmt& stmt : std::exchange(block, {})) {
-            if (std::ranges::none_of(stmt.declarators, is_carried)) {
-                block.push_back(std::move(stmt));
-                continue;
-            }
-            for (auto& [variable, initializer] : stmt.declarators) {
-                Stmt& alone = block.emplace_back(ir::declare(variable, std::move(initializer)));
-                alone.where = stmt.where;
-                alone.trivia = std::exchange(stmt.trivia, {});
-            }
-        }
-    }
-
     /// No other thread may run between a thread's first write and its last.
     void share(Block& block, std::size_t at) {
         const auto [variable, initializer] = block[at].declarators[0];
@@ -240,11 +224,7 @@ bool is_read_only(const ir::Kernel& kernel, const Expr& place, const analysis::D
 }
 
 Block share_steady_values(ir::Module& module, ir::Kernel& kernel, const Variables& carried) {
-    // Resumable threads, and those that jump, may be in different rounds of a loop.
-    const bool is_tangled = ir::any_stmt(kernel.body->body, [](const Stmt& stmt) {
-        return stmt.flow != Stmt::Flow::Structured || stmt.is(Kind::Label);
-    });
-    Sharer sharer(module, carried, is_tangled ? Variables{} : Finder(kernel).alike);
+    Sharer sharer(module, carried, Finder(kernel).alike);
     sharer.visit(kernel.body->body);
     for (const Stmt& declaration : sharer.declarations)
         declaration.declarators[0].variable->storage = ir::Storage::Shared;

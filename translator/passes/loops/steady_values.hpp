@@ -11,7 +11,7 @@ bool is_read_only(const ir::Kernel& kernel, const ir::Expr& place, const analysi
 
 /// Of the `carried` variables of a kernel, takes out the declarations of those to which every thread gives the same
 /// value in one statement, and returns them. The block needs one copy of each. They are Storage::Shared, so that only
-/// threads that run will write to them. The other `carried` get a declaration each.
+/// threads that run will write to them.
 ir::Block share_steady_values(ir::Module& module, ir::Kernel& kernel, const analysis::Variables& carried);
 
 }  // namespace cu2cl::passes

@@ -34,6 +34,10 @@ void copy_changed_parameters(ir::Module& module, ir::Kernel& kernel);
 /// Makes a new variable of one that gets a new value after a barrier, so that neither need be carried across it.
 void rename_after_barriers(ir::Module& module, ir::Block& body);
 
+/// Gives each of the `carried` a declaration of its own. One that is only ever set to formulas, in the block that
+/// declares it, becomes a new variable at each, which can then be computed again.
+void rename_formulas(ir::Module& module, ir::Block& block, const Variables& carried);
+
 /// Puts a barrier into the loops that all threads go round together, where the body could be vectorised.
 void interleave_loops(ir::Function& kernel);
 
