@@ -36,6 +36,7 @@ __kernel void tiles(__global int* a, __global const int* b, int k) {
         #pragma unroll 2
         for (int x = 0; x < 8; x++) tile[y][x] += registers[0] ^ registers[3];
     }
+    #pragma ivdep array(memory)
     for (int i = 0; i < k; i++) a[i] = b[i] + memory[i] + tile[0][i];
     write_channel_intel(samples[0], (float2)(k, 1));
 }

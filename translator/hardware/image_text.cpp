@@ -105,10 +105,12 @@ std::string ImageText::loop_at(frontend::TextPlace place) const {
     return words[0] == "for" || words[0] == "while" || words[0] == "do" ? words[0] : "loop";
 }
 
-std::string ImageText::ivdep_above(unsigned number) const {
+std::string ImageText::ivdep_above(unsigned number, const std::string& array) const {
     while (trim(line(--number)).starts_with('#')) {
         const std::vector<std::string> words = words_in(line(number));
-        if (words.size() > 1 && words[1] == "ivdep") return std::string(trim(line(number)));
+        const auto clause = std::ranges::find(words, "array");
+        const bool covers = clause == words.end() || std::find(clause + 1, words.end(), array) != words.end();
+        if (words.size() > 1 && words[1] == "ivdep" && covers) return std::string(trim(line(number)));
     }
     return {};
 }

@@ -25,8 +25,8 @@ public:
 
     /// `for (global_id_x)` or `while`, for the loop that begins there.
     std::string loop_at(frontend::TextPlace place) const;
-    /// The `#pragma ivdep` among the pragmas above that line; empty if there is none.
-    std::string ivdep_above(unsigned number) const;
+    /// The `#pragma ivdep` among the pragmas above that line that covers the array; empty if there is none.
+    std::string ivdep_above(unsigned number, const std::string& array) const;
 
 private:
     std::string_view line(unsigned number) const;

@@ -92,11 +92,9 @@ public:
         for (const format::ImageKernel& kernel : image.kernels) {
             Recorded& recorded = recorded_[kernel.entry];
             recorded.add_traffic({kernel.launches, kernel.bytes_read, kernel.bytes_written, kernel.is_counted, {}, {}});
-            if (!recorded.origin.empty()) continue;
-            recorded.origin =
-                kernel.info ? fmt::format("{}, {}:{}", kernel.info->cuda_name, kernel.info->file, kernel.info->line)
-                            : kernel.origin;
-            if (kernel.info) recorded.origins = kernel.info->origins;
+            if (!kernel.info || !recorded.origin.empty()) continue;
+            recorded.origin = fmt::format("{}, {}:{}", kernel.info->cuda_name, kernel.info->file, kernel.info->line);
+            recorded.origins = kernel.info->origins;
         }
     }
 
@@ -198,7 +196,7 @@ private:
             }
             if (lines.empty()) lines = text_.assignments(dependence, kernel, origins);
             const frontend::TextPlace loop = dependence.loop.empty() ? frontend::TextPlace() : dependence.loop[0];
-            const std::string ivdep = dependence.is_in_memory ? text_.ivdep_above(loop.line) : "";
+            const std::string ivdep = dependence.is_in_memory ? text_.ivdep_above(loop.line, dependence.variable) : "";
             table.rows.push_back({text_.loop_at(loop), loop.line != 0 ? std::to_string(loop.line) : "-",
                                   dependence.is_innermost ? "inner" : "outer", dependence.variable, listed(own_lines),
                                   listed(lines), nature_of(dependence) + (ivdep.empty() ? "" : "; under " + ivdep)});

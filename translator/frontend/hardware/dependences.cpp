@@ -126,16 +126,19 @@ private:
 
         Dependence& dependence = entry_for(variable_name_of(variable), false);
         dependence.distance = 1;
-        dependence.operators.clear();
+        std::map<std::string, std::uint64_t> operators;
         Instructions later = users_of(variable, [](const llvm::Use& /*use*/) { return true; });
         for (std::vector<Value*> pending(variable.op_begin(), variable.op_end()); !pending.empty();) {
             auto* step = dyn_cast<Instruction>(pending.back());
             pending.pop_back();
             if (later.erase(step) == 0) continue;
             pending.insert(pending.end(), step->op_begin(), step->op_end());
-            for (const Operator& one : operators_in(*step)) ++dependence.operators[one.type + " " + one.name];
+            for (const Operator& one : operators_in(*step)) ++operators[one.type + " " + one.name];
             if (!isa<llvm::PHINode>(step)) dependence.writers.insert(trace_of(step->getDebugLoc()));
         }
+        // Each field of a struct is a register, and their ways may be one.
+        for (const auto& [name, count] : operators)
+            dependence.operators[name] = std::max(dependence.operators[name], count);
     }
 
     void note_accesses(Instruction& instruction) {

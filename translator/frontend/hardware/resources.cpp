@@ -115,8 +115,11 @@ void add_globals_in(llvm::Value& value, std::vector<llvm::GlobalVariable*>& glob
 
 std::vector<Operator> operators_in(const Instruction& instruction) {
     if (const auto* call = dyn_cast<llvm::CallBase>(&instruction)) return operators_in_call(*call);
-    if (const llvm::Value* pointer = llvm::getLoadStorePointerOperand(&instruction))
+    if (const llvm::Value* pointer = llvm::getLoadStorePointerOperand(&instruction)) {
+        const auto* variable = dyn_cast<llvm::AllocaInst>(pointer);
+        if (variable && !variable->getAllocatedType()->isAggregateType()) return {};
         return {on_memory(*pointer, isa<llvm::LoadInst>(instruction) ? "load" : "store")};
+    }
     if (isa<llvm::CmpInst>(instruction)) return {on_values(*instruction.getOperand(0)->getType(), "compare")};
     if (isa<llvm::FPToSIInst, llvm::FPToUIInst, llvm::FPTruncInst>(instruction))
         return {on_values(*instruction.getOperand(0)->getType(), "convert")};
