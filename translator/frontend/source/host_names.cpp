@@ -64,6 +64,17 @@ void add_tags(Arguments arguments, Tags& tags) {
     }
 }
 
+/// Clang prints such an argument, `&scale<2>`, without its own arguments.
+bool is_function_instance(const TemplateArgument& argument) {
+    if (argument.getKind() == TemplateArgument::Pack)
+        return std::ranges::any_of(argument.pack_elements(), is_function_instance);
+    return argument.getKind() == TemplateArgument::Declaration && !arguments_of(argument.getAsDecl()).empty();
+}
+
+bool takes_function_instance(const clang::Decl* declaration) {
+    return std::ranges::any_of(arguments_of(declaration), is_function_instance);
+}
+
 /// With `as_types`, a value is wrapped in a type.
 void add_spellings(Arguments arguments, bool as_types, const clang::ASTContext& context,
                    std::vector<std::string>& out) {
@@ -76,7 +87,8 @@ void add_spellings(Arguments arguments, bool as_types, const clang::ASTContext& 
             std::string text;
             llvm::raw_string_ostream stream(text);
             argument.print(policy_for(context), stream, true);
-            text = without_unnamed_scopes(text);
+            text = is_function_instance(argument) ? "&" + host_name_of(*argument.getAsDecl())
+                                                  : without_unnamed_scopes(text);
             out.push_back(as_types ? "cu2cl::Value<" + text + ">" : text);
         }
     }
@@ -180,6 +192,12 @@ std::string cuda_name_of(const clang::NamedDecl& declaration) {
 std::string host_name_of(const clang::NamedDecl& declaration) {
     const clang::FunctionDecl* function = declaration.getAsFunction();
     if (function && takes_lambda(*function)) return tag_of(*function);
+    if (function &&
+        (takes_function_instance(function) || std::ranges::any_of(tags_in(*function), takes_function_instance))) {
+        std::vector<std::string> arguments;
+        add_spellings(arguments_of(function), false, function->getASTContext(), arguments);
+        return cuda_name_of(declaration) + "<" + join(arguments, ", ") + ">";
+    }
     std::string name;
     llvm::raw_string_ostream out(name);
     declaration.getNameForDiagnostic(out, policy_for(declaration.getASTContext()), true);
@@ -188,7 +206,10 @@ std::string host_name_of(const clang::NamedDecl& declaration) {
 
 std::string host_name_of(clang::QualType type, const clang::ASTContext& context) {
     type = type.getCanonicalType();
-    if (std::ranges::none_of(tags_in(type), is_closure) || type->isArrayType()) {
+    const auto is_misprinted = [](const clang::TagDecl* tag) {
+        return is_closure(tag) || takes_function_instance(tag);
+    };
+    if (std::ranges::none_of(tags_in(type), is_misprinted) || type->isArrayType()) {
         return replace_all(without_unnamed_scopes(type.getAsString(policy_for(context))), " *", "*");
     }
     const std::string qualifier = type.isConstQualified() ? " const" : "";
