@@ -15,14 +15,14 @@ struct Macro {
     bool takes_arguments = false;
     std::vector<Tokens> parameters;
     Tokens body;
+    bool makes_declarations = false;
 
     bool is_attribute() const { return body.empty() || body[0].is("__attribute__"); }
-    bool makes_declarations() const { return !body.empty() && (body.back().is("}") || body.back().is(";")); }
 };
 
 using Macros = std::map<std::string, Macro>;
 
-Macro macro_of(TokenSpan directive) {
+Macro macro_of(TokenSpan directive, const Macros& earlier) {
     Macro macro;
     std::size_t start = 3;
     if (directive.size() > start && directive[start].is("(") && directive[start].before.empty()) {
@@ -32,6 +32,10 @@ Macro macro_of(TokenSpan directive) {
         start = close + 1;
     }
     macro.body.assign(directive.begin() + static_cast<std::ptrdiff_t>(start), directive.end());
+    if (macro.body.empty()) return macro;
+    const auto inner = earlier.find(macro.body[0].text);
+    macro.makes_declarations = macro.body.back().is("}") || macro.body.back().is(";") ||
+                               (inner != earlier.end() && inner->second.makes_declarations);
     return macro;
 }
 
@@ -104,7 +108,7 @@ private:
         if ((command == "define" || command == "undef") && line.size() > 2) {
             item.kind = Kind::macro;
             item.names = {line[2].text};
-            if (command == "define") macros_[line[2].text] = macro_of(line);
+            if (command == "define") macros_[line[2].text] = macro_of(line, macros_);
         }
         return item;
     }
@@ -196,8 +200,7 @@ private:
     }
 
     Item declaration() {
-        if (const Macro* macro = macro_here(); macro != nullptr && macro->makes_declarations())
-            return invocation(*macro);
+        if (const Macro* macro = macro_here(); macro != nullptr && macro->makes_declarations) return invocation(*macro);
         const std::vector<std::size_t> outer = outline();
         Item item;
         bool is_function = false;

@@ -21,6 +21,7 @@ using format::ArgumentKind;
 
 constexpr std::size_t warp_size = 32;
 constexpr std::size_t least_local_bytes = 16;
+constexpr std::size_t most_local_bytes = std::size_t{128} << 10U;
 
 template <class Real>
 std::string real_text(Real value, std::uint64_t bits) {
@@ -123,7 +124,11 @@ private:
             const bool is_dynamic = argument.kind == ArgumentKind::dynamic_shared;
             if (!is_dynamic && argument.kind != ArgumentKind::local) continue;
             const std::size_t asked = is_dynamic ? std::max(seen_.shared_bytes, least_local_bytes) : 0;
-            const std::size_t bytes = std::bit_ceil(asked + argument.size);
+            const std::size_t bytes = std::bit_ceil(std::max<std::size_t>(asked + argument.size, 2));
+            if (bytes > most_local_bytes) {
+                fail("{} of {} needs {} bytes, and Intel's compiler gives an argument at most {}",
+                     text_.parameter_name(index), info_.name, asked + argument.size, most_local_bytes);
+            }
             if (is_dynamic) fit_.shared_bytes = bytes;
             set_attribute(text_.parameters[index], {"local_mem_size"}, formatted("local_mem_size({})", bytes), 1, " ");
         }

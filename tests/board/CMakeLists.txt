@@ -17,6 +17,7 @@ function(from_image case stem)
 endfunction()
 
 from_image(recording designs "${PROJECT_SOURCE_DIR}/tests/targets/designs.expected")
+from_image(recording atomic_histogram "${PROJECT_SOURCE_DIR}/tests/conformance/core/atomic_histogram.expected")
 if(TARGET cu2cl_fft)
     from_image(sample cufft_kthlaw)
 endif()

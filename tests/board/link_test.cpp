@@ -36,6 +36,7 @@ TEST(Source, FindsWhatEachKindOfDeclarationDeclares) {
     EXPECT_THAT(names_in("channel float c[4] __attribute__((depth(8)));"), ElementsAre("c"));
     EXPECT_THAT(names_in("#define OP(n) int op_##n(int a) { return a; }\nOP(add)\nint g() { return '}'; }"),
                 ElementsAre("OP", "op_add", "g"));
+    EXPECT_THAT(names_in("#define A(n) int n;\n#define B(T) A(x) A(y)\nB(int)\n"), ElementsAre("A", "B", "x", "y"));
     EXPECT_THAT(names_in("#ifdef X\n__attribute__((y))\n#endif\n__kernel void k() { /* } */ }"), ElementsAre("k"));
 }
 

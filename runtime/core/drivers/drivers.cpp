@@ -269,6 +269,10 @@ private:
             if (driver.likely_kind == kind && !loaded()) load(driver);
         }
         if (!loaded()) ask_loader();
+        // NVIDIA's loader passes over some that are registered.
+        for (Driver& driver : drivers_) {
+            if (driver.registered && !loaded()) load(driver);
+        }
         return loaded();
     }
 

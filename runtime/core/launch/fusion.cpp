@@ -73,6 +73,12 @@ bool may_be_in_image(const Device& device, const std::vector<std::string>& names
            });
 }
 
+[[noreturn]] void refuse_read(const LoadedImage& image, const std::string& buffer, const std::string& kernel) {
+    throw PortError(cu2clErrorNotSupported, "the buffer " + buffer + " is read, but " + image.label() +
+                                                " only streams it through the kernel " + kernel + "; " +
+                                                image.advice());
+}
+
 }  // namespace
 
 bool Fusion::is_on(const Device& device) {
@@ -129,6 +135,7 @@ std::optional<std::vector<board::Link>> Fusion::links_with(const Chain& chain, c
 const Fusion::FusedKernel& Fusion::fused_kernel(const Chain& chain, const HeldLaunch& next,
                                                 const std::vector<board::Link>& links) {
     std::vector<const HeldLaunch*> launches;
+    launches.reserve(chain.launches.size() + 1);
     for (const HeldLaunch& launch : chain.launches) launches.push_back(&launch);
     launches.push_back(&next);
     std::vector<const KernelInfo*> kernels;
@@ -252,10 +259,8 @@ void Fusion::watch_links(const Chain& chain, const BuiltKernel& fused) const {
             on_read = [&use] { use.is_needed = true; };
         } else if (const auto stream = fused.fit->streams.find(index);
                    stream != fused.fit->streams.end() && stream->second) {
-            on_read = [name = info.name, kernel = fused.info->name, image = fused.image] {
-                throw PortError(cu2clErrorNotSupported, "the buffer " + name + " is read, but " + image->label() +
-                                                            " only streams it through the kernel " + kernel + "; " +
-                                                            image->advice());
+            on_read = [&image = *fused.image, name = info.name, kernel = fused.info->name] {
+                refuse_read(image, name, kernel);
             };
         }
         if (!on_read) continue;

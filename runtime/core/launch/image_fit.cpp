@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/formatted.hpp"
 #include "base/numbers.hpp"
 #include "board/specialise.hpp"
 #include "core/build/image.hpp"
@@ -38,11 +39,11 @@ std::string misfit(const KernelInfo& kernel, const format::ImageFit& fit, const 
         if (bytes == constant) continue;
         const std::string wanted = board::value_text(kernel, index, constant);
         const std::string along = std::string(" along ") + "xyz"[argument.axis];
-        if (argument.kind == ArgumentKind::block_size) return block + wanted + " threads" + along;
+        if (argument.kind == ArgumentKind::block_size) return formatted("{}{} threads{}", block, wanted, along);
         const std::string name =
             argument.is_launch_size() ? "size" + along : kernel.parameters[argument.parameter].name;
-        return "its " + name + " is " + board::value_text(kernel, index, bytes) + ", and the image has the constant " +
-               wanted;
+        return formatted("its {} is {}, and the image has the constant {}", name,
+                         board::value_text(kernel, index, bytes), wanted);
     }
     const ArgumentInfo* dynamic = kernel.find(ArgumentKind::dynamic_shared);
     if (dynamic != nullptr && fit.shared_bytes != 0 && geometry.shared_bytes + dynamic->size > fit.shared_bytes) {
