@@ -22,7 +22,7 @@ CU2CL_HD inline unsigned short bfloat16_bits(float value) {
 #define CU2CL_VALUE cu2cl::narrow::bfloat16_value
 #define CU2CL_BITS cu2cl::narrow::bfloat16_bits
 #define CU2CL_INFINITY 0x7F80
-#define CU2CL_MADE_FROM __half
+#define CU2CL_OTHER __half
 #ifndef __CUDA_NO_BFLOAT16_CONVERSIONS__
 #define CU2CL_WITH_CONVERSIONS
 #endif
@@ -38,6 +38,13 @@ typedef __nv_bfloat16 nv_bfloat16;
 typedef __nv_bfloat162 nv_bfloat162;
 
 CU2CL_HD inline __nv_bfloat162 __bfloat162bfloat162(__nv_bfloat16 a) { return __nv_bfloat162(a, a); }
+
+#ifndef __CUDA_NO_HALF_CONVERSIONS__
+CU2CL_HD inline __half::__half(__nv_bfloat16 other) : bits(cu2cl::narrow::half_bits(__bfloat162float(other))) {}
+#endif
+#ifndef __CUDA_NO_BFLOAT16_CONVERSIONS__
+CU2CL_HD inline __nv_bfloat16::__nv_bfloat16(__half other) : bits(cu2cl::narrow::bfloat16_bits(__half2float(other))) {}
+#endif
 
 #define CUDART_INF_BF16 __ushort_as_bfloat16(0x7F80)
 #define CUDART_NAN_BF16 __ushort_as_bfloat16(0x7FFF)

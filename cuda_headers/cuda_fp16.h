@@ -37,7 +37,10 @@ CU2CL_HD inline unsigned short half_bits(float value) {
 
 }  // namespace cu2cl::narrow
 
+struct __nv_bfloat16;
+
 #define CU2CL_ONE __half
+#define CU2CL_OTHER __nv_bfloat16
 #define CU2CL_TWO __half2
 #define CU2CL_ONE_RAW __half_raw
 #define CU2CL_TWO_RAW __half2_raw

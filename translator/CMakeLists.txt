@@ -44,7 +44,7 @@ cu2cl_embed_text(prelude_source cu2cl::frontend prelude_source "${CMAKE_CURRENT_
 
 # The runtime's public headers are the table of host calls: what they declare is covered.
 set(api_headers runtime.h runtime_types.h runtime.hpp graphs.h textures.h fft.h blas.h blas_routines.h rand.h
-    vector_types.h complex.h host_math.h math_constants.h port.hpp)
+    vector_types.h complex.h host_dpx.h host_math.h math_constants.h port.hpp)
 list(TRANSFORM api_headers PREPEND "${PROJECT_SOURCE_DIR}/runtime/include/cu2cl/")
 file(GLOB api_headers CONFIGURE_DEPENDS ${api_headers})
 cu2cl_embed_text(api_source cu2cl::host runtime_headers ${api_headers})
@@ -70,7 +70,7 @@ endfunction()
 set(hot_sources frontend/source/dialect.cpp frontend/source/source_index.cpp frontend/parse/preprocessor_watch.cpp
     frontend/parse/size_watch.cpp)
 set(frontend_sources frontend/host_sites.cpp ${hot_sources})
-foreach(folder hardware host import opencl parse source)
+foreach(folder hardware host import opencl parse ptx source)
     cu2cl_joined_source(frontend_sources ${folder})
 endforeach()
 add_library(cu2cl_frontend STATIC ${frontend_sources} "${prelude_source}")

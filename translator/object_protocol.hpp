@@ -15,7 +15,7 @@
 namespace cu2cl::object_protocol {
 
 inline constexpr const char* header_name = "cu2cl-module.h";
-/// JSON: {"host": PLACE, "inputs": [PATH...]}
+/// JSON: {"host": PLACE, "standard": "17", "inputs": [PATH...]}
 inline constexpr const char* summary_name = "cu2cl-summary.json";
 inline constexpr const char* link_source_name = "cu2cl-link.cpp";
 

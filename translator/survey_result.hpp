@@ -53,10 +53,13 @@ struct FileResult {
     std::vector<KernelResult> kernels;
     /// The converted host file, if there is one.
     std::string host_file;
+    /// Unit::standard_number, as the file was read.
+    std::string standard;
     /// Linkage keys.
     std::set<std::string> missing;
     std::set<std::string> definitions;
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileResult, path, compiler_errors, host, kernels, host_file, missing, definitions)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileResult, path, compiler_errors, host, kernels, host_file, standard, missing,
+                                   definitions)
 
 }  // namespace cu2cl::survey

@@ -17,6 +17,7 @@ struct Translated {
     fs::path folder;
     fs::path host_file;
     Words inputs;
+    std::string standard;
 };
 
 /// Below --cu2cl-out, each source has a folder with its own path as the name.
@@ -39,7 +40,8 @@ Translated translate(Session& session, const std::string& source) {
 
     const fs::path folder = request.output;
     const auto summary = nlohmann::json::parse(system::read_file(folder / object_protocol::summary_name).value());
-    return {folder, folder / summary.at("host").get<std::string>(), summary.at("inputs").get<Words>()};
+    return {folder, folder / summary.at("host").get<std::string>(), summary.at("inputs").get<Words>(),
+            summary.at("standard").get<std::string>()};
 }
 
 Words preprocessor_flags(const Session& session, bool is_ported) {
@@ -64,13 +66,11 @@ Words ported_file_command(const Session& session, const std::string& source, con
     // For __has_include, and for branches that only the host compiler takes.
     const std::string folder = fs::absolute(source).parent_path();
     command += {session.is_hybrid() ? "-I" : "-iquote", folder};
-    const bool is_cpp20 = session.options.standard.ends_with("20");
     if (session.is_hybrid()) {
-        command +=
-            {is_cpp20 ? "-std=c++20" : "-std=c++17", session.options.is_relocatable ? "-rdc=true" : "-rdc=false"};
+        command += {"-std=c++" + port.standard, session.options.is_relocatable ? "-rdc=true" : "-rdc=false"};
     } else {
         // Clang has checked this code as nvcc would. Warnings would be about a file that the user never sees.
-        command += {is_cpp20 ? "-std=gnu++20" : "-std=gnu++17",
+        command += {"-std=gnu++" + port.standard,
                     "-w",
                     "-Wno-narrowing",
                     "-Wno-psabi",

@@ -143,7 +143,9 @@ public:
         if (!result.compiler_errors.empty()) {
             result.host = errors_in(result.compiler_errors, unit.path);
         } else if (result.host.empty()) {
-            for (const Finding& error : compile(unit, result.host_file, folder))
+            Unit ported = unit;
+            ported.options.standard = "c++" + result.standard;
+            for (const Finding& error : compile(ported, result.host_file, folder))
                 result.host.push_back({unit.path, 0, "its converted host code does not compile: " + error.cause, {}});
         }
         return result;

@@ -4,7 +4,7 @@
 //   CU2CL_NAME(before, after)              a function's name, around the format's word
 //   CU2CL_VALUE, CU2CL_BITS                from bits to float, and back to the nearest
 //   CU2CL_INFINITY                         its bits
-//   CU2CL_MADE_FROM                        optional: another format that converts to this one
+//   CU2CL_OTHER                            the other format; cuda_bf16.h defines the conversion from it
 //   CU2CL_WITH_...                         which implicit conversions and operators there are
 
 struct CU2CL_ONE_RAW {
@@ -28,9 +28,7 @@ struct CU2CL_ONE {
     CU2CL_HD CU2CL_ONE(double value) : bits(CU2CL_BITS(cu2cl::narrow::odd_float(value))) {}
     CU2CL_HD operator float() const { return CU2CL_VALUE(bits); }
     CU2CL_HD constexpr operator bool() const { return (bits & 0x7FFF) != 0; }
-#ifdef CU2CL_MADE_FROM
-    CU2CL_HD explicit CU2CL_ONE(CU2CL_MADE_FROM other) : bits(CU2CL_BITS(__half2float(other))) {}
-#endif
+    CU2CL_HD explicit inline CU2CL_ONE(CU2CL_OTHER other);
 
 #define CU2CL_FROM(Integer, Wide) \
     CU2CL_HD CU2CL_ONE(Integer value) : bits(CU2CL_BITS(cu2cl::narrow::odd_float((Wide)value))) {}
@@ -145,7 +143,7 @@ CU2CL_HD inline CU2CL_TWO __lowhigh2highlow(CU2CL_TWO a) { return {a.y, a.x}; }
 #undef CU2CL_VALUE
 #undef CU2CL_BITS
 #undef CU2CL_INFINITY
-#undef CU2CL_MADE_FROM
+#undef CU2CL_OTHER
 #undef CU2CL_WITH_CONVERSIONS
 #undef CU2CL_WITH_OPERATORS
 #undef CU2CL_WITH_PAIR_OPERATORS

@@ -26,7 +26,7 @@ CU2CL_NORMALIZED(4, float4)
     template <class T, int Type, cudaTextureReadMode Mode, class... Where>                                    \
     __device__ typename cu2cl::textures::Fetched<T, Mode>::Type name(const texture<T, Type, Mode>& reference, \
                                                                      Where... where) {                        \
-        const cu2clTextureObject_t object = reference.bound;                                                  \
+        const cu2clTextureView object(reference.bound);                                                       \
         return name<typename cu2cl::textures::Fetched<T, Mode>::Type>(object, where...);                      \
     }
 CU2CL_FETCH(tex1Dfetch)
@@ -35,12 +35,14 @@ CU2CL_FETCH(tex2D)
 CU2CL_FETCH(tex3D)
 CU2CL_FETCH(tex1DLayered)
 CU2CL_FETCH(tex2DLayered)
+CU2CL_FETCH(texCubemap)
+CU2CL_FETCH(texCubemapLayered)
 #undef CU2CL_FETCH
 
 #define CU2CL_SURFACE(read, write)                                                          \
     template <class T, int Type, class... Where>                                            \
     __device__ T read(const surface<void, Type>& reference, Where... where) {               \
-        const cu2clTextureObject_t object = reference.bound;                                \
+        const cu2clTextureView object(reference.bound);                                     \
         return read<T>(object, where...);                                                   \
     }                                                                                       \
     template <class T, int Type, class... Where>                                            \
@@ -49,7 +51,7 @@ CU2CL_FETCH(tex2DLayered)
     }                                                                                       \
     template <class T, int Type, class... Where>                                            \
     __device__ void write(T value, const surface<void, Type>& reference, Where... where) {  \
-        const cu2clTextureObject_t object = reference.bound;                                \
+        const cu2clTextureView object(reference.bound);                                     \
         write(value, object, where...);                                                     \
     }
 CU2CL_SURFACE(surf1Dread, surf1Dwrite)

@@ -36,7 +36,7 @@ struct CU2CL_REFERENCE(texture) texture : textureReference {
     texture(int is_normalized = 0, cudaTextureFilterMode filter = cudaFilterModePoint,
             cudaTextureAddressMode address = cudaAddressModeClamp,
             cudaChannelFormatDesc format = cudaCreateChannelDesc<T>())
-        : textureReference{is_normalized, filter, {address, address, address}, format, Mode, nullptr} {}
+        : textureReference{is_normalized, filter, {address, address, address}, format, Mode, {}} {}
 };
 
 template <class T, int Type = cudaSurfaceType1D>

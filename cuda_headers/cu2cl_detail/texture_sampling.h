@@ -1,6 +1,8 @@
 // What NVIDIA's texture unit computes, in integers. The widths and roundings were measured on the hardware.
 #pragma once
 
+#include "texture_view.h"
+
 namespace cu2cl {
 namespace textures {
 
@@ -123,34 +125,55 @@ __device__ inline unsigned filtered_integer(const cu2clTextureObject_t& texture,
     return normalized_bits(wide, 2, is_signed);
 }
 
+// A weight is split along z or between levels, then along x, then along y, and stays a whole number of 256ths.
+__device__ inline void split_weight(int share, int x, int y, int* weights) {
+    int right = (share * x + 128) >> 8, left = share - right;
+    weights[2] = (left * y + 127) >> 8;
+    weights[3] = (right * y + 128) >> 8;
+    weights[0] = left - weights[2];
+    weights[1] = right - weights[3];
+}
+
+// The sums of one channel so far.
+struct Filter {
+    unsigned integer_sum;
+    float plain_sum;
+    Blend total;
+};
+
+__device__ inline void add_texels(Filter& filter, const cu2clTextureObject_t& texture, const unsigned* bits,
+                                  const int* weights) {
+    for (int i = 0; i < 4; i++) {
+        filter.integer_sum += bits[i] * weights[i];
+        if (weights[i]) filter.plain_sum += __uint_as_float(bits[i]) * (weights[i] * 0x1p-8f);
+    }
+    if (texture.normalizes) return;
+    Blend total = filter.total, part = blend_floats(bits, weights, texture.channel_bytes == 4 ? 24 : 11);
+    int exponent = max(total.exponent, part.exponent);
+    filter.total = {(total.sum >> min(exponent - total.exponent, 63)) + (part.sum >> min(exponent - part.exponent, 63)),
+                    exponent};
+}
+
+__device__ inline unsigned filtered_bits(Filter filter, const cu2clTextureObject_t& texture) {
+    if (texture.normalizes) return filtered_integer(texture, filter.integer_sum);
+    // Infinities and NaN pass through.
+    if (filter.total.exponent == 255) return __float_as_uint(filter.plain_sum);
+    return __float_as_uint(rounded(filter.total, texture.channel_bytes == 4 ? 24 : 11));
+}
+
 template <int Slices>
 __device__ unsigned filtered_channel(const cu2clTextureObject_t& texture, const unsigned char* texels, Taps x, Taps y,
                                      Taps z, int channel) {
-    int precision = texture.channel_bytes == 4 ? 24 : 11;
-    unsigned integer_sum = 0;
-    float plain_sum = 0.0f;
-    Blend total = {0, 0};
+    Filter filter = {};
     for (int k = 0; k < Slices; k++) {
-        // The weight is split along z, then x, then y, and stays a whole number of 256ths.
-        int slice = k ? z.weight : 256 - z.weight;
-        int right = (slice * x.weight + 128) >> 8, left = slice - right;
-        int lower_left = (left * y.weight + 127) >> 8, lower_right = (right * y.weight + 128) >> 8;
-        int weights[4] = {left - lower_left, right - lower_right, lower_left, lower_right};
+        int weights[4];
+        split_weight(k ? z.weight : 256 - z.weight, x.weight, y.weight, weights);
         unsigned bits[4];
-        for (int i = 0; i < 4; i++) {
+        for (int i = 0; i < 4; i++)
             bits[i] = stored_channel(texture, texels, x.index[i & 1], y.index[i >> 1], z.index[k], channel);
-            integer_sum += bits[i] * weights[i];
-            if (weights[i]) plain_sum += __uint_as_float(bits[i]) * (weights[i] * 0x1p-8f);
-        }
-        if (texture.normalizes) continue;
-        Blend part = blend_floats(bits, weights, precision);
-        int exponent = max(total.exponent, part.exponent);
-        total.sum = (total.sum >> min(exponent - total.exponent, 63)) + (part.sum >> min(exponent - part.exponent, 63));
-        total.exponent = exponent;
+        add_texels(filter, texture, bits, weights);
     }
-    if (texture.normalizes) return filtered_integer(texture, integer_sum);
-    // Infinities and NaN pass through.
-    return __float_as_uint(total.exponent == 255 ? plain_sum : rounded(total, precision));
+    return filtered_bits(filter, texture);
 }
 
 template <class T>

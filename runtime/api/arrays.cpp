@@ -1,7 +1,7 @@
 // The API for CUDA arrays.
 #include <cu2cl/runtime.h>
 
-#include <algorithm>
+#include <vector>
 
 #include "api/runtime.hpp"
 
@@ -59,15 +59,8 @@ cu2clError_t cu2clMallocArray(cu2clArray_t* array, const cu2clChannelFormatDesc*
 cu2clError_t cu2clMalloc3DArray(cu2clArray_t* array, const cu2clChannelFormatDesc* format, cu2clExtent extent,
                                 unsigned int flags) {
     return api_call([&](Runtime& state) {
-        constexpr unsigned known = cu2clArrayLayered | cu2clArraySurfaceLoadStore | cu2clArrayTextureGather;
-        constexpr std::size_t longest_axis = 131072;
         output(array) = nullptr;
-        require(format != nullptr && (flags & ~known) == 0, "the format is null, or the flags are unknown");
-        const bool has_shape =
-            (flags & cu2clArrayLayered) != 0 ? extent.depth != 0 : extent.depth == 0 || extent.height != 0;
-        require(extent.width != 0 && has_shape && std::max({extent.width, extent.height, extent.depth}) <= longest_axis,
-                "no array can have this extent");
-        Array made{0, *format, extent, flags};
+        Array made = checked_array(format, extent, flags);
         made.address = state.heap.allocate_device(state.devices.own(), made.bytes()).address;
         *array = const_cast<cu2clArray_t>(state.textures.arrays.create(made));
     });
@@ -76,9 +69,45 @@ cu2clError_t cu2clMalloc3DArray(cu2clArray_t* array, const cu2clChannelFormatDes
 cu2clError_t cu2clFreeArray(cu2clArray_t array) {
     return release_call([&](Runtime& state) {
         if (array == nullptr) return;
+        require(!state.textures.arrays.at(array).is_level, "a level is freed with its mipmapped array");
         state.streams.wait_for_all();
         state.heap.free(*state.heap.space.containing(state.textures.arrays.at(array).address));
         state.textures.arrays.erase(array);
+    });
+}
+
+cu2clError_t cu2clMallocMipmappedArray(cu2clMipmappedArray_t* array, const cu2clChannelFormatDesc* format,
+                                       cu2clExtent extent, unsigned int levels, unsigned int flags) {
+    return api_call([&](Runtime& state) {
+        output(array) = nullptr;
+        const std::vector<Array> made = levels_of(checked_array(format, extent, flags), levels);
+        const Address start =
+            state.heap.allocate_device(state.devices.own(), made.back().address + made.back().bytes()).address;
+        std::vector<cu2clArray_const_t> handles;
+        for (Array level : made) {
+            level.address += start;
+            handles.push_back(state.textures.arrays.create(level));
+        }
+        *array = const_cast<cu2clMipmappedArray_t>(state.textures.mipmapped_arrays.create(handles));
+    });
+}
+
+cu2clError_t cu2clGetMipmappedArrayLevel(cu2clArray_t* array, cu2clMipmappedArray_const_t levels, unsigned int level) {
+    return api_call([&](Runtime& state) {
+        const std::vector<cu2clArray_const_t>& handles = state.textures.mipmapped_arrays.at(levels);
+        require(level < handles.size(), "the array has no such level");
+        output(array) = const_cast<cu2clArray_t>(handles[level]);
+    });
+}
+
+cu2clError_t cu2clFreeMipmappedArray(cu2clMipmappedArray_t array) {
+    return release_call([&](Runtime& state) {
+        if (array == nullptr) return;
+        state.streams.wait_for_all();
+        const std::vector<cu2clArray_const_t>& levels = state.textures.mipmapped_arrays.at(array);
+        state.heap.free(*state.heap.space.containing(state.textures.arrays.at(levels[0]).address));
+        for (const cu2clArray_const_t level : levels) state.textures.arrays.erase(level);
+        state.textures.mipmapped_arrays.erase(array);
     });
 }
 

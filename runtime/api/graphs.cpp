@@ -18,8 +18,11 @@ const T& input(const T* pointer) {
     return *pointer;
 }
 
-Work kernel_work(const cu2clKernelNodeParams& launch) {
-    return work::Kernel(launch, *runtime().registry.ready_kernel(launch.func).routed->info);
+Work kernel_work(cu2clKernelNodeParams launch) {
+    const KernelInfo& kernel = *runtime().registry.ready_kernel(launch.func).routed->info;
+    ViewedArguments viewed = runtime().textures.with_views(kernel, launch.kernelParams);
+    launch.kernelParams = viewed.get();
+    return work::Kernel(launch, kernel);
 }
 
 Work host_work(const cu2clHostNodeParams& call) {

@@ -7,6 +7,7 @@
 #include "core/device/properties.hpp"
 #include "core/launch/checks.hpp"
 #include "core/launch/residency.hpp"
+#include "core/support/threads.hpp"
 
 using namespace cu2cl::runtime;
 
@@ -17,8 +18,11 @@ void launch(Runtime& state, const void* kernel, const cu2clLaunchConfig_t& confi
     const dim3 block = config.blockDim;
     const Geometry geometry{{grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, config.dynamicSmemBytes};
     try {
+        const RegisteredKernel& registered = state.registry.ready_kernel(kernel);
+        ViewedArguments viewed = state.textures.with_views(*registered.routed->info, arguments);
+        // A deferred launch has its views, and their objects may be gone by now.
+        if (!inside_backlog()) arguments = viewed.get();
         if (cooperative) {
-            const RegisteredKernel& registered = state.registry.ready_kernel(kernel);
             check_launch(registered, geometry, arguments);
             check_residency(registered, geometry);
         }

@@ -65,7 +65,7 @@ struct Runtime {
     HandleTable<Executable, cu2clGraphExec_t> executables;
     Streams streams{devices, log, run_work};
     Transfers transfers{streams, heap.space};
-    Textures textures{heap.space, registry, transfers};
+    Textures textures{heap, registry, transfers};
     KernelResources resources{heap};
     ChildLaunches children{registry, streams, transfers, resources};
     Launcher launcher{registry, heap.space, streams, textures, resources, children};

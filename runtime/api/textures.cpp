@@ -7,13 +7,17 @@ using namespace cu2cl::runtime;
 
 namespace {
 
-cu2clError_t create(cu2clTextureObject_t* object, const cu2clResourceDesc* resource, const cu2clTextureDesc* sampling,
-                    const void* view) {
+const cu2clTextureDesc no_sampling{};
+
+/// `part` is the member of the view by which the program knows it.
+template <class Name>
+cu2clError_t create(Name* name, Name cu2clTextureView::* part, const cu2clResourceDesc* resource,
+                    const cu2clTextureDesc* sampling, const void* view) {
     return api_call([&](Runtime& state) {
         require(resource != nullptr && sampling != nullptr && view == nullptr,
                 "a description is null, or a view is given");
-        cu2clTextureObject_t& created = output(object);
-        created = state.textures.create({*resource, *sampling});
+        Name& created = output(name);
+        created = state.textures.create({*resource, *sampling}, state.devices.own()).*part;
     });
 }
 
@@ -33,26 +37,56 @@ const cu2clChannelFormatDesc& format_at(const cu2clChannelFormatDesc* format) {
 
 }  // namespace
 
+cu2clError_t cu2clCreateTextureHandle(cu2clTextureHandle_t* handle, const cu2clResourceDesc* resource,
+                                      const cu2clTextureDesc* sampling, const void* view) {
+    return create(handle, &cu2clTextureView::handle, resource, sampling, view);
+}
+
+cu2clError_t cu2clDestroyTextureHandle(cu2clTextureHandle_t handle) {
+    return release_call([&](Runtime& state) { state.textures.destroy(handle); });
+}
+
+cu2clError_t cu2clGetTextureHandleResourceDesc(cu2clResourceDesc* resource, cu2clTextureHandle_t handle) {
+    return api_call([&](Runtime& state) { output(resource) = state.textures.description_of(handle).resource; });
+}
+
+cu2clError_t cu2clGetTextureHandleTextureDesc(cu2clTextureDesc* sampling, cu2clTextureHandle_t handle) {
+    return api_call([&](Runtime& state) { output(sampling) = state.textures.description_of(handle).sampling; });
+}
+
+cu2clError_t cu2clCreateSurfaceHandle(cu2clSurfaceHandle_t* handle, const cu2clResourceDesc* resource) {
+    return cu2clCreateTextureHandle(handle, resource, &no_sampling, nullptr);
+}
+
+cu2clError_t cu2clDestroySurfaceHandle(cu2clSurfaceHandle_t handle) { return cu2clDestroyTextureHandle(handle); }
+
+cu2clError_t cu2clGetSurfaceHandleResourceDesc(cu2clResourceDesc* resource, cu2clSurfaceHandle_t handle) {
+    return cu2clGetTextureHandleResourceDesc(resource, handle);
+}
+
 cu2clError_t cu2clCreateTextureObject(cu2clTextureObject_t* object, const cu2clResourceDesc* resource,
                                       const cu2clTextureDesc* sampling, const void* view) {
-    return create(object, resource, sampling, view);
+    return create(object, &cu2clTextureView::base, resource, sampling, view);
 }
 
 cu2clError_t cu2clDestroyTextureObject(cu2clTextureObject_t object) {
-    return release_call([&](Runtime& state) { state.textures.destroy(object); });
+    return release_call([&](Runtime& state) { state.textures.destroy(state.textures.handle_of(object)); });
 }
 
 cu2clError_t cu2clGetTextureObjectResourceDesc(cu2clResourceDesc* resource, cu2clTextureObject_t object) {
-    return api_call([&](Runtime& state) { output(resource) = state.textures.description_of(object).resource; });
+    return api_call([&](Runtime& state) {
+        output(resource) = state.textures.description_of(state.textures.handle_of(object)).resource;
+    });
 }
 
 cu2clError_t cu2clGetTextureObjectTextureDesc(cu2clTextureDesc* sampling, cu2clTextureObject_t object) {
-    return api_call([&](Runtime& state) { output(sampling) = state.textures.description_of(object).sampling; });
+    return api_call([&](Runtime& state) {
+        output(sampling) = state.textures.description_of(state.textures.handle_of(object)).sampling;
+    });
 }
 
 cu2clError_t cu2clCreateSurfaceObject(cu2clSurfaceObject_t* object, const cu2clResourceDesc* resource) {
-    const cu2clTextureDesc no_sampling{};
-    return create(object, resource, &no_sampling, nullptr);
+    return cu2clCreateTextureObject(object, resource, &no_sampling, nullptr);
 }
 
 cu2clError_t cu2clDestroySurfaceObject(cu2clSurfaceObject_t object) { return cu2clDestroyTextureObject(object); }

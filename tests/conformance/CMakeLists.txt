@@ -14,6 +14,9 @@ set(scheduled_devices cpu fpga-emu dsp)
 set(hardest "barriers_after_returns|choices_and_groups|votes_and_counts|meeting_places|locks_and_polls|stopped_threads")
 # These pass one allocation twice, which the FPGA form takes only if it is told.
 set(aliasing "held_streams|overlapping_types|stored_pointer_routes|half_edges|thrust_|cub_")
+# These take long to build, so they run on cpu and gpu alone unless CU2CL_EVERY_DEVICE is on.
+set(slowest "matrix_fragments|narrow_conversions|texture_levels")
+option(CU2CL_EVERY_DEVICE "Run the slowest conformance programs on every device too" OFF)
 
 file(GLOB recordings CONFIGURE_DEPENDS */*.expected)
 foreach(expected IN LISTS recordings)
@@ -39,11 +42,16 @@ foreach(expected IN LISTS recordings)
         endif()
         set_property(TEST conformance.port.${name} APPEND PROPERTY ENVIRONMENT "PORT_OPTIONS=${options}")
     endif()
+    cu2cl_device_test(conformance.gpu.${name} gpu NEEDS conformance.port.${name} COMMAND ${check})
+    if(name MATCHES "${slowest}" AND NOT CU2CL_EVERY_DEVICE)
+        cu2cl_device_test(conformance.cpu.${name} cpu NEEDS conformance.port.${name}
+            COMMAND ${expect_in_form} cpu "${expected}" "${program}")
+        continue()
+    endif()
     foreach(device form IN ZIP_LISTS scheduled_devices forms)
         cu2cl_device_test(conformance.${device}.${name} ${device} NEEDS conformance.port.${name}
             COMMAND ${expect_in_form} ${form} "${expected}" "${program}")
     endforeach()
-    cu2cl_device_test(conformance.gpu.${name} gpu NEEDS conformance.port.${name} COMMAND ${check})
     if(name MATCHES "${hardest}")
         foreach(driver pocl-7.1 intel)
             cu2cl_device_test(conformance.${driver}.${name} cpu NEEDS conformance.port.${name}
@@ -57,8 +65,8 @@ foreach(expected IN LISTS recordings)
     endif()
     cu2cl_device_test(conformance.${for_ranges}.portable.${name} ${for_ranges} NEEDS conformance.port.${name}
         COMMAND env CU2CL_PORTABLE=1 ${check})
-    # Oclgrind's own rounding is not the specification's, so there these two are only checked for races.
-    if(name MATCHES "^core.(math_library|rounding_modes)$")
+    # Oclgrind's own rounding is not the specification's, so there these are only checked for races.
+    if(name MATCHES "^(core.math_library|core.rounding_modes|warp.ptx_blocks)$")
         set(check "${program}")
     endif()
     if(tier MATCHES "^(core|cpp|warp)$")

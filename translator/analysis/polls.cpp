@@ -48,6 +48,8 @@ Poll fresh_reads(const Expr& full, const Tree& code, Polls& polls) {
     });
     ir::for_each_expr(full, [&](const Expr& expr) {
         if (expr.callee) widest = std::max(widest, polls.reads_in(*expr.callee));
+        // So the threads of a block wait side by side, and not one after another.
+        if (is(expr, Id::Clock)) widest = std::max(widest, Poll::Block);
         const bool is_fresh = is_atomic(expr) || (expr.builtin && expr.builtin->effect == Effect::Ordered);
         if (!is_fresh || expr.operands.empty() || !expr[0].type->is_pointer() || expr.type->is_void()) return;
         if (!is(expr, Id::HasFailed) && polls.counts(expr) && !draws_from_counter(expr, code))

@@ -2,8 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include <algorithm>
 
+#include "ir/build.hpp"
 #include "ir/copier.hpp"
 #include "ir/walk.hpp"
 
@@ -16,6 +19,23 @@ using Files = std::deque<frontend::ParsedFile>;
 Diagnostic undefined(const Linkage::Need& need) {
     return {need.use, fmt::format("'{}' has no definition", need.name),
             "translate the file that defines it together with this one; under cu2cl-nvcc, compile both with -dc"};
+}
+
+bool differs_in_qualifiers(const ir::Type& a, const ir::Type& b) {
+    return a.element && b.element &&
+           (a.element->is_const != b.element->is_const || a.element->is_volatile != b.element->is_volatile ||
+            differs_in_qualifiers(*a.element, *b.element));
+}
+
+/// The declaration of an `extern "C"` function may have other qualifiers than its definition.
+void redirect(ir::Expr& call, ir::Function* definition) {
+    const auto requalify = [](ir::Expr& value, const ir::TypeRef& wanted) {
+        if (differs_in_qualifiers(*value.type, *wanted)) value = ir::cast(wanted, std::move(value));
+    };
+    call.callee = definition;
+    for (std::size_t i = 0; i < call.operands.size(); ++i) requalify(call[i], definition->parameters[i]->type);
+    if (differs_in_qualifiers(*call.type, *definition->result))
+        requalify(call, std::exchange(call.type, definition->result));
 }
 
 /// Links one file. It changes no function that the file had, since other files have yet to copy those.
@@ -43,7 +63,8 @@ public:
     void redirect_calls() {
         for (ir::Function& function : files_[own_].module->functions) {
             ir::for_each_expr(function.body, [&](ir::Expr& expr) {
-                if (const auto found = targets_.find(expr.callee); found != targets_.end()) expr.callee = found->second;
+                if (const auto found = targets_.find(expr.callee); found != targets_.end())
+                    redirect(expr, found->second);
                 if (const auto found = twins_.find(expr.variable); found != twins_.end()) expr.variable = found->second;
             });
         }

@@ -105,7 +105,7 @@ bool fail(const Port& port) {
 bool write_object_source(const TranslationRequest& request, const Sources& sources) {
     Port port(request, sources, 1);
     if (!port.compiler_errors.empty()) return fail(port);
-    const Unit& unit = sources.units.at(0);
+    const Unit& unit = port.sources.units.at(0);
     const bool is_relocatable = unit.options.is_relocatable;
     const bool is_deferred = is_relocatable && needs_link(port.parsed[0]);
     if (!is_deferred) {
@@ -133,7 +133,7 @@ bool write_object_source(const TranslationRequest& request, const Sources& sourc
     }
     if (!record.empty()) header += record_source(record);
 
-    json summary{{"host", unit.place}, {"inputs", json::array({unit.path})}};
+    json summary{{"host", unit.place}, {"standard", unit.standard_number()}, {"inputs", json::array({unit.path})}};
     for (const auto& [path, file] : port.host.sites.files) {
         if (path != port.host.units[0].path) summary["inputs"].push_back(file.file->name);
     }

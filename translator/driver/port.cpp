@@ -75,6 +75,43 @@ std::string flags_file(const Unit& unit) {
     return text;
 }
 
+/// The earliest standard under which the port of a file compiles.
+std::string standard_for_port(const frontend::HostSites& sites) {
+    std::string least = sites.names_stand_in ? "14" : "11";
+    for (const auto& [path, file] : sites.files) {
+        for (const auto& [offset, lambda] : file.lambdas) {
+            if (!lambda.tag.empty()) return "17";
+        }
+        for (const auto& [offset, launch] : file.launches) {
+            if (launch.is_overloaded || launch.kernels.empty()) least = "14";
+        }
+    }
+    return least;
+}
+
+/// Raises a standard before C++17 as far as the file, a library or the port needs.
+frontend::ParsedFile parse_unit(Unit& unit, const std::function<void(frontend::ParseOptions&)>& adjust) {
+    std::string first_errors;
+    for (;;) {
+        frontend::ParseOptions options = parse_options_for(unit);
+        adjust(options);
+        frontend::ParsedFile parsed = parse_with_stand_ins(unit.path, options);
+        std::string& errors = parsed.compiler_errors;
+        const std::string standard = unit.standard_number();
+        std::string needed = standard_for_port(parsed.host);
+        if (!errors.empty()) {
+            // As CCCL says it.
+            const bool asks_for_17 =
+                errors.find("C++17") != std::string::npos || errors.find("C++ 17") != std::string::npos;
+            needed = standard == "11" && !asks_for_17 ? "14" : "17";
+            if (first_errors.empty() && !asks_for_17) first_errors = errors;
+            if (!first_errors.empty()) errors = first_errors;
+        }
+        if (needed <= standard) return parsed;
+        unit.options.standard = "c++" + needed;
+    }
+}
+
 }  // namespace
 
 frontend::ParseOptions parse_options_for(const Unit& unit) {
@@ -130,8 +167,6 @@ void Port::parse(bool exports, unsigned jobs) {
     parsed = std::deque<frontend::ParsedFile>(sources.units.size());
     std::mutex names_mutex;
     for_each_index(parsed.size(), jobs, [&](std::size_t i) {
-        frontend::ParseOptions options = parse_options_for(sources.units[i]);
-        options.exports = exports;
         const auto selects = [&](const std::string& cuda_name, const std::string& name) {
             const std::scoped_lock lock(names_mutex);
             const auto is_match = [&](const std::string& wanted) {
@@ -141,8 +176,10 @@ void Port::parse(bool exports, unsigned jobs) {
             };
             return !is_stand_in_kernel(cuda_name) && std::ranges::count_if(request_.only, is_match) > 0;
         };
-        if (!request_.only.empty()) options.selects = selects;
-        parsed[i] = parse_with_stand_ins(sources.units[i].path, options);
+        parsed[i] = parse_unit(sources.units[i], [&](frontend::ParseOptions& options) {
+            options.exports = exports;
+            if (!request_.only.empty()) options.selects = selects;
+        });
     });
     for (const frontend::ParsedFile& file : parsed) compiler_errors += file.compiler_errors;
 }
@@ -261,6 +298,7 @@ void Port::prepare_host_units() {
         ported.compile_flags = unit.compile_flags(host.is_hybrid);
         for (std::string& flag : host::flags_against_build_type(ported.guards, unit.options.host_flags))
             ported.compile_flags.push_back(std::move(flag));
+        std::ranges::move(unit.old_standard_flags(host.is_hybrid), std::back_inserter(ported.compile_flags));
         if (unit.options.is_for_cmake && !host.is_hybrid) files[unit.place.string() + ".flags"] = flags_file(unit);
     }
 }
@@ -314,7 +352,7 @@ std::string Port::errors() const {
         if (shown.insert(text).second && shown.size() <= max_shown) out += text;
     }
     if (shown.size() > max_shown) out += fmt::format("cu2cl: and {} more\n", shown.size() - max_shown);
-    return out;
+    return request_.only.empty() ? out : replace_all(out, leave_in_cuda, "leave this kernel in CUDA: do not name it");
 }
 
 std::map<std::string, std::string> Port::inputs() const {

@@ -41,7 +41,8 @@ public:
     /// The files that were read, with their checksums.
     std::map<std::string, std::string> inputs() const;
 
-    const Sources sources;
+    /// Each unit has the standard by which it was read; see parse_unit in port.cpp.
+    Sources sources;
     std::deque<frontend::ParsedFile> parsed;
     DeviceLink device_link;
     host::HostPort host;

@@ -31,6 +31,7 @@ struct Batch {
     std::map<std::string, std::vector<std::string>> opencl_files;
     std::set<std::string> definitions;
     std::set<std::string> programs;
+    std::map<std::string, std::vector<std::string>> standard_flags;
     std::set<std::string> kernel_names;
     std::set<std::string> matched_names;
     std::size_t kernel_count = 0;
@@ -41,8 +42,8 @@ struct Batch {
     // Not kept between runs.
     bool is_current = false;
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Batch, units, inputs, files, opencl_files, definitions, programs, kernel_names,
-                                   matched_names, kernel_count, missing, warnings, errors)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Batch, units, inputs, files, opencl_files, definitions, programs, standard_flags,
+                                   kernel_names, matched_names, kernel_count, missing, warnings, errors)
 
 std::string packed(const nlohmann::json& value) {
     std::string bytes;
@@ -90,6 +91,7 @@ public:
             all.files.merge(batch.files);
             all.opencl_files.merge(batch.opencl_files);
             all.programs.merge(batch.programs);
+            all.standard_flags.merge(batch.standard_flags);
             all.kernel_names.merge(batch.kernel_names);
             all.matched_names.merge(batch.matched_names);
             all.kernel_count += batch.kernel_count;
@@ -183,6 +185,7 @@ private:
             const host::HostUnit& unit = port.host.units[i];
             std::vector<std::string>& forms = fresh.opencl_files[unit.module_name] = unit.target_files;
             forms.insert(forms.begin(), unit.opencl_file);
+            fresh.standard_flags[unit.module_name] = port.sources.units[i].old_standard_flags(port.host.is_hybrid);
             fresh.kernel_count += unit.module->kernels.size();
             if (port.parsed[i].host.defines_main) fresh.programs.insert(unit.module_name);
             for (const auto& [key, definition] : port.parsed[i].linkage.definitions) fresh.definitions.insert(key);
@@ -215,7 +218,7 @@ private:
 
     bool write(Batch& all) const {
         Files files(all.files.begin(), all.files.end());
-        const ProjectModules modules{!request_.only.empty(), all.opencl_files, all.programs,
+        const ProjectModules modules{!request_.only.empty(), all.opencl_files, all.programs, all.standard_flags,
                                      add_plain_files(sources_, files, all.inputs)};
         if (!request_.without_cmake) files["CMakeLists.txt"] = project_cmake(sources_, modules, files);
         if (!write_output(request_, sources_, files, all.inputs)) return false;

@@ -62,6 +62,8 @@ std::string source_properties(const Unit& unit, const Sources& sources, const Pr
         add((is_for_nvcc ? "-isystem=" : "-isystem") + real(folder).string());
     std::ranges::for_each(unit.compile_flags(is_hybrid), add);
     std::ranges::for_each(host::flags_against_build_type(files.at(unit.place), unit.options.host_flags), add);
+    std::ranges::for_each(unit.is_cuda() ? modules.standard_flags.at(unit.module_name) : unit.old_standard_flags(false),
+                          add);
     if (!unit.is_cuda()) {
         if (!is_hybrid && modules.with_converted_headers.contains(unit.place)) {
             // The file's own definition would come after this header, which is too late.

@@ -17,6 +17,8 @@ struct ProjectModules {
     std::map<std::string, std::vector<std::string>> opencl_files;
     /// The modules that define main.
     std::set<std::string> programs;
+    /// Unit::old_standard_flags of each module, as it was translated.
+    std::map<std::string, std::vector<std::string>> standard_flags;
     /// What add_plain_files returned. These files no longer get CUDA's names from their headers.
     std::set<std::filesystem::path> with_converted_headers;
 };

@@ -50,6 +50,17 @@ bool has_stand_ins(const ParsedFile& parsed, const ParseOptions& options) {
                                [&](const auto& entry) { return stand_in_name(entry.first, options).has_value(); });
 }
 
+ParseOptions with_originals(ParseOptions options) {
+    options.stand_in_folder.clear();
+    return options;
+}
+
+/// Whether a hybrid port could read it, and so is worth advising.
+bool compiles_with_originals(const std::string& path, ParseOptions options) {
+    options.selects = [](const std::string& /*cuda_name*/, const std::string& /*name*/) { return false; };
+    return frontend::parse(path, with_originals(std::move(options))).compiler_errors.empty();
+}
+
 /// Host code that stays on CUDA may use any part of NVIDIA's libraries, so a file that does not compile with the
 /// stand-ins is read again with the originals. Only kernels that use those libraries are lost that way.
 ParsedFile parse_hybrid(const std::string& path, const ParseOptions& options) {
@@ -66,9 +77,7 @@ ParsedFile parse_hybrid(const std::string& path, const ParseOptions& options) {
     }
     if (!has_stand_ins(parsed, options) && !parsed.host.lacks_stand_in) return parsed;
 
-    ParseOptions originals = options;
-    originals.stand_in_folder.clear();
-    ParsedFile again = frontend::parse(path, originals);
+    ParsedFile again = frontend::parse(path, with_originals(options));
     if (!again.refusals.empty()) {
         const std::size_t line = parsed.compiler_errors.rfind('\n', parsed.compiler_errors.find("error: ")) + 1;
         again.refusals.push_back(
@@ -80,11 +89,17 @@ ParsedFile parse_hybrid(const std::string& path, const ParseOptions& options) {
     return again;
 }
 
-bool has_text(const ParsedFile& parsed, std::string_view text) {
+/// In the program's own files.
+bool has_text(const ParsedFile& parsed, const ParseOptions& options, std::string_view text) {
     return std::ranges::any_of(parsed.host.files, [&](const auto& entry) {
-        return entry.second.file && entry.second.file->text.find(text) != std::string::npos;
+        return entry.second.file && !stand_in_name(entry.first, options) &&
+               entry.second.file->text.find(text) != std::string::npos;
     });
 }
+
+/// The include guards of the headers that declare them.
+const std::vector<std::string> without_cudas_fetches{"-D__TEXTURE_INDIRECT_FUNCTIONS_H__",
+                                                     "-D__SURFACE_INDIRECT_FUNCTIONS_H__"};
 
 /// Textures need no #include. Their stand-ins are read only for a file that has some, since others may have their own
 /// use for the names `texture` and `surface`.
@@ -94,13 +109,18 @@ ParsedFile parse_with_textures(const std::string& path, const ParseOptions& opti
         return parsed.compiler_errors.find("no template named '" + name + "'") != std::string::npos;
     };
     const bool has_references = lacks("texture") || lacks("surface");
-    const bool has_objects = has_text(parsed, "cudaTextureObject_t") || has_text(parsed, "cudaSurfaceObject_t");
+    // An object may go by any integer type, so it is the fetches that tell.
+    static const std::vector<std::string> fetches =
+        split("tex1D tex2D tex3D texCubemap surf1D surf2D surf3D surfCubemap");
+    const bool has_objects =
+        std::ranges::any_of(fetches, [&](const std::string& name) { return has_text(parsed, options, name); });
     if (options.stand_in_folder.empty() || (!has_references && !has_objects)) return parsed;
 
     const std::string header =
         options.stand_in_folder + "/cu2cl_detail/" + (has_references ? "texture_references.h" : "texture_object.h");
     ParseOptions with_textures = options;
     with_textures.flags.insert(with_textures.flags.begin(), {"-include", header});
+    std::ranges::copy(without_cudas_fetches, std::back_inserter(with_textures.flags));
     parsed = frontend::parse(path, with_textures);
     // The runtime's own headers have all that host code needs of objects.
     if (!has_references) parsed.host.implied_stand_ins.erase(header);
@@ -117,13 +137,14 @@ std::optional<std::filesystem::path> stand_in_name(const std::string& path, cons
 ParsedFile parse_with_stand_ins(const std::string& path, const ParseOptions& options) {
     if (options.selects) return parse_hybrid(path, options);
     ParsedFile parsed = parse_with_textures(path, options);
+    const bool had_stand_ins = has_stand_ins(parsed, options) || parsed.host.lacks_stand_in;
     if (!parsed.host.names_stand_in) parsed.host.implied_stand_ins.clear();
     drop_stand_ins(parsed.host, options, files_for_full_port(parsed.host, options));
-    if (!parsed.compiler_errors.empty() && has_stand_ins(parsed, options)) {
+    if (!parsed.compiler_errors.empty() && had_stand_ins && compiles_with_originals(path, options)) {
         parsed.compiler_errors +=
             "cu2cl: note: this file is read with cu2cl's versions of NVIDIA's library headers, which have only what "
-            "the coverage page lists\n      = for anything else, keep the host code on CUDA, and port kernels with "
-            "--only\n";
+            "the coverage page lists\n      = keep the host code on CUDA, and name the kernels that use none of those "
+            "headers with --only\n";
     }
     return parsed;
 }
@@ -133,6 +154,8 @@ std::string stand_in_coverage_section() {
     static const std::vector<std::pair<std::string, std::string>> libraries{
         {"Half precision", "cuda_fp16.h"},
         {"bfloat16", "cuda_bf16.h"},
+        {"FP8", "cuda_fp8.h"},
+        {"Matrix fragments", "mma.h"},
         {"Thrust", "thrust/random.h"},
         {"CUB", "cub/cub.cuh"},
         {"cuRAND device API", "curand_kernel.h"},
@@ -140,6 +163,7 @@ std::string stand_in_coverage_section() {
     ParseOptions options;
     options.cuda_root = find_cuda_root();
     options.stand_in_folder = find_stand_in_folder();
+    options.flags = without_cudas_fetches;
     std::set<std::string> listed;
     std::string out;
     for (const auto& [title, header] : libraries) {

@@ -188,6 +188,7 @@ bool write_survey(const TranslationRequest& request, const Sources& sources) {
         for (const Diagnostic& refusal : host_refusals) add(result.host, refusal);
         if (port.compiler_errors.empty()) check_whole_module(port, i, result);
         result.path = sources.units[i].path;
+        result.standard = port.sources.units[i].standard_number();
         result.compiler_errors = port.compiler_errors;
         result.missing = port.device_link.missing;
         if (port.compiler_errors.empty()) result.host_file = folder / sources.units[i].place;

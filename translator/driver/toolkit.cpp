@@ -57,8 +57,11 @@ std::string renaming_macros(const fs::path& own_headers) {
     }
     std::string lines;
     for (const std::string& word : words) {
-        const std::set<std::string> candidates{replace_all(word, "cu2cl", "cuda"), replace_all(word, "cu2cl", "cu"),
-                                               replace_all(word, "CU2CL", "CUDA"), replace_all(word, "CU2CL", "CU"),
+        const std::set<std::string> candidates{replace_all(word, "cu2cl", "cuda"),
+                                               replace_all(word, "cu2cl", "cu"),
+                                               replace_all(word, "CU2CL", "CUDA"),
+                                               replace_all(word, "CU2CL", "CU"),
+                                               replace_all(replace_all(word, "cu2cl", "cuda"), "Handle", "Object"),
                                                replace_all(word, "cu2clblas", "cublas") + "_v2"};
         for (const std::string& name : candidates) {
             if (name != word && host::ported_name(name) == word) lines += fmt::format("#define {} {}\n", name, word);

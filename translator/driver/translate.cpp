@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 namespace {
 
 host::BuildSettings build_settings(const Unit& unit) {
-    host::BuildSettings settings{own_prefix(), unit.standard_number(), {}, {}};
+    host::BuildSettings settings{own_prefix(), std::max<std::string>(unit.standard_number(), "17"), {}, {}};
     for (const std::string& macro : unit.options.macros) {
         const std::string text = macro.substr(2);
         if (macro.starts_with("-D")) {

@@ -229,9 +229,15 @@ void assign_places(Sources& sources, const TranslationRequest& request) {
 std::string Unit::standard_number() const {
     const std::string number = options.standard.substr(options.standard.find_last_of('+') + 1);
     if (number == "20" || number == "2a") return "20";
-    if (!number.empty() && std::ranges::count(split("98 03 0x 11 1y 14 1z 17"), number) == 0)
-        throw UsageError(fmt::format("unknown standard '{}'; use c++17 or c++20", options.standard));
-    return "17";
+    if (number.empty() || number == "17" || number == "1z") return "17";
+    if (number == "14" || number == "1y") return "14";
+    if (std::ranges::count(split("98 03 0x 11"), number) > 0) return "11";
+    throw UsageError(fmt::format("unknown standard '{}'; use c++11, c++14, c++17 or c++20", options.standard));
+}
+
+Words Unit::old_standard_flags(bool is_hybrid) const {
+    if (language == "c" || standard_number() >= "17") return {};
+    return {(is_hybrid && is_cuda() ? "-std=c++" : "-std=gnu++") + standard_number()};
 }
 
 Words Unit::clang_flags() const {

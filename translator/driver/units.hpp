@@ -24,8 +24,10 @@ struct Unit {
     std::string opencl_file;
 
     bool is_cuda() const { return language == "cu"; }
-    /// `17` for `c++17`. The runtime's headers need at least that.
+    /// `17` for `c++17`, and at least `11`.
     std::string standard_number() const;
+    /// The flag that one before C++17 needs, which is what a port's CMakeLists.txt has for all files; or none.
+    std::vector<std::string> old_standard_flags(bool is_hybrid) const;
     std::vector<std::string> clang_flags() const;
     /// All the flags that decide how the file is read, to tell two ways apart.
     std::vector<std::string> parse_flags() const;

@@ -60,6 +60,10 @@ bool is_vector_name(std::string_view name) {
     return std::ranges::count(scalars, name) > 0;
 }
 
+bool names_texture_handle(const std::string& name) {
+    return name.find("TextureHandle") != std::string::npos || name.find("SurfaceHandle") != std::string::npos;
+}
+
 }  // namespace
 
 std::optional<std::string> ported_name(const std::string& cuda_name) {
@@ -74,6 +78,9 @@ std::optional<std::string> ported_name(const std::string& cuda_name) {
     for (const Prefix& prefix : prefixes) {
         if (!cuda_name.starts_with(prefix.cuda) || cuda_name.size() == prefix.cuda.size()) continue;
         std::string name = std::string(prefix.ported) + cuda_name.substr(prefix.cuda.size());
+        // The runtime's objects are structs, and its handles the integers.
+        name = replace_all(replace_all(std::move(name), "TextureObject", "TextureHandle"), "SurfaceObject",
+                           "SurfaceHandle");
         if (is_declared(name)) return name;
     }
     return {};
@@ -115,7 +122,8 @@ std::string host_coverage_section() {
         std::set<std::string> names;
         for (const std::string& word : words_in(declarations())) {
             if (!word.starts_with(prefix) || std::isupper(word.c_str()[prefix.size()]) == 0) continue;
-            if (is_function(word)) names.insert("`" + cuda_prefix + word.substr(prefix.size()) + "`");
+            if (is_function(word) && !names_texture_handle(word))
+                names.insert("`" + cuda_prefix + word.substr(prefix.size()) + "`");
         }
         return join({names.begin(), names.end()}, " ") + "\n";
     };

@@ -170,6 +170,9 @@ Steps dsp_steps(const Steps& before_entries, const Steps& after_entries) {
 
 const Steps& shared_steps() {
     static const Steps steps{
+        // These change parameters, so they come before any pass looks at those.
+        step("share_carry_flag", passes::share_carry_flag),
+        step("pass_texture_views", passes::pass_texture_views),
         // While expressions are still as the user wrote them, and before functions are copied.
         step("sequence_operands", passes::sequence_operands),
         step("hoist_temporaries", passes::hoist_temporaries),

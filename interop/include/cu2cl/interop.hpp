@@ -170,9 +170,10 @@ T* SharedBuffer::cuda(Access access, cudaStream_t stream) {
 /// `launch(kernel, grid, block, shared_bytes, stream)(arguments...)`. It runs where CU2CL_ROUTE says; a kernel that
 /// was not ported runs on CUDA. `Signatures` is needed only for an overloaded kernel or deduced template arguments.
 template <class... Signatures, class Kernel>
-auto launch(Kernel kernel, dim3 grid, dim3 block, std::size_t shared_bytes = 0, cudaStream_t stream = nullptr) {
-    return cu2cl::detail::prepare_launch<detail::HybridLauncher, Signatures...>(kernel,
-                                                                                {grid, block, shared_bytes, stream});
+cu2cl::detail::Launch<detail::HybridLauncher, Kernel, Signatures...> launch(Kernel kernel, dim3 grid, dim3 block,
+                                                                            std::size_t shared_bytes = 0,
+                                                                            cudaStream_t stream = nullptr) {
+    return {kernel, {grid, block, shared_bytes, stream}};
 }
 
 }  // namespace cu2cl::interop

@@ -124,7 +124,8 @@ void Launcher::launch(const void* kernel, const Geometry& geometry, void** argum
     RegisteredKernel& registered = registry_.ready_kernel(kernel);
     check_launch(registered, geometry, arguments);
     // Those of a deferred launch were sent when it was made.
-    if (!streams_.find(stream).stream_capture && !inside_backlog()) textures_.send_references(stream);
+    if (!streams_.find(stream).stream_capture && !inside_backlog())
+        textures_.send_changes(*registered.routed->info, stream);
     Stream& target = streams_.find(stream);
     const KernelInfo& info = *registered.routed->info;
     const bool begins_family = launches_children(info) && !children_.is_running();

@@ -23,6 +23,42 @@ std::size_t texel_bytes(const cu2clChannelFormatDesc& format) {
     return static_cast<std::size_t>(x + y + z + w) / 8;
 }
 
+Array checked_array(const cu2clChannelFormatDesc* format, cu2clExtent extent, unsigned flags) {
+    constexpr unsigned known =
+        cu2clArrayLayered | cu2clArraySurfaceLoadStore | cu2clArrayCubemap | cu2clArrayTextureGather;
+    constexpr std::size_t longest_axis = 131072;
+    constexpr std::size_t faces = 6;
+    require(format != nullptr && (flags & ~known) == 0, "the format is null, or the flags are unknown");
+    const bool is_layered = (flags & cu2clArrayLayered) != 0;
+    const bool has_shape = is_layered ? extent.depth != 0 : extent.depth == 0 || extent.height != 0;
+    const bool has_faces =
+        extent.width == extent.height && (is_layered ? extent.depth % faces == 0 : extent.depth == faces);
+    require(extent.width != 0 && has_shape && ((flags & cu2clArrayCubemap) == 0 || has_faces) &&
+                std::max({extent.width, extent.height, extent.depth}) <= longest_axis,
+            "no array can have this extent");
+    return {0, *format, extent, flags};
+}
+
+std::vector<Array> levels_of(Array largest, unsigned count) {
+    constexpr std::size_t longest_axis = 32768;
+    const auto longest = [](const Array& array) {
+        return std::max({array.extent.width, array.extent.height, array.has_depth() ? array.extent.depth : 0});
+    };
+    require(longest(largest) <= longest_axis, "no mipmapped array can have this extent");
+    largest.is_level = true;
+    std::vector<Array> levels{largest};
+    const auto halve = [](std::size_t& size) { size = size > 1 ? size / 2 : size; };
+    while (levels.size() < count && longest(levels.back()) > 1) {
+        Array next = levels.back();
+        next.address += next.bytes();
+        halve(next.extent.width);
+        halve(next.extent.height);
+        if (next.has_depth()) halve(next.extent.depth);
+        levels.push_back(next);
+    }
+    return levels;
+}
+
 std::size_t Array::row_bytes() const { return extent.width * texel_bytes(format); }
 
 Layout Array::box(cu2clPos corner, cu2clExtent size) const {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <cstring>
 #include <limits>
 
 #include "core/support/calls.hpp"
@@ -56,7 +57,7 @@ Object with_sampling(Object object, const cu2clTextureDesc& sampling, bool is_li
     if (asks_normalized && object.channel_bytes == 4) {
         throw Error(cu2clErrorInvalidNormSetting, "only channels of 8 or 16 bits can be read as normalised floats");
     }
-    object.scales_coordinates = sampling.normalizedCoords != 0 && !is_linear_memory;
+    object.scales_coordinates |= sampling.normalizedCoords != 0 && !is_linear_memory;
     for (int axis = 0; axis < 3; ++axis) {
         const cu2clTextureAddressMode mode = sampling.addressMode[axis];
         require(static_cast<unsigned>(mode) <= cu2clAddressModeBorder, "an address mode is unknown");
@@ -65,6 +66,18 @@ Object with_sampling(Object object, const cu2clTextureDesc& sampling, bool is_li
     }
     for (int i = 0; i < object.channels; ++i) object.border[i] = border_channel(object, sampling.borderColor[i]);
     return object;
+}
+
+Object view_of(const Array& array) {
+    Object object = view_of(array.address, array.format, array.extent, array.row_bytes());
+    // A cube has no other coordinates.
+    object.scales_coordinates = (array.flags & cu2clArrayCubemap) != 0;
+    return object;
+}
+
+/// In 256ths.
+short fixed_level(float level, float least, float most) {
+    return static_cast<short>(std::floor(std::clamp(std::isnan(level) ? 0 : level, least, most) * 256));
 }
 
 cu2clTextureDesc sampling_of(const cu2clTextureReference& reference) {
@@ -84,16 +97,13 @@ bool same_settings(const cu2clTextureDesc& a, const cu2clTextureDesc& b) {
 }  // namespace
 
 std::size_t Textures::bytes_from(const void* pointer) const {
-    const Allocation* allocation = space_.containing(address_of(pointer));
+    const Allocation* allocation = heap_.space.containing(address_of(pointer));
     require(allocation != nullptr, "the texture's memory is not in a live allocation");
     return allocation->end() - address_of(pointer);
 }
 
 Object Textures::texels_of(const cu2clResourceDesc& resource) {
-    if (resource.resType == cu2clResourceTypeArray) {
-        const Array& array = arrays.at(resource.res.array.array);
-        return view_of(array.address, array.format, array.extent, array.row_bytes());
-    }
+    if (resource.resType == cu2clResourceTypeArray) return view_of(arrays.at(resource.res.array.array));
     if (resource.resType == cu2clResourceTypeLinear) {
         const auto& [start, format, size] = resource.res.linear;
         // CUDA lets the size pass the end of the allocation, and cudaBindTexture's default does.
@@ -108,18 +118,91 @@ Object Textures::texels_of(const cu2clResourceDesc& resource) {
     return view_of(address_of(start), format, {width, height, 1}, pitch);
 }
 
-Object Textures::create(const TextureDescription& description) {
-    const auto& [resource, sampling] = description;
-    Object object = with_sampling(texels_of(resource), sampling, resource.resType == cu2clResourceTypeLinear);
-    object.serial = ++last_serial_;
-    objects_[object.serial] = description;
-    return object;
+cu2clTextureView Textures::view_of_levels(cu2clMipmappedArray_const_t array, const cu2clTextureDesc& sampling) {
+    const std::vector<cu2clArray_const_t>& levels = mipmapped_arrays.at(array);
+    const auto last = static_cast<float>(levels.size() - 1);
+    cu2clTextureView view{};
+    view.level_bias = fixed_level(sampling.mipmapLevelBias, -16, 16);
+    view.most_level = fixed_level(sampling.maxMipmapLevelClamp, 0, last);
+    view.least_level = std::min(fixed_level(sampling.minMipmapLevelClamp, 0, last), view.most_level);
+    view.blends_levels = sampling.mipmapFilterMode == cu2clFilterModeLinear;
+    view.first_level = static_cast<unsigned char>((view.least_level + 128) / 256);
+    // A fetch without a level reads one, so that it costs other textures nothing.
+    if ((view.blends_levels && view.least_level % 256 != 0) || sampling.maxAnisotropy > 1) {
+        throw PortError(
+            cu2clErrorNotSupported,
+            "a mipmapped texture cannot be anisotropic, nor blend levels from a minMipmapLevelClamp that is not whole");
+    }
+    view.base = view_of(arrays.at(levels[view.first_level]));
+    view.base.scales_coordinates = 1;
+    std::ranges::copy(view_of(arrays.at(levels[0])).extent, view.full_extent);
+    return view;
 }
 
-const TextureDescription& Textures::description_of(const Object& object) const {
-    const auto found = objects_.find(object.serial);
+const cu2clTextureView& Textures::create(const TextureDescription& description, const Device& device) {
+    const auto& [resource, sampling] = description;
+    const bool has_levels = resource.resType == cu2clResourceTypeMipmappedArray;
+    cu2clTextureView view = has_levels ? view_of_levels(resource.res.mipmap.mipmap, sampling) : cu2clTextureView{};
+    view.base = with_sampling(has_levels ? view.base : texels_of(resource), sampling,
+                              resource.resType == cu2clResourceTypeLinear);
+    if (view.blends_levels && view.base.kind != cu2clChannelFormatKindFloat && !view.base.normalizes)
+        throw Error(cu2clErrorInvalidFilterSetting, "only a texture that is read as floats can blend levels");
+    view.is_seamless = sampling.seamlessCubemap != 0 && has_faces(resource);
+    // No face of a seamless cube has a border, or wraps.
+    if (view.is_seamless) std::ranges::fill(view.base.address_mode, cu2clAddressModeClamp);
+    view.base.serial = ++last_serial_;
+
+    Allocation& memory = heap_.allocate_device(device, sizeof view);
+    memory.is_exclusive = true;
+    view.handle = memory.address;
+    unsent_.insert(view.handle);
+    return (objects_[view.handle] = {description, view}).view;
+}
+
+bool Textures::has_faces(const cu2clResourceDesc& resource) {
+    const bool has_levels = resource.resType == cu2clResourceTypeMipmappedArray;
+    if (!has_levels && resource.resType != cu2clResourceTypeArray) return false;
+    const cu2clArray_const_t array =
+        has_levels ? mipmapped_arrays.at(resource.res.mipmap.mipmap)[0] : resource.res.array.array;
+    return (arrays.at(array).flags & cu2clArrayCubemap) != 0;
+}
+
+void Textures::destroy(cu2clTextureHandle_t handle) {
+    unsent_.erase(handle);
+    if (objects_.erase(handle) > 0) heap_.discard(handle);
+}
+
+const TextureDescription& Textures::description_of(cu2clTextureHandle_t handle) const {
+    const auto found = objects_.find(handle);
     require(found != objects_.end(), "the object was never created, or is destroyed");
-    return found->second;
+    return found->second.description;
+}
+
+cu2clTextureHandle_t Textures::handle_of(const Object& object) const {
+    const auto found =
+        std::ranges::find(objects_, object.serial, [](const auto& entry) { return entry.second.view.base.serial; });
+    return found == objects_.end() ? 0 : found->first;
+}
+
+ViewedArguments Textures::with_views(const KernelInfo& kernel, void** arguments) const {
+    ViewedArguments viewed;
+    viewed.given_ = arguments;
+    const std::size_t count = kernel.parameters.size();
+    for (std::size_t i = 0; arguments != nullptr && i < count; ++i) {
+        const ParameterInfo& parameter = kernel.parameters[i];
+        if (parameter.size != sizeof(cu2clTextureView) || parameter.type != "cu2clTextureView" ||
+            arguments[i] == nullptr)
+            continue;
+        if (viewed.addresses_.empty()) viewed.addresses_.assign(arguments, arguments + count);
+        viewed.views_.resize(count);
+        // A view begins with its handle, so a graph's copy of one serves too. A kernel may be given one that it never
+        // uses.
+        cu2clTextureView& view = viewed.views_[i];
+        std::memcpy(&view.handle, arguments[i], sizeof view.handle);
+        if (const auto found = objects_.find(view.handle); found != objects_.end()) view = found->second.view;
+        viewed.addresses_[i] = &view;
+    }
+    return viewed;
 }
 
 void Textures::bind(const cu2clTextureReference* reference, const cu2clResourceDesc& resource) {
@@ -130,8 +213,19 @@ void Textures::bind(const cu2clTextureReference* reference, const cu2clResourceD
 
 void Textures::clear() {
     arrays.clear();
+    mipmapped_arrays.clear();
+    unsent_.clear();
     objects_.clear();
     bindings_.clear();
+}
+
+void Textures::send_changes(const KernelInfo& kernel, cu2clStream_t stream) {
+    send_references(stream);
+    while (!unsent_.empty() && kernel.find(ArgumentKind::pointer_table) != nullptr) {
+        const cu2clTextureView view = objects_.at(unsent_.extract(unsent_.begin()).value()).view;
+        transfers_.copy({view.handle}, {address_of(&view)}, {sizeof view, 1, 1}, cu2clMemcpyHostToDevice, stream,
+                        Timing::asynchronous);
+    }
 }
 
 void Textures::send_references(cu2clStream_t stream) {

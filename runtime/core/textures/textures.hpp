@@ -3,7 +3,10 @@
 
 #include <map>
 #include <optional>
+#include <set>
+#include <vector>
 
+#include "core/memory/heap.hpp"
 #include "core/modules/registry.hpp"
 #include "core/textures/arrays.hpp"
 #include "core/transfer/transfers.hpp"
@@ -15,22 +18,40 @@ struct TextureDescription {
     cu2clTextureDesc sampling;
 };
 
+/// A launch's arguments, with a view in place of each handle for which the kernel takes one.
+class ViewedArguments {
+public:
+    void** get() { return addresses_.empty() ? given_ : addresses_.data(); }
+
+private:
+    friend class Textures;
+
+    void** given_ = nullptr;
+    std::vector<void*> addresses_;
+    std::vector<cu2clTextureView> views_;
+};
+
 class Textures {
 public:
-    Textures(const AddressSpace& space, Registry& registry, Transfers& transfers)
-        : space_(space), registry_(registry), transfers_(transfers) {}
+    Textures(Heap& heap, Registry& registry, Transfers& transfers)
+        : heap_(heap), registry_(registry), transfers_(transfers) {}
 
-    cu2clTextureObject_t create(const TextureDescription& description);
-    void destroy(const cu2clTextureObject_t& object) { objects_.erase(object.serial); }
-    const TextureDescription& description_of(const cu2clTextureObject_t& object) const;
+    const cu2clTextureView& create(const TextureDescription& description, const Device& device);
+    void destroy(cu2clTextureHandle_t handle);
+    const TextureDescription& description_of(cu2clTextureHandle_t handle) const;
+    /// 0 if it is gone.
+    cu2clTextureHandle_t handle_of(const cu2clTextureObject_t& object) const;
+    ViewedArguments with_views(const KernelInfo& kernel, void** arguments) const;
 
     void bind(const cu2clTextureReference* reference, const cu2clResourceDesc& resource);
     void unbind(const cu2clTextureReference* reference) { bindings_.erase(reference); }
-    /// Gives the device the settings that the program has changed in bound references, ahead of a launch in `stream`.
-    void send_references(cu2clStream_t stream);
+    /// Ahead of a launch in `stream`, gives the device the settings that the program has changed in bound references,
+    /// and the views that the kernel could look up.
+    void send_changes(const KernelInfo& kernel, cu2clStream_t stream);
     void clear();
 
     Arrays arrays;
+    MipmappedArrays mipmapped_arrays;
 
 private:
     struct TextureBinding {
@@ -41,14 +62,23 @@ private:
         std::optional<cu2clTextureDesc> sent{};
     };
 
+    struct Created {
+        TextureDescription description;
+        cu2clTextureView view;
+    };
+
+    cu2clTextureView view_of_levels(cu2clMipmappedArray_const_t array, const cu2clTextureDesc& sampling);
+    bool has_faces(const cu2clResourceDesc& resource);
+    void send_references(cu2clStream_t stream);
     std::size_t bytes_from(const void* pointer) const;
     cu2clTextureObject_t texels_of(const cu2clResourceDesc& resource);
 
-    const AddressSpace& space_;
+    Heap& heap_;
     Registry& registry_;
     Transfers& transfers_;
-    /// By their serial numbers.
-    std::map<unsigned, TextureDescription> objects_;
+    std::map<cu2clTextureHandle_t, Created> objects_;
+    /// Those whose memory does not hold their view yet.
+    std::set<cu2clTextureHandle_t> unsent_;
     unsigned last_serial_ = 0;
     std::map<const cu2clTextureReference*, TextureBinding> bindings_;
 };

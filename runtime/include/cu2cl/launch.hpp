@@ -24,8 +24,10 @@ struct RuntimeLauncher {
 
 /// `Signatures` is needed only for an overloaded kernel or one whose template arguments are deduced.
 template <class... Signatures, class Kernel>
-auto launch(Kernel kernel, dim3 grid, dim3 block, std::size_t shared_bytes = 0, cu2clStream_t stream = nullptr) {
-    return detail::prepare_launch<RuntimeLauncher, Signatures...>(kernel, {grid, block, shared_bytes, stream});
+detail::Launch<RuntimeLauncher, Kernel, Signatures...> launch(Kernel kernel, dim3 grid, dim3 block,
+                                                              std::size_t shared_bytes = 0,
+                                                              cu2clStream_t stream = nullptr) {
+    return {kernel, {grid, block, shared_bytes, stream}};
 }
 
 #ifdef CU2CL_PER_THREAD_DEFAULT_STREAM

@@ -1,5 +1,6 @@
 // Turns a call's arguments into a kernel's parameters, with the conversions of an ordinary call. Shared by the launch()
 // of full ports and of hybrid programs, which differ in their Launcher: see RuntimeLauncher in launch.hpp.
+// All but CU2CL_OVERLOADS is C++11.
 #pragma once
 
 #include <cstddef>
@@ -48,25 +49,19 @@ struct PreparedLaunch<Launcher, void(Parameters...)> {
     }
 };
 
-/// Stands in for a signature that the kernel of this macro expansion or template instance does not have.
-template <class Signature>
-struct NoLaunch {
-    void operator()(const NoLaunch&, std::nullptr_t, const NoLaunch&) const = delete;
-};
-
 template <class Parameter, class... Arguments>
 struct Deduce {
     using Type = Parameter;
 };
 template <class First, class... Rest>
 struct Deduce<Argument<0>, First, Rest...> {
-    using Type = std::decay_t<First>;
+    using Type = typename std::decay<First>::type;
 };
 template <std::size_t Index, class First, class... Rest>
 struct Deduce<Argument<Index>, First, Rest...> : Deduce<Argument<Index - 1>, Rest...> {};
 template <std::size_t Index, class... Arguments>
 struct Deduce<ConstArgument<Index>, Arguments...> {
-    using Type = const std::remove_pointer_t<typename Deduce<Argument<Index>, Arguments...>::Type>*;
+    using Type = const typename std::remove_pointer<typename Deduce<Argument<Index>, Arguments...>::Type>::type*;
 };
 
 template <class Launcher, class Overloads, class Signature>
@@ -76,7 +71,9 @@ template <class Launcher, class Overloads, class... Parameters>
 struct DeducedLaunch<Launcher, Overloads, void(Parameters...)> {
     /// Whether any parameter stands for an argument's type.
     static constexpr bool is_needed =
-        (!std::is_same_v<typename Deduce<Parameters, Parameters*...>::Type, Parameters> || ...);
+        !std::is_same<void(typename Deduce<Parameters, Parameters*...>::Type...), void(Parameters...)>::value;
+
+    DeducedLaunch(Overloads named, const Geometry<Launcher>& shape) : overloads(named), geometry(shape) {}
 
     Overloads overloads;
     Geometry<Launcher> geometry;
@@ -89,30 +86,47 @@ struct DeducedLaunch<Launcher, Overloads, void(Parameters...)> {
     }
 };
 
-template <class... Launches>
-struct OverloadedLaunch : Launches... {
-    using Launches::operator()...;
+/// Takes no call, for a signature that the kernel of this macro expansion or template instance does not have.
+template <class Launcher, class Overloads, class Signature, class = Signature*>
+struct ChosenLaunch {
+    ChosenLaunch(Overloads /*overloads*/, const Geometry<Launcher>& /*geometry*/) {}
+    void operator()(const ChosenLaunch&, std::nullptr_t, const ChosenLaunch&) const = delete;
 };
 
-template <class Launcher, class Signature, class Overloads>
-auto prepare_overload(Overloads overloads, const Geometry<Launcher>& geometry) {
-    if constexpr (DeducedLaunch<Launcher, Overloads, Signature>::is_needed) {
-        return DeducedLaunch<Launcher, Overloads, Signature>{overloads, geometry};
-    } else if constexpr (std::is_invocable_v<Overloads, Signature*>) {
-        return PreparedLaunch<Launcher, Signature>{overloads(static_cast<Signature*>(nullptr)), geometry};
-    } else {
-        return NoLaunch<Signature>{};
-    }
-}
+template <class Launcher, class Overloads, class Signature>
+struct ChosenLaunch<Launcher, Overloads, Signature,
+                    decltype(std::declval<Overloads&>()(static_cast<Signature*>(nullptr)))>
+    : PreparedLaunch<Launcher, Signature> {
+    ChosenLaunch(Overloads overloads, const Geometry<Launcher>& geometry)
+        : PreparedLaunch<Launcher, Signature>{overloads(static_cast<Signature*>(nullptr)), geometry} {}
+};
 
-template <class Launcher, class... Signatures, class Kernel>
-auto prepare_launch(Kernel kernel, const Geometry<Launcher>& geometry) {
-    if constexpr (sizeof...(Signatures) == 0) {
-        return PreparedLaunch<Launcher, std::remove_pointer_t<Kernel>>{kernel, geometry};
-    } else {
-        return OverloadedLaunch<decltype(prepare_overload<Launcher, Signatures>(kernel, geometry))...>{
-            prepare_overload<Launcher, Signatures>(kernel, geometry)...};
-    }
-}
+template <class Launcher, class Overloads, class Signature>
+using OneOverload = typename std::conditional<DeducedLaunch<Launcher, Overloads, Signature>::is_needed,
+                                              DeducedLaunch<Launcher, Overloads, Signature>,
+                                              ChosenLaunch<Launcher, Overloads, Signature>>::type;
+
+/// What launch() returns. Without signatures, `Kernel` points to the kernel.
+template <class Launcher, class Kernel, class... Signatures>
+struct Launch : PreparedLaunch<Launcher, typename std::remove_pointer<Kernel>::type> {
+    Launch(Kernel kernel, const Geometry<Launcher>& geometry)
+        : PreparedLaunch<Launcher, typename std::remove_pointer<Kernel>::type>{kernel, geometry} {}
+};
+
+template <class Launcher, class Overloads, class Only>
+struct Launch<Launcher, Overloads, Only> : OneOverload<Launcher, Overloads, Only> {
+    Launch(Overloads overloads, const Geometry<Launcher>& geometry)
+        : OneOverload<Launcher, Overloads, Only>(overloads, geometry) {}
+};
+
+template <class Launcher, class Overloads, class First, class Second, class... Rest>
+struct Launch<Launcher, Overloads, First, Second, Rest...> : Launch<Launcher, Overloads, First>,
+                                                             Launch<Launcher, Overloads, Second, Rest...> {
+    Launch(Overloads overloads, const Geometry<Launcher>& geometry)
+        : Launch<Launcher, Overloads, First>(overloads, geometry),
+          Launch<Launcher, Overloads, Second, Rest...>(overloads, geometry) {}
+    using Launch<Launcher, Overloads, First>::operator();
+    using Launch<Launcher, Overloads, Second, Rest...>::operator();
+};
 
 }  // namespace cu2cl::detail

@@ -29,13 +29,13 @@ struct Binding {
 
 template <class Signature>
 Binding kernel(const char* name, Signature* function) {
-    static_assert(std::is_function_v<Signature>);
+    static_assert(std::is_function<Signature>::value, "a kernel is a function");
     return {name, reinterpret_cast<const void*>(function)};
 }
 
 template <class T>
 Binding variable(const char* name, T& object) {
-    return {name, const_cast<const std::remove_cv_t<T>*>(__builtin_addressof(object))};
+    return {name, const_cast<const typename std::remove_cv<T>::type*>(__builtin_addressof(object))};
 }
 
 constexpr bool same_text(const char* a, const char* b) { return *a == *b && (*a == 0 || same_text(a + 1, b + 1)); }

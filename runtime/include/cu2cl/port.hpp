@@ -52,10 +52,15 @@
 #include <type_traits>
 #include <utility>
 
+#include <cu2cl/host_dpx.h>
 #include <cu2cl/host_math.h>
 #include <cu2cl/vector_types.h>
 #include <cu2cl/launch.hpp>
 #include <cu2cl/module.hpp>
 #include <cu2cl/runtime.hpp>
+
+// For what stays of device code, such as a type that is taken from one of these. They have no definitions.
+extern const uint3 threadIdx, blockIdx;
+extern const dim3 blockDim, gridDim;
 
 #endif

@@ -12,17 +12,22 @@ extern "C" {
 
 typedef struct cu2clArray* cu2clArray_t;
 typedef const struct cu2clArray* cu2clArray_const_t;
+typedef struct cu2clMipmappedArray* cu2clMipmappedArray_t;
+typedef const struct cu2clMipmappedArray* cu2clMipmappedArray_const_t;
 
 #define cu2clArrayDefault 0x00
 #define cu2clArrayLayered 0x01
 #define cu2clArraySurfaceLoadStore 0x02
+#define cu2clArrayCubemap 0x04
 #define cu2clArrayTextureGather 0x08
 
 #define cu2clTextureType1D 0x01
 #define cu2clTextureType2D 0x02
 #define cu2clTextureType3D 0x03
+#define cu2clTextureTypeCubemap 0x0C
 #define cu2clTextureType1DLayered 0xF1
 #define cu2clTextureType2DLayered 0xF2
+#define cu2clTextureTypeCubemapLayered 0xFC
 #define cu2clSurfaceType1D 0x01
 #define cu2clSurfaceType2D 0x02
 #define cu2clSurfaceType3D 0x03
@@ -58,6 +63,7 @@ typedef enum cu2clSurfaceBoundaryMode {
 
 typedef enum cu2clResourceType {
     cu2clResourceTypeArray = 0,
+    cu2clResourceTypeMipmappedArray = 1,
     cu2clResourceTypeLinear = 2,
     cu2clResourceTypePitch2D = 3,
 } cu2clResourceType;
@@ -73,6 +79,9 @@ typedef struct cu2clResourceDesc {
         struct {
             cu2clArray_t array;
         } array;
+        struct {
+            cu2clMipmappedArray_t mipmap;
+        } mipmap;
         struct {
             void* devPtr;
             cu2clChannelFormatDesc desc;
@@ -93,15 +102,13 @@ typedef struct cu2clTextureDesc {
     int sRGB; /* Must be 0. */
     float borderColor[4];
     int normalizedCoords;
-    /* The rest means nothing without mipmaps and cubemaps. */
-    unsigned int maxAnisotropy;
+    unsigned int maxAnisotropy; /* At most 1 for a mipmapped array. */
     cu2clTextureFilterMode mipmapFilterMode;
     float mipmapLevelBias, minMipmapLevelClamp, maxMipmapLevelClamp;
     int disableTrilinearOptimization, seamlessCubemap;
 } cu2clTextureDesc;
 
-/* A texture or surface object. CUDA's is a number; this one holds all that a fetch needs, so that a kernel takes it as
- * it takes any struct with a pointer. Kernels know it from cu2cl_detail/texture_object.h, which must agree. */
+/* All that a fetch from one level needs. Kernels know it from cu2cl_detail/texture_view.h, which must agree. */
 typedef struct cu2clTextureObject_t {
     unsigned char* texels;
     unsigned int extent[3];
@@ -133,6 +140,18 @@ typedef struct cu2clTextureObject_t {
 } cu2clTextureObject_t;
 typedef cu2clTextureObject_t cu2clSurfaceObject_t;
 
+/* What cudaTextureObject_t and cudaSurfaceObject_t become: the address in device memory of a cu2clTextureView. */
+typedef unsigned long long cu2clTextureHandle_t;
+typedef unsigned long long cu2clSurfaceHandle_t;
+
+typedef struct cu2clTextureView {
+    cu2clTextureHandle_t handle;
+    cu2clTextureObject_t base;
+    unsigned short full_extent[3];
+    short level_bias, least_level, most_level;
+    unsigned char first_level, blends_levels, is_seamless;
+} cu2clTextureView;
+
 /* The host object of a texture or surface reference, which CUDA 12 removed. Each launch sees its latest settings. */
 typedef struct cu2clTextureReference {
     int normalized;
@@ -155,6 +174,10 @@ cu2clError_t cu2clMallocArray(cu2clArray_t* array, const cu2clChannelFormatDesc*
 cu2clError_t cu2clMalloc3DArray(cu2clArray_t* array, const cu2clChannelFormatDesc* format, cu2clExtent extent,
                                 unsigned int flags CU2CL_DEFAULT(0));
 cu2clError_t cu2clFreeArray(cu2clArray_t array);
+cu2clError_t cu2clMallocMipmappedArray(cu2clMipmappedArray_t* array, const cu2clChannelFormatDesc* format,
+                                       cu2clExtent extent, unsigned int levels, unsigned int flags CU2CL_DEFAULT(0));
+cu2clError_t cu2clGetMipmappedArrayLevel(cu2clArray_t* array, cu2clMipmappedArray_const_t levels, unsigned int level);
+cu2clError_t cu2clFreeMipmappedArray(cu2clMipmappedArray_t array);
 cu2clError_t cu2clArrayGetInfo(cu2clChannelFormatDesc* format, cu2clExtent* extent, unsigned int* flags,
                                cu2clArray_t array);
 cu2clError_t cu2clGetChannelDesc(cu2clChannelFormatDesc* format, cu2clArray_const_t array);
@@ -184,6 +207,17 @@ cu2clError_t cu2clMemcpy2DArrayToArray(cu2clArray_t to, size_t to_x, size_t to_y
                                        cu2clMemcpyKind kind CU2CL_DEFAULT(cu2clMemcpyDeviceToDevice));
 
 /* Objects. `view` must be null. */
+
+cu2clError_t cu2clCreateTextureHandle(cu2clTextureHandle_t* handle, const cu2clResourceDesc* resource,
+                                      const cu2clTextureDesc* sampling, const void* view);
+cu2clError_t cu2clDestroyTextureHandle(cu2clTextureHandle_t handle);
+cu2clError_t cu2clGetTextureHandleResourceDesc(cu2clResourceDesc* resource, cu2clTextureHandle_t handle);
+cu2clError_t cu2clGetTextureHandleTextureDesc(cu2clTextureDesc* sampling, cu2clTextureHandle_t handle);
+cu2clError_t cu2clCreateSurfaceHandle(cu2clSurfaceHandle_t* handle, const cu2clResourceDesc* resource);
+cu2clError_t cu2clDestroySurfaceHandle(cu2clSurfaceHandle_t handle);
+cu2clError_t cu2clGetSurfaceHandleResourceDesc(cu2clResourceDesc* resource, cu2clSurfaceHandle_t handle);
+
+/* The same for an exported port whose kernels take the struct itself. */
 
 cu2clError_t cu2clCreateTextureObject(cu2clTextureObject_t* object, const cu2clResourceDesc* resource,
                                       const cu2clTextureDesc* sampling, const void* view);

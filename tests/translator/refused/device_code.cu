@@ -4,6 +4,4 @@ struct Ring { Ring *self; __device__ Ring() : self(this) {} __device__ Ring(cons
 __device__ Ring ring() { return Ring(); }  // error: may keep the object's address
 
 __global__ void moved_object(int *p) { *p = ring().self != nullptr; }
-__global__ void timing(long long *p) { *p = clock64(); }  // error: has no clock
 __global__ void case_range(int *p) { switch (*p) { case 1 ... 5: *p = 0; } }  // error: a range of cases
-__global__ void tensor(float *p) { asm("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0};" : "=f"(*p)); }  // error: no tensor cores

@@ -6,19 +6,15 @@
 #include "base/checksum.hpp"
 #include "base/text.hpp"
 #include "frontend/import/importer.hpp"
-#include "frontend/import/ptx.hpp"
 #include "ir/builtins/table.hpp"
+#include "ir/walk.hpp"
 
 namespace cu2cl::frontend {
 namespace {
 
-/// A row's pattern has one digit for an argument.
-constexpr std::size_t max_operands = 10;
-
 /// The parts of the function that holds the statement.
 struct Wrapper {
     std::vector<std::string> parameters;
-    std::vector<std::string> placeholders;
     std::vector<std::string> outputs;
     std::vector<std::string> inputs;
     std::vector<ir::Expr> arguments;
@@ -26,11 +22,16 @@ struct Wrapper {
     std::string add_parameter(const std::string& type, ir::Expr argument) {
         const std::size_t position = arguments.size();
         parameters.push_back(fmt::format("{} x{}", type, position));
-        placeholders.push_back(fmt::format("${}", position));
         arguments.push_back(std::move(argument));
         return fmt::format("x{}", position);
     }
 };
+
+/// Whether it may write through a pointer, even one to const.
+bool may_store(const std::string& text) {
+    static const std::vector<std::string> writers = split("st store atom red cp stmatrix mbarrier multimem discard");
+    return llvm::any_of(words_in(text), [](const std::string& word) { return llvm::is_contained(writers, word); });
+}
 
 }  // namespace
 
@@ -55,11 +56,18 @@ void Importer::add_assembly(const clang::GCCAsmStmt& stmt, ir::Block& into) {
     // `asm volatile("" ::: "memory")` keeps accesses in their places.
     if (llvm::StringRef(text).trim().empty() && stmt.getNumClobbers() > 0)
         return into.push_back(ir::statement(ir::call_builtin("__threadfence_block", ir::void_type(), {})));
-    if (std::optional<ir::Block> portable = portable_ptx(text, operands)) return append(into, *std::move(portable));
+    ptx::Assembly assembly{text, operands, {}};
+    for (unsigned i = 0; i < stmt.getNumOutputs(); ++i) assembly.is_read.push_back(stmt.isOutputPlusConstraint(i));
+    if (std::optional<ir::Block> portable = ptx::translate(assembly, module_, *scope_.function, scope_.registers)) {
+        ir::for_each_expr(*portable, [&](ir::Expr& expr) { expr.where = locate(where); });
+        return append(into, *std::move(portable));
+    }
 
-    if (text.find("mma.") != std::string::npos) refuse(where, "OpenCL has no tensor cores");
-    if (operands.size() > max_operands)
-        refuse(where, fmt::format("inline PTX with more than {} operands is not supported", max_operands));
+    if (ptx::shares_state(text, scope_.registers)) {
+        refuse(where,
+               "this inline PTX has no portable form, and shares a register or the carry flag with another statement",
+               "join them into one asm statement, and keep that for NVIDIA's GPUs with --target nvidia");
+    }
     Wrapper wrapper;
     ir::Block results;
     for (unsigned i = 0; i < operands.size(); ++i) {
@@ -72,7 +80,12 @@ void Importer::add_assembly(const clang::GCCAsmStmt& stmt, ir::Block& into) {
             operand = std::to_string(
                 stmt.getInputExpr(i - stmt.getNumOutputs())->EvaluateKnownConstInt(context_).getExtValue());
         } else if (own->is_pointer() && !is_output) {
-            operand = wrapper.add_parameter("__global void*", ir::cast(ir::pointer_to(ir::void_type()), operands[i]));
+            const ir::TypeRef pointee =
+                ir::modified(ir::void_type(), [&](ir::Type& type) { type.is_const = !may_store(text); });
+            ir::Expr address = ir::call_builtin(builtins::Id::InlinePtx, ir::scalar_type(ir::Scalar::ULong),
+                                                {ir::cast(ir::pointer_to(pointee), operands[i])});
+            address.where = locate(where);
+            operand = wrapper.add_parameter("ulong", std::move(address));
         } else if (!own->is(ir::Type::Kind::Scalar) || constraint.find('m') != std::string::npos) {
             refuse(where, "inline PTX can only give numbers, and take numbers or pointers");
         } else if (is_output) {
@@ -85,22 +98,15 @@ void Importer::add_assembly(const clang::GCCAsmStmt& stmt, ir::Block& into) {
         (is_output ? wrapper.outputs : wrapper.inputs).push_back(fmt::format("\"{}\"({})", constraint, operand));
     }
 
-    const std::string bindings =
-        stmt.isSimple() ? ""
-                        : fmt::format(" : {} : {}{}", join(wrapper.outputs, ", "), join(wrapper.inputs, ", "),
-                                      stmt.getNumClobbers() > 0 ? " : \"memory\"" : "");
+    const std::string bindings = fmt::format(" : {} : {}{}", join(wrapper.outputs, ", "), join(wrapper.inputs, ", "),
+                                             stmt.getNumClobbers() > 0 || stmt.isSimple() ? " : \"memory\"" : "");
     // Files that are linked must not give one name to two functions.
     const std::string name = "cu2cl_asm_" + checksum(text + bindings + join(wrapper.parameters, ",")).substr(0, 8);
     module_.snippets.push_back({name, fmt::format("void {}({}) {{\n    asm volatile({}{});\n}}", name,
                                                   wrapper.parameters.empty() ? "void" : join(wrapper.parameters, ", "),
                                                   string_literal(text), bindings)});
     ir::Expr call = ir::make(ir::Expr::Kind::Builtin, ir::void_type(), std::move(wrapper.arguments));
-    const builtins::Builtin row{"asm",
-                                "",
-                                name + "(" + join(wrapper.placeholders, ", ") + ")",
-                                builtins::Effect::Stores,
-                                "",
-                                builtins::Id::InlinePtx};
+    const builtins::Builtin row{"asm", "", name + "($*)", builtins::Effect::Stores, "", builtins::Id::InlinePtx};
     call.builtin = module_.assembly.emplace_back(std::make_shared<builtins::Builtin>(row)).get();
     call.where = locate(where);
     into.push_back(ir::statement(std::move(call)));

@@ -38,9 +38,8 @@ struct Missing {
 };
 
 constexpr Missing missing_functions[] = {
-    {"clock$ clock64$", "OpenCL C has no clock", "time the kernel with events"},
     {"alloca$ __builtin_alloca", "OpenCL C cannot allocate on the stack", "use an array of the largest size"},
-    {"nvcuda::wmma", "OpenCL has no tensor cores", leave_in_cuda},
+    {"nvcuda::wmma", "NVIDIA's own version of wmma cannot be translated", leave_in_cuda},
     {"cudaDeviceSynchronize", "a kernel cannot wait for its children",
      "put what follows into a kernel of its own, and launch that in cudaStreamTailLaunch"},
     {"cudaLaunch cudaGetParameterBuffer cudaGraph", "a kernel can launch another only with <<< >>>",
@@ -145,7 +144,7 @@ ir::Expr Importer::call(const clang::CallExpr& expr) {
 }
 
 std::optional<ir::Expr> Importer::library_call(const clang::CallExpr& expr, const clang::FunctionDecl& callee) {
-    if (const auto* method = dyn_cast<clang::CXXMethodDecl>(&callee)) return work_item_call(expr, *method);
+    if (const auto* method = dyn_cast<clang::CXXMethodDecl>(&callee)) return dim3_conversion(expr, *method);
     if (std::optional<ir::Expr> memory = heap_call(expr, callee)) return memory;
     if (!callee.getIdentifier()) return {};
     llvm::StringRef name = callee.getName();
@@ -160,7 +159,6 @@ std::optional<ir::Expr> Importer::library_call(const clang::CallExpr& expr, cons
         }
         return result;
     }
-    if (name == "__nanosleep") return ir::cast(ir::void_type(), value(*expr.getArg(0)));
     if (name == "assume" || name == "unreachable") return ir::cast(ir::void_type(), ir::integer(0));
     if (callee.isInStdNamespace() && (name == "move" || name == "forward" || name == "as_const") &&
         expr.getNumArgs() == 1) {
@@ -171,6 +169,8 @@ std::optional<ir::Expr> Importer::library_call(const clang::CallExpr& expr, cons
     if (name == "is_constant_evaluated" || name == "__is_constant_evaluated") return ir::boolean(false);
     const ir::Expr log = ir::decay(ir::reference(module_.log()));
     if (name == "__trap" || name == "trap") return ir::call_builtin("cu2cl_trap", ir::void_type(), {log});
+    if (name == "clock" || name == "clock64")
+        return ir::cast(type(expr), ir::call_builtin(name, ir::scalar_type(ir::Scalar::ULong), {log}));
     if (name == "__assert_fail") {
         const Location where = locate(expr.getExprLoc());
         const std::string position =
@@ -229,25 +229,10 @@ std::optional<ir::Expr> Importer::table_call(const clang::CallExpr& expr, const 
     return joined(std::move(first), std::move(result), false, expr.getExprLoc());
 }
 
-std::optional<ir::Expr> Importer::work_item_call(const clang::CallExpr& expr, const clang::CXXMethodDecl& callee) {
-    static const std::map<llvm::StringRef, ir::Query> queries{
-        {"__cuda_builtin_threadIdx_t", ir::Query::LocalId},
-        {"__cuda_builtin_blockIdx_t", ir::Query::GroupId},
-        {"__cuda_builtin_blockDim_t", ir::Query::LocalSize},
-        {"__cuda_builtin_gridDim_t", ir::Query::GroupCount},
-    };
-    const clang::RecordDecl* result = callee.getReturnType()->getAsRecordDecl();
-    const llvm::StringRef owner = callee.getParent()->getName();
-    if (owner == "dim3" && result) {
-        const ir::Expr object = place(*llvm::cast<clang::CXXMemberCallExpr>(expr).getImplicitObjectArgument());
-        return ir::deref(ir::cast(ir::pointer_to(type(expr)), ir::address_of(object)));
-    }
-    const auto query = queries.find(owner);
-    if (query == queries.end()) return {};
-    if (!result) return ir::work_item(query->second, callee.getName().back() - 'x');
-    return record_value(
-        *result, {ir::work_item(query->second, 0), ir::work_item(query->second, 1), ir::work_item(query->second, 2)},
-        expr.getExprLoc());
+std::optional<ir::Expr> Importer::dim3_conversion(const clang::CallExpr& expr, const clang::CXXMethodDecl& callee) {
+    if (callee.getParent()->getName() != "dim3" || !isa<clang::CXXConversionDecl>(callee)) return {};
+    const ir::Expr object = place(*llvm::cast<clang::CXXMemberCallExpr>(expr).getImplicitObjectArgument());
+    return ir::deref(ir::cast(ir::pointer_to(type(expr)), ir::address_of(object)));
 }
 
 ir::Expr Importer::print(const clang::CallExpr& expr) {

@@ -244,6 +244,8 @@ std::optional<ir::Expr> Importer::construction(const clang::Expr& expr, clang::Q
     if (copies_bytes(called)) return value(*llvm::cast<clang::CXXConstructExpr>(expr).getArg(0));
     if (index_.owner(called.getLocation()) == Owner::Cuda && called.getParent()->getName() == "dim3") {
         std::vector<ir::Expr> values = constructor_arguments(expr);
+        if (values.size() == 1 && values[0].is(Kind::Aggregate) && !values[0].operands.empty())
+            values = std::vector(std::move(values[0].operands));
         if (values.size() == 3) return record_value(*called.getParent(), std::move(values), where);
         return ir::deref(ir::cast(ir::pointer_to(result), ir::address_of(materialized(std::move(values[0])))));
     }

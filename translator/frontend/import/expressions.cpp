@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "frontend/import/importer.hpp"
+#include "frontend/source/cuda_declarations.hpp"
 
 namespace cu2cl::frontend {
 namespace {
@@ -19,7 +20,6 @@ const clang::Expr* wrapped_by(const clang::Expr& expr) {
     if (const auto* initializer = dyn_cast<clang::CXXDefaultInitExpr>(&expr)) return initializer->getExpr();
     if (const auto* parameter = dyn_cast<clang::SubstNonTypeTemplateParmExpr>(&expr))
         return parameter->getReplacement();
-    if (const auto* property = dyn_cast<clang::PseudoObjectExpr>(&expr)) return property->getResultExpr();
     if (const auto* literal = dyn_cast<clang::CompoundLiteralExpr>(&expr)) return literal->getInitializer();
     if (const auto* name = dyn_cast<clang::PredefinedExpr>(&expr)) return name->getFunctionName();
     if (const auto* bound = dyn_cast<clang::CXXBindTemporaryExpr>(&expr)) return bound->getSubExpr();
@@ -156,7 +156,7 @@ ir::Expr Importer::place(const clang::Expr& expr) {
         return ir::sequence(std::move(first), place(*node->getRHS()), true);
     }
     ir::Expr result = value(expr);
-    if (ir::is_constant_expression(result)) return materialized(std::move(result));
+    if (ir::is_constant_expression(result) || query_of(expr)) return materialized(std::move(result));
     std::optional<ir::Expr> found = as_c_place(std::move(result));
     if (!found) refuse(expr.getExprLoc(), "this expression is no lvalue in OpenCL C", "split it into two statements");
     return *std::move(found);
@@ -234,6 +234,11 @@ ir::Expr Importer::name(const clang::DeclRefExpr& expr) {
     const clang::ValueDecl* declaration = expr.getDecl();
     if (const auto local = scope_.places.find(declaration); local != scope_.places.end()) return local->second;
     if (const auto* item = dyn_cast<clang::EnumConstantDecl>(declaration)) return enumerator(*item, expr.getLocation());
+    if (const std::optional<ir::Query> query = query_of(expr)) {
+        return record_value(*expr.getType()->getAsRecordDecl(),
+                            {ir::work_item(*query, 0), ir::work_item(*query, 1), ir::work_item(*query, 2)},
+                            expr.getLocation());
+    }
     if (const auto* variable = dyn_cast<clang::VarDecl>(declaration); variable && !variable->hasLocalStorage()) {
         return static_variable(*variable, expr.getLocation(), expr.isNonOdrUse() == clang::NOUR_Constant);
     }
@@ -254,6 +259,8 @@ ir::Expr Importer::member(const clang::MemberExpr& expr, bool as_place) {
     if (field->isBitField()) return read_bit_field(expr);
 
     const clang::Expr& base = *expr.getBase();
+    if (const std::optional<ir::Query> query = query_of(base))
+        return ir::work_item(*query, static_cast<int>(field->getFieldIndex()));
     ir::Expr object = expr.isArrow() ? ir::deref(value(base)) : as_place ? place(base) : value(base);
     if (field->isMutable() && object.type->is_const) {
         const ir::TypeRef writable = ir::pointer_to(ir::unqualified(object.type));

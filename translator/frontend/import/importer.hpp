@@ -11,6 +11,7 @@
 #include <set>
 
 #include "frontend/linkage.hpp"
+#include "frontend/ptx/translate.hpp"
 #include "frontend/source/source_index.hpp"
 #include "ir/build.hpp"
 #include "ir/query.hpp"
@@ -110,6 +111,7 @@ private:
         std::vector<std::int64_t> copied_elements;
         /// Declarations that the statement being read needs before it.
         ir::Block temporaries;
+        ptx::Registers registers;
         /// Comments before this offset have been given to a statement.
         clang::FileID file;
         unsigned comments_from = 0;
@@ -392,7 +394,7 @@ private:
     ir::Expr call(const clang::CallExpr& expr);
     std::optional<ir::Expr> library_call(const clang::CallExpr& expr, const clang::FunctionDecl& callee);
     std::optional<ir::Expr> table_call(const clang::CallExpr& expr, const std::string& function_name);
-    std::optional<ir::Expr> work_item_call(const clang::CallExpr& expr, const clang::CXXMethodDecl& callee);
+    std::optional<ir::Expr> dim3_conversion(const clang::CallExpr& expr, const clang::CXXMethodDecl& callee);
     ir::Expr print(const clang::CallExpr& expr);
     [[noreturn]] void refuse_missing(const clang::NamedDecl& declaration, clang::SourceLocation use);
     std::vector<ir::Expr> arguments(const clang::FunctionDecl& callee, llvm::ArrayRef<const clang::Expr*> written);

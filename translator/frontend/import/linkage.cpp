@@ -1,13 +1,21 @@
 // Functions and variables that another file defines.
 #include <fmt/core.h>
 
+#include "base/text.hpp"
 #include "frontend/import/importer.hpp"
 #include "frontend/source/cuda_declarations.hpp"
 
 namespace cu2cl::frontend {
 
 std::string Importer::linkage_key(const clang::FunctionDecl& declaration) {
-    return host_name_of(declaration) + " " + declaration.getType().getCanonicalType().getAsString();
+    const std::string signature = declaration.getType().getCanonicalType().getAsString();
+    if (!declaration.isExternC()) return host_name_of(declaration) + " " + signature;
+    // nvcc links these by name alone, so two files may differ in their namespaces and qualifiers.
+    std::string key = declaration.getNameAsString();
+    for (const std::string& word : words_in(replace_all(signature, "*", " pointer "))) {
+        if (word != "const" && word != "volatile" && word != "__restrict" && word != "noexcept") key += " " + word;
+    }
+    return key;
 }
 
 ir::Function* Importer::foreign_function(const clang::FunctionDecl& declaration, clang::SourceLocation use) {

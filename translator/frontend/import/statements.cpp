@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "frontend/import/importer.hpp"
+#include "frontend/source/cuda_declarations.hpp"
 #include "ir/builtins/table.hpp"
 #include "ir/walk.hpp"
 
@@ -237,6 +238,9 @@ void Importer::add_return(const clang::ReturnStmt& stmt, ir::Block& into) {
                    "pass it by reference");
         }
     } else if (written) {
+        const auto* axis = dyn_cast<clang::MemberExpr>(written->IgnoreParens());
+        if (scope_.returns_reference && query_of(axis ? *axis->getBase() : *written))
+            refuse(stmt.getBeginLoc(), "a built-in variable has no address to return", "return it by value");
         result = scope_.returns_reference ? ir::address_of(place(*written)) : value(*written);
     }
     ir::Block endings = take_expiring();

@@ -5,6 +5,7 @@
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <clang/Sema/SemaConsumer.h>
 #include <clang/Tooling/Tooling.h>
 #include <llvm/Support/thread.h>
 
@@ -18,6 +19,8 @@
 #include "frontend/import/import.hpp"
 #include "frontend/parse/library_uses.hpp"
 #include "frontend/parse/macro_view.hpp"
+#include "frontend/parse/nvcc_rules.hpp"
+#include "frontend/parse/nvcc_tokens.hpp"
 #include "frontend/parse/preamble.hpp"
 #include "frontend/parse/preprocessor_watch.hpp"
 #include "frontend/parse/public_names.hpp"
@@ -39,20 +42,25 @@ struct Side {
     /// Exceptions must not pass through Clang, which is built without them.
     std::exception_ptr fault;
     bool had_preamble = false;
+    Leniency leniency;
 };
 
 using Work = std::function<void(clang::ASTContext&, SourceIndex&, Side&)>;
 
-class Consumer : public clang::ASTConsumer {
+class Consumer : public clang::SemaConsumer {
 public:
     Consumer(clang::CompilerInstance& compiler, const ParseOptions& options, const Work& work, Side& side)
         : index_(compiler.getPreprocessor(), options.cuda_root, options.stand_in_folder),
           sizes_(compiler.getPreprocessor(), index_),
+          tokens_(compiler.getPreprocessor()),
           work_(work),
           side_(side) {
         watch_preprocessor(compiler.getPreprocessor(), index_, side.sites, side.skipped);
         keep_macro_view(compiler.getPreprocessor(), index_, options, side.answers);
+        compiler.getPreprocessor().setTokenWatcher([this](const clang::Token& token) { watch(token); });
     }
+
+    void InitializeSema(clang::Sema& sema) override { rules_.emplace(sema, side_.leniency); }
 
     void HandleTagDeclDefinition(clang::TagDecl* tag) override {
         if (llvm::isa<clang::ClassTemplateSpecializationDecl>(tag)) sizes_.count_instance(tag->getLocation());
@@ -65,6 +73,7 @@ public:
     }
 
     void HandleTranslationUnit(clang::ASTContext& context) override {
+        if (side_.leniency.reads_templates_last) rules_->read_remaining_templates();
         if (context.getDiagnostics().hasErrorOccurred()) return;
         // A walk over the whole unit would load all of the preamble, in which nothing is the user's.
         std::vector<clang::Decl*> parsed;
@@ -80,8 +89,17 @@ public:
     }
 
 private:
+    void watch(const clang::Token& token) {
+        sizes_.count_token(token);
+        // It is the very token that the parser gets next.
+        tokens_.adjust(const_cast<clang::Token&>(token));
+        if (token.is(clang::tok::eof) && !index_.preprocessor().getCurrentFileLexer()) rules_->end_declarations();
+    }
+
     SourceIndex index_;
     SizeWatch sizes_;
+    NvccTokens tokens_;
+    std::optional<NvccRules> rules_;
     const Work& work_;
     Side& side_;
 };
@@ -116,6 +134,7 @@ public:
                        clang::DiagnosticConsumer* messages) override {
         // Silences "1 error generated when compiling for host".
         invocation->getDiagnosticOpts().ShowCarets = false;
+        side_.leniency.apply_to(invocation->getLangOpts());
         if (wants_preamble_) preamble_ = use_preamble(*invocation, files_, options_);
         side_.had_preamble = preamble_ != nullptr;
         return FrontendActionFactory::runInvocation(std::move(invocation), manager, std::move(containers), messages);
@@ -130,7 +149,8 @@ private:
     std::unique_ptr<Preamble> preamble_;
 };
 
-Side run_clang(const std::string& path, const ParseOptions& options, bool for_device, bool wants_preamble,
+/// `retry` is unset for the first attempt, which alone has a preamble.
+Side run_clang(const std::string& path, const ParseOptions& options, bool for_device, std::optional<Leniency> retry,
                const Work& work) {
     const system::Watchdog watchdog =
         limits::watch(path, for_device ? "its device code was read" : "its host code was read");
@@ -147,12 +167,13 @@ Side run_clang(const std::string& path, const ParseOptions& options, bool for_de
     arguments.push_back(path.starts_with('-') ? "./" + path : path);
 
     Side side;
+    side.leniency = retry.value_or(Leniency());
     llvm::raw_string_ostream messages(side.compiler_errors);
     clang::DiagnosticOptions style;
     clang::TextDiagnosticPrinter printer(messages, style);
     const auto files = llvm::makeIntrusiveRefCnt<FileSystem>(options);
     const auto manager = llvm::makeIntrusiveRefCnt<clang::FileManager>(clang::FileSystemOptions(), files);
-    Tool tool(options, *files, wants_preamble, work, side);
+    Tool tool(options, *files, !retry, work, side);
     clang::tooling::ToolInvocation invocation(arguments, &tool, manager.get(),
                                               std::make_shared<clang::PCHContainerOperations>());
     invocation.setDiagnosticConsumer(&printer);
@@ -166,9 +187,11 @@ Side run_clang(const std::string& path, const ParseOptions& options, bool for_de
 }
 
 Side parse_side(const std::string& path, const ParseOptions& options, bool for_device, const Work& work) {
-    Side side = run_clang(path, options, for_device, true, work);
+    Side side = run_clang(path, options, for_device, {}, work);
     // Clang words its notes on precompiled headers differently.
-    if (side.had_preamble && !side.compiler_errors.empty()) return run_clang(path, options, for_device, false, work);
+    while (!side.compiler_errors.empty() &&
+           (side.leniency.grow_for(side.compiler_errors, for_device) || side.had_preamble))
+        side = run_clang(path, options, for_device, side.leniency, work);
     return side;
 }
 

@@ -23,6 +23,19 @@ typedef unsigned cuuint32_t;
 #include <stdint.h>
 #include <stdlib.h>
 
+// Clang's own are of special types.
+#define threadIdx __clang_threadIdx
+#define blockIdx __clang_blockIdx
+#define blockDim __clang_blockDim
+#define gridDim __clang_gridDim
+#include <__clang_cuda_builtin_vars.h>
+#undef threadIdx
+#undef blockIdx
+#undef blockDim
+#undef gridDim
+extern "C" const __attribute__((device)) uint3 threadIdx, blockIdx;
+extern "C" const __attribute__((device)) dim3 blockDim, gridDim;
+
 #include <__clang_cuda_runtime_wrapper.h>
 #undef __cuda_cuda_h__
 #pragma pop_macro("CUDA_VERSION")
@@ -62,6 +75,28 @@ __host__ long long llmin(long long, long long);
 __host__ long long llmax(long long, long long);
 __host__ unsigned long long ullmin(unsigned long long, unsigned long long);
 __host__ unsigned long long ullmax(unsigned long long, unsigned long long);
+
+// Clang's headers keep the DPX intrinsics for the device alone.
+#define CU2CL_PICKS(pick, T, kind, ...)         \
+    __host__ T __vi##pick##3_##kind(T, T, T);   \
+    __host__ T __viadd##pick##_##kind(T, T, T); \
+    __host__ T __vib##pick##_##kind(T, T, __VA_ARGS__);
+#define CU2CL_RELU(pick, T, kind)                    \
+    __host__ T __vi##pick##_##kind##_relu(T, T);     \
+    __host__ T __vi##pick##3_##kind##_relu(T, T, T); \
+    __host__ T __viadd##pick##_##kind##_relu(T, T, T);
+#define CU2CL_DPX(pick)                              \
+    CU2CL_PICKS(pick, int, s32, bool*)               \
+    CU2CL_PICKS(pick, unsigned, u32, bool*)          \
+    CU2CL_PICKS(pick, unsigned, s16x2, bool*, bool*) \
+    CU2CL_PICKS(pick, unsigned, u16x2, bool*, bool*) \
+    CU2CL_RELU(pick, int, s32)                       \
+    CU2CL_RELU(pick, unsigned, s16x2)
+CU2CL_DPX(min)
+CU2CL_DPX(max)
+#undef CU2CL_DPX
+#undef CU2CL_RELU
+#undef CU2CL_PICKS
 
 #undef __managed__
 #define __managed__ __attribute__((device, annotate("managed")))

@@ -91,10 +91,8 @@ private:
     /// Fatal, since NVIDIA's header would bury it in clashes with the stand-ins.
     void report_missing_stand_in(llvm::StringRef name, clang::SourceLocation where) {
         clang::DiagnosticsEngine& engine = preprocessor_.getDiagnostics();
-        engine.Report(where,
-                      engine.getCustomDiagID(clang::DiagnosticsEngine::Fatal,
-                                             "cu2cl has no version of <%0>; remove it if it is not used, or keep "
-                                             "the host code on CUDA and port kernels with --only"))
+        engine.Report(where, engine.getCustomDiagID(clang::DiagnosticsEngine::Fatal,
+                                                    "cu2cl has no version of <%0>; remove it if it is not used"))
             << name;
         sites_.lacks_stand_in = true;
     }

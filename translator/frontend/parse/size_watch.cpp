@@ -27,7 +27,6 @@ private:
 }  // namespace
 
 SizeWatch::SizeWatch(clang::Preprocessor& preprocessor, SourceIndex& index) : index_(index) {
-    preprocessor.setTokenWatcher([this](const clang::Token& token) { count_token(token); });
     preprocessor.addPPCallbacks(std::make_unique<Expansions>(*this));
 }
 

@@ -16,11 +16,11 @@ class SizeWatch {
 public:
     SizeWatch(clang::Preprocessor& preprocessor, SourceIndex& index);
 
+    void count_token(const clang::Token& token);
     void count_expansion(clang::SourceLocation where);
     void count_instance(clang::SourceLocation where);
 
 private:
-    void count_token(const clang::Token& token);
     [[noreturn]] void refuse(clang::SourceLocation where, const char* subject, unsigned limit, const char* things,
                              const char* way_out);
 

@@ -3,6 +3,7 @@
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
 #include <clang/AST/Expr.h>
+#include <llvm/ADT/StringSwitch.h>
 
 #include "frontend/source/host_names.hpp"
 
@@ -19,8 +20,22 @@ bool has_written(const clang::Decl& declaration) {
 
 bool is_kernel(const clang::FunctionDecl& function) { return function.hasAttr<clang::CUDAGlobalAttr>(); }
 
-bool is_device_only(const clang::FunctionDecl& function) {
-    return has_written<clang::CUDADeviceAttr>(function) && !has_written<clang::CUDAHostAttr>(function);
+Sides written_sides(const clang::FunctionDecl& function) {
+    return {has_written<clang::CUDAHostAttr>(function), has_written<clang::CUDADeviceAttr>(function)};
+}
+
+bool is_device_only(const clang::FunctionDecl& function) { return written_sides(function) == Sides{.device = true}; }
+
+std::optional<ir::Query> query_of(const clang::Expr& expr) {
+    const auto* name = llvm::dyn_cast<clang::DeclRefExpr>(expr.IgnoreParens());
+    const auto* variable = name ? llvm::dyn_cast<clang::VarDecl>(name->getDecl()) : nullptr;
+    if (!variable || !variable->isFileVarDecl() || !variable->getIdentifier() || !variable->isExternC()) return {};
+    return llvm::StringSwitch<std::optional<ir::Query>>(variable->getName())
+        .Case("threadIdx", ir::Query::LocalId)
+        .Case("blockIdx", ir::Query::GroupId)
+        .Case("blockDim", ir::Query::LocalSize)
+        .Case("gridDim", ir::Query::GroupCount)
+        .Default(std::nullopt);
 }
 
 bool is_symbol(const clang::VarDecl& variable) {
@@ -62,8 +77,6 @@ bool needs_device(const clang::Stmt* code, const SourceIndex& index) {
                 word.starts_with("atomic")) &&
                is_intrinsic(name->getDecl());
     }
-    if (const auto* hidden = llvm::dyn_cast<clang::OpaqueValueExpr>(code))
-        return needs_device(hidden->getSourceExpr(), index);
     return llvm::any_of(code->children(), [&](const clang::Stmt* child) { return needs_device(child, index); });
 }
 

@@ -30,17 +30,6 @@ std::string with_device_utilities(std::string_view path, std::string text) {
     return replace_all(std::move(text), "_GLIBCXX20_CONSTEXPR", "CU2CL_ALSO_ON_DEVICE");
 }
 
-/// nvcc lets inline PTX write `%laneid` for `%%laneid`. The space before it makes room.
-std::string with_escaped_registers(std::string text) {
-    for (const std::string name :
-         {"%lane", "%warpid", "%tid.", "%ntid.", "%ctaid.", "%nctaid.", "%smid", "%nsmid", "%clock"}) {
-        const std::string spelt = "%0, " + name;
-        const std::string escaped = "%0,%" + name;
-        text = replace_all(std::move(text), spelt, escaped);
-    }
-    return text;
-}
-
 /// The position of the `>> >` that closes a launch's configuration, or npos.
 std::size_t spaced_close(const std::string& text, std::size_t from) {
     int depth = 0;
@@ -138,7 +127,7 @@ std::string as_nvcc_reads(std::string_view path, std::string text) {
     if (path.starts_with(clang_resource_folder)) return without_float_pow(std::move(text));
     if (path.ends_with("/driver_types.h")) return with_removed_properties(std::move(text));
     if (may_change_size(path)) return with_device_utilities(path, std::move(text));
-    return with_escaped_registers(with_joined_chevrons(std::move(text)));
+    return with_joined_chevrons(std::move(text));
 }
 
 std::optional<std::string> detour_to_stand_in(std::string_view path, std::size_t size, const std::string& cuda_root,

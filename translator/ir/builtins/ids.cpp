@@ -10,6 +10,9 @@ namespace cu2cl::builtins {
 namespace {
 
 constexpr std::pair<Id, const char*> ids[] = {
+    {Id::InlinePtx, "cu2cl_ptx_address"},
+    {Id::CarryFlag, "cu2cl_carry_flag"},
+    {Id::Clock, "clock clock64 ptx.%clock ptx.%clock64 ptx.%globaltimer"},
     {Id::Sin, "sin sinf"},
     {Id::Cos, "cos cosf"},
     {Id::SineAndCosine, "cu2cl_sine_and_cosine"},

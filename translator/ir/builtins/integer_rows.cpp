@@ -108,6 +108,11 @@ void add_three_way(Rows& rows) {
             const std::string two = fmt::format("{0}(as_{1}($0), as_{1}($1))", pick, form.type);
             const std::string sum = fmt::format("as_{0}(as_{1}($0) + as_{1}($1))", form.type, form.wrapping);
             add(pick, two, false);
+            rows.add(fmt::format("__vib{}_{}", pick, form.suffix), "",
+                     fmt::format(fmt::runtime(form.suffix[1] == '3' ? "cu2cl_pick_{}_{}_$S($0, $1, $2)"
+                                                                    : "cu2cl_pick_{}_{}_$S_$R($0, $1, $2, $3)"),
+                                 pick, form.type),
+                     Effect::Stores);
             add(fmt::format("{}3", pick), fmt::format("{}({}, as_{}($2))", pick, two, form.type), true);
             add(fmt::format("add{}", pick), fmt::format("{}({}, as_{}($2))", pick, sum, form.type), true);
         }

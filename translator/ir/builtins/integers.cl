@@ -57,3 +57,17 @@ $T cu2cl_average_$T($T a, $T b) { return select(rhadd(a, b), hadd(a, b), hadd(a,
 //@ cu2cl_$T_to_$R T=float,double R=int,uint,long,ulong
 // Saturates; a NaN gives the value with only the top bit set.
 $R cu2cl_$T_to_$R($T x) { return isnan(x) ? rotate(($R)1, ($R)-1) : convert_$R_sat(x); }
+
+//@ cu2cl_pick_$M_$T_$S M=min,max T=int,uint S=private,global,local
+$T cu2cl_pick_$M_$T_$S($T a, $T b, __$S bool* is_first) {
+    *is_first = $M(a, b) == a;
+    return $M(a, b);
+}
+
+//@ cu2cl_pick_$M_$V_$S_$R M=min,max V=short2,ushort2 S=private,global,local R=private,global,local
+uint cu2cl_pick_$M_$V_$S_$R(uint a, uint b, __$S bool* is_first_high, __$R bool* is_first_low) {
+    $V picked = $M(as_$V(a), as_$V(b));
+    *is_first_high = picked.y == as_$V(a).y;
+    *is_first_low = picked.x == as_$V(a).x;
+    return as_uint(picked);
+}

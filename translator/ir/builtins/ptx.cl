@@ -19,9 +19,42 @@ $T cu2cl_insert_bits_$T($T field, $T x, uchar first, uchar count) {
     return bitselect(x, cu2cl_shift_left_$T(field, first), cu2cl_shift_left_$T(cu2cl_shift_left_$T(1, count) - 1, first));
 }
 
-//@ cu2cl_top_bit_$T T=int,uint
+//@ cu2cl_carry_$T T=uint,ulong
+// What a + b + carry carries out.
+uint cu2cl_carry_$T($T a, $T b, uint carry) { return (a + b < a) | (a + b + carry < carry); }
+
+//@ cu2cl_flush_denormal
+float cu2cl_flush_denormal(float x) { return as_float(as_uint(x) & (as_uint(x) & 0x7f800000 ? ~0u : 0x80000000)); }
+
+//@ cu2cl_shuffle_source
+// The lane that PTX's shfl reads, or -1 if that is out of range. `limits` has a bound, and above it the segment's bits.
+int cu2cl_shuffle_source(char mode, int lane, int operand, int limits) {
+    int segment = limits >> 8 & 31, bound = (lane & segment) | (limits & 31 & ~segment), b = operand & 31;
+    int from = mode == 'u' ? lane - b : mode == 'd' ? lane + b : mode == 'b' ? lane ^ b : (lane & segment) | (b & ~segment);
+    return (mode == 'u' ? from >= bound : from <= bound) ? from : -1;
+}
+
+//@ cu2cl_ptx_address_$S S=private,global
+ulong cu2cl_ptx_address_$S(__$S const volatile void* p) { return (ulong)p; }
+
+//@ cu2cl_ptx_address_local
+// A generic address, as CUDA's pointers are.
+ulong cu2cl_ptx_address_local(__local const volatile void* p) {
+    ulong address;
+    asm("cvta.shared.u64 %0, %1;" : "=l"(address) : "l"((ulong)p));
+    return address;
+}
+
+//@ cu2cl_ptx_address_constant
+ulong cu2cl_ptx_address_constant(__constant const volatile void* p) {
+    ulong address;
+    asm("cvta.const.u64 %0, %1;" : "=l"(address) : "l"((ulong)p));
+    return address;
+}
+
+//@ cu2cl_top_bit_$T T=int,uint,long,ulong
 // The position of the highest bit that is no sign bit; all ones if there is none.
-uint cu2cl_top_bit_$T($T x) { return 31 - clz(x < 0 ? ~x : x); }
+uint cu2cl_top_bit_$T($T x) { return 8 * sizeof(x) - 1 - clz(x < 0 ? ~x : x); }
 
 //@ cu2cl_permute
 // The top bit of a digit fills the byte with its sign.

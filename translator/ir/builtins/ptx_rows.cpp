@@ -2,6 +2,8 @@
 // operations that the nvidia form does with PTX, as `nvidia.` and the name of the row that they replace.
 #include <fmt/core.h>
 
+#include <map>
+
 #include "ir/builtins/table.hpp"
 
 namespace cu2cl::builtins {
@@ -28,6 +30,23 @@ void add_instructions(Rows& rows) {
         rows.add(fmt::format("ptx.{}", name), integers, fmt::format("as_$T(as_$U($0) {} as_$U($1))", symbol));
     }
     rows.add("ptx.not", integers, "~$0");
+    rows.add("ptx.cnot", integers, "($T)($0 == 0)");
+    rows.add("ptx.neg", integers, "as_$T(-as_$U($0))");
+    rows.add("ptx.abs", integers, "as_$T(abs($0))");
+    rows.add("ptx.div", integers, "$0 / $1");
+    rows.add("ptx.rem", integers, "$0 % $1");
+    rows.add("ptx.sad", integers, "as_$T(abs_diff($0, $1) + as_$U($2))");
+    rows.add("ptx.add.sat", "int", "add_sat($0, $1)");
+    rows.add("ptx.sub.sat", "int", "sub_sat($0, $1)");
+    rows.add("ptx.mul24.lo", words, "cu2cl_mul24_$T($0, $1)");
+    const std::map<std::string, std::string> bytes{{"s32", "char4"}, {"u32", "uchar4"}};
+    for (const auto& [a, a_bytes] : bytes) {
+        for (const auto& [b, b_bytes] : bytes) {
+            rows.add(fmt::format("ptx.dp4a.{}.{}", a, b), words,
+                     fmt::format("($T)cu2cl_dot_add(convert_int4(as_{}($0)), convert_int4(as_{}($1)), $2)", a_bytes,
+                                 b_bytes));
+        }
+    }
     rows.add("ptx.mad.lo", integers, "as_$T(as_$U($0) * as_$U($1) + as_$U($2))");
     rows.add("ptx.mul.hi", integers, "mul_hi($0, $1)");
     rows.add("ptx.mad.hi", integers, "mad_hi($0, $1, $2)");
@@ -37,9 +56,9 @@ void add_instructions(Rows& rows) {
     rows.add("ptx.shr", integers, "cu2cl_shift_right_$T($0, $1)");
     rows.add("ptx.bfe", integers, "cu2cl_extract_bits_$T($0, $1, $2)");
     rows.add("ptx.bfi", "uint ulong", "cu2cl_insert_bits_$T($0, $1, $2, $3)");
-    rows.add("ptx.bfind", words, "cu2cl_top_bit_$T($0)");
-    rows.add("ptx.popc", "uint", "popcount($0)");
-    rows.add("ptx.clz", "uint", "clz($0)");
+    rows.add("ptx.bfind", integers, "cu2cl_top_bit_$T($0)");
+    rows.add("ptx.popc", "uint ulong", "popcount($0)");
+    rows.add("ptx.clz", "uint ulong", "clz($0)");
     rows.add("ptx.brev", "uint ulong", "cu2cl_reverse_bits_$T($0)");
     rows.add("ptx.prmt", "uint", "cu2cl_permute($0, $1, $2)");
     rows.add("ptx.lop3", "uint", "cu2cl_truth_table($0, $1, $2, $3)");
@@ -56,6 +75,9 @@ void add_instructions(Rows& rows) {
     rows.add("ptx.min", reals, "cu2cl_fmin_$T($0, $1)");
     rows.add("ptx.max", reals, "cu2cl_fmax_$T($0, $1)");
     rows.add("ptx.abs", reals, "fabs($0)");
+    rows.add("ptx.neg", reals, "-$0");
+    rows.add("ptx.copysign", reals, "copysign($1, $0)");
+    rows.add("ptx.div.approx ptx.div.full", "float", "$0 / $1");
     for (const auto& [name, pattern] : {std::pair{"ex2", "exp2($0)"},
                                         {"lg2", "log2($0)"},
                                         {"rcp", "1 / $0"},
@@ -72,6 +94,34 @@ void add_instructions(Rows& rows) {
              Effect::Ordered);
     rows.add("ptx.membar.sys ptx.fence.sys ptx.fence.sc.sys ptx.fence.acq_rel.sys", "", "cu2cl_threadfence_system()",
              Effect::Ordered);
+}
+
+/// What translator/frontend/ptx builds other instructions from.
+void add_parts_of_instructions(Rows& rows) {
+    rows.topic("");
+    rows.add("cu2cl_carry_flag", "", "$N()");
+    rows.add("cu2cl_carry", "", "($T)$N_$T($0, $1, $2)");
+    rows.add("ptx.ftz", "float", "cu2cl_flush_denormal($0)");
+    rows.add("ptx.cvt.sat", "", "convert_$T_sat($0)");
+    for (const std::string mode : {"up", "down", "bfly", "idx"})
+        rows.add("ptx.shfl." + mode, "", fmt::format("cu2cl_shuffle_source('{}', $0, $1, $2)", mode[0]));
+    rows.add("cu2cl_ptx_address", "", "$N_$S($0)", Effect::Stores);
+}
+
+void add_clocks(Rows& rows) {
+    rows.topic("Time");
+    rows.add("clock clock64", "", "cu2cl_clock($0)", Effect::Stores);
+    // CUDA promises no shortest sleep.
+    rows.add("__nanosleep", "", "(void)$0", Effect::Ordered);
+    rows.topic("Inline PTX");
+    rows.add("ptx.%clock ptx.%clock64", "", "cu2cl_clock($0)", Effect::Stores);
+    // As if at 4 GHz, so that it is not ahead.
+    rows.add("ptx.%globaltimer", "", "cu2cl_clock($0) / 4", Effect::Stores);
+    rows.topic("");
+    rows.add("nvidia.clock nvidia.clock64 nvidia.ptx.%clock nvidia.ptx.%clock64", "", "cu2cl_ptx_clock64($0)",
+             Effect::Stores);
+    rows.add("nvidia.ptx.%globaltimer", "", "cu2cl_ptx_globaltimer($0)", Effect::Stores);
+    rows.add("nvidia.__nanosleep", "", "cu2cl_ptx_sleep($0)", Effect::Ordered);
 }
 
 void add_native_warps(Rows& rows) {
@@ -160,6 +210,8 @@ void add_own_functions(Rows& rows) {
 
 void add_ptx_rows(Rows& rows) {
     add_instructions(rows);
+    add_parts_of_instructions(rows);
+    add_clocks(rows);
     add_native_warps(rows);
     add_native_arithmetic(rows);
     add_own_functions(rows);

@@ -298,8 +298,8 @@ private:
         for (const Expr& operand : call.operands) {
             const bool is_input = call.builtin->id == builtins::Id::InlinePtx && operand.type->is_pointer() &&
                                   operand.type->element->is_void();
-            if (is_input && operand.type->space != Space::Global)
-                throw Refusal(call.where, "inline PTX can only be given pointers to global memory", leave_in_cuda);
+            if (is_input && operand.type->space == Space::Constant)
+                throw Refusal(call.where, "inline PTX cannot be given a pointer to constant memory", leave_in_cuda);
         }
         if (call.builtin->effect != builtins::Effect::Atomic) return;
         const Space space = call[0].type->space;

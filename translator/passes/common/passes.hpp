@@ -8,6 +8,12 @@
 
 namespace cu2cl::passes {
 
+/// Makes a variable of PTX's carry flag.
+void share_carry_flag(ir::Module& module);
+
+/// Gives a kernel the description of each texture object that it takes, in place of the object.
+void pass_texture_views(ir::Module& module);
+
 /// Keeps C++'s order of evaluation where C has none.
 void sequence_operands(ir::Module& module);
 

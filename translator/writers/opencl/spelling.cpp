@@ -148,7 +148,13 @@ Text builtin(const Expr& call) {
             out += pattern[i];
             continue;
         }
-        const auto position = static_cast<std::size_t>(pattern[++i] - '0');
+        // `$*`, in the rows of inline PTX, is all of them.
+        if (pattern[++i] == '*') {
+            for (const Expr& argument : call.operands)
+                out += (out.ends_with('(') ? "" : ", ") + at_least(Assignment, argument);
+            continue;
+        }
+        const auto position = static_cast<std::size_t>(pattern[i] - '0');
         // In a listing from before Stage::CompleteCalls.
         if (position >= call.operands.size()) {
             out += "...";
