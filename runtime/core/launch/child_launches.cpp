@@ -27,9 +27,14 @@ struct RecordHead {
 
 std::size_t room_for(std::size_t bytes) { return round_up(bytes, format::child_parameter_alignment); }
 
+/// A parent gives the handle of a texture object even where its child takes the view, which begins with it.
+std::size_t recorded_size(const ParameterInfo& parameter) {
+    return parameter.type == "cu2clTextureView" ? sizeof(Address) : parameter.size;
+}
+
 bool answers(const KernelInfo& kernel, const RecordHead& head) {
     std::size_t bytes = sizeof head;
-    for (const ParameterInfo& parameter : kernel.parameters) bytes += room_for(parameter.size);
+    for (const ParameterInfo& parameter : kernel.parameters) bytes += room_for(recorded_size(parameter));
     return bytes == head.bytes && (head.number == format::kernel_number(kernel.cuda_name, "") ||
                                    head.number == format::kernel_number(kernel.cuda_name, kernel.name));
 }
@@ -124,11 +129,13 @@ void ChildLaunches::run(Child& child, cu2clStream_t stream, const Launch& launch
     }
     const void* kernel = kernel_for(child);
     const RegisteredKernel& registered = registry_.ready_kernel(kernel);
+    std::deque<Bytes> values;
     std::vector<void*> arguments;
     std::size_t offset = 0;
     for (const ParameterInfo& parameter : registered.routed->info->parameters) {
-        arguments.push_back(&child.parameters[offset]);
-        offset += room_for(parameter.size);
+        arguments.push_back(values.emplace_back(parameter.size).data());
+        std::memcpy(arguments.back(), &child.parameters[offset], recorded_size(parameter));
+        offset += room_for(recorded_size(parameter));
     }
     const Geometry geometry{child.head.grid, child.head.block, child.head.shared_bytes};
     try {

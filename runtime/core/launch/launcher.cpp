@@ -140,9 +140,12 @@ void Launcher::launch(const void* kernel, const Geometry& geometry, void** argum
                                             info));
     }
     if (begins_family) {
-        return children_.run_family(
-            kernel, geometry, arguments, stream,
-            [&](const void* own, const Geometry& sizes, void** values) { launch(own, sizes, values, stream); });
+        const auto launch_member = [&](const void* own, const Geometry& sizes, void** values) {
+            if (values == arguments) return launch(own, sizes, values, stream);
+            const KernelInfo& child = *registry_.ready_kernel(own).routed->info;
+            launch(own, sizes, textures_.with_views(child, values).get(), stream);
+        };
+        return children_.run_family(kernel, geometry, arguments, stream, launch_member);
     }
     resources_.provide(registered);
     reset_grid_barrier(registered, target);
