@@ -38,3 +38,7 @@ endforeach()
 if(TARGET fft_test)
     fpga_board_test(fft "" $<TARGET_FILE:fft_test> --gtest_filter=Fft.OnePlan*:Fft.APlan*:*x10125_*)
 endif()
+if(TARGET interop_test)
+    # That one test measures the host's memory, in which this driver keeps the board's.
+    fpga_board_test(interop "" $<TARGET_FILE:interop_test> --gtest_filter=-Routed.StagingHasTheOnlyCopiesOnTheHost)
+endif()
