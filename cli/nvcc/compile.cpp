@@ -87,6 +87,9 @@ Words plain_file_command(const Session& session, const std::string& source) {
     const std::string language = options.language_of(source);
     Words command = session.compiler();
     command += preprocessor_flags(session, false);
+    // As under nvcc, a plain file may use the parts of CCCL that launch nothing.
+    const std::string cccl = language == "c++" && !session.is_hybrid() ? driver::find_cccl_folder() : "";
+    if (!cccl.empty()) command += {"-idirafter", cccl};
     if (language == "c++" && !options.standard.empty()) command.push_back("-std=" + options.standard);
     return command += {"-x", language, source};
 }

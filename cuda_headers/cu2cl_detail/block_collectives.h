@@ -9,15 +9,6 @@ __device__ bool cu2cl_has_warps();
 
 namespace cu2cl::parallel {
 
-template <int X, int Y, int Z>
-__device__ int thread_rank() {
-    if constexpr (Y == 1 && Z == 1) {
-        return threadIdx.x;
-    } else {
-        return (threadIdx.z * Y + threadIdx.y) * X + threadIdx.x;
-    }
-}
-
 template <class T, int Threads>
 struct ReduceStorage {
     static constexpr int warps = (Threads + 31) / 32;

@@ -9,10 +9,17 @@
 namespace cu2cl::parallel {
 
 template <class Flags>
+struct Flag {
+    Flags flags;
+    bool* stored;
+    __device__ void operator()(Index i) { stored[i] = static_cast<bool>(flags[i]); }
+};
+
+template <class Flags>
 const bool* enqueue_flags(Queue& queue, Flags flags, Index count) {
     queue.require_small(count);
     bool* stored = queue.take<bool>(count);
-    enqueue_each(queue, count, Copy<Flags, bool*>{flags, stored});
+    enqueue_each(queue, count, Flag<Flags>{flags, stored});
     return stored;
 }
 

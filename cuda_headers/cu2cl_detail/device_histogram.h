@@ -11,6 +11,14 @@ struct EvenBins {
     T lower, upper;
     int bins;
 
+    /// The product of a sample and the number of bins must fit in 64 bits.
+    bool is_valid() const {
+        if constexpr (std::is_integral_v<T>) {
+            if (bins > 0 && 0ull + upper - lower > ULLONG_MAX / bins) return false;
+        }
+        return bins >= 0;
+    }
+
     __device__ int operator()(T sample) const {
         if (!(sample >= lower && sample < upper)) return -1;
         if constexpr (std::is_integral_v<T>) {
@@ -28,6 +36,8 @@ template <class Level>
 struct RangeBins {
     const Level* levels;
     int bins;
+
+    bool is_valid() const { return bins >= 0; }
 
     __device__ int operator()(Level sample) const {
         int above = 0;
@@ -79,7 +89,6 @@ __global__ void count_bins(In in, Index count, Bins bin_of, Counter* histogram) 
 
 template <class In, class Bins, class Counter>
 void enqueue_histogram(Queue& queue, In in, Index count, Bins bin_of, Counter* histogram) {
-    if (bin_of.bins < 0) return queue.note(cudaErrorInvalidValue);
     if (!queue.is_real || bin_of.bins == 0) return;
     queue.note(cudaMemsetAsync(histogram, 0, bin_of.bins * sizeof(Counter), queue.stream));
     if (count <= 0) return;

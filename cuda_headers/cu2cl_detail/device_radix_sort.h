@@ -1,6 +1,7 @@
 // A stable sort of numbers, eight bits a pass: count each tile's digits, scan the counts, and move the tiles.
 #pragma once
 
+#include "cub_call.h"
 #include "device_scan.h"
 #include "radix_rank.h"
 
@@ -37,7 +38,7 @@ struct RadixTile {
     static constexpr int size = block_threads * radix_items<Key>;
     Key keys[size];
     /// Where in the tile each key came from. The values stay where they are until the end.
-    unsigned short origins[is_value<Value> ? size : 1];
+    unsigned short origins[is_given<Value> ? size : 1];
     RankStorage<block_threads> ranking;
 };
 
@@ -52,13 +53,13 @@ __device__ void order_tile(RadixTile<Key, Value>& tile, int size, Digit digit) {
     for (int k = 0; k < items; ++k) {
         keys[k] = tile.keys[first + k];
         digits[k] = first + k < size ? digit.of(keys[k]) >> Shift & 15 : 15;
-        if constexpr (is_value<Value>) origins[k] = Shift == 0 ? first + k : tile.origins[first + k];
+        if constexpr (is_given<Value>) origins[k] = Shift == 0 ? first + k : tile.origins[first + k];
     }
     radix_rank(tile.ranking, threadIdx.x, digits, places);
 #pragma unroll
     for (int k = 0; k < items; ++k) {
         tile.keys[places[k]] = keys[k];
-        if constexpr (is_value<Value>) tile.origins[places[k]] = origins[k];
+        if constexpr (is_given<Value>) tile.origins[places[k]] = origins[k];
     }
     __syncthreads();
 }
@@ -88,7 +89,7 @@ __global__ void move_by_digit(const Key* keys, Key* keys_out, const Value* value
         if (i < size) {
             const unsigned place = offsets[digit.of(tile.keys[i])] + i;
             keys_out[place] = tile.keys[i];
-            if constexpr (is_value<Value>)
+            if constexpr (is_given<Value>)
                 values_out[place] = values[Index(blockIdx.x) * (block_threads * items) + tile.origins[i]];
         }
     }
@@ -101,11 +102,11 @@ struct SortBuffers {
     T* out;
     T* spare;
 
-    T* target(int passes_left) const { return passes_left % 2 == 1 ? out : spare; }
+    CU2CL_HD T* target(int passes_left) const { return passes_left % 2 == 1 ? out : spare; }
 
     /// Keeps the first pass from writing what it reads.
     void prepare(Queue& queue, Index count, int passes) {
-        if (!is_value<T> || !queue.is_real) return;
+        if (!is_given<T> || !queue.is_real) return;
         if (passes == 0) return enqueue_copy(queue, in, count, out);
         if (in != target(passes)) return;
         enqueue_copy(queue, in, count, target(passes + 1));
@@ -115,7 +116,7 @@ struct SortBuffers {
 
 template <class T>
 SortBuffers<T> sort_buffers(Queue& queue, const T* in, T* out, Index count) {
-    return {in, out, is_value<T> ? queue.take<T>(count) : nullptr};
+    return {in, out, is_given<T> ? queue.take<T>(count) : nullptr};
 }
 
 inline int radix_passes(int begin_bit, int end_bit) { return int(parts_of(end_bit - begin_bit, radix_bits)); }

@@ -15,18 +15,18 @@ __device__ T reduce_range(In& in, Index begin, Index end, Op op) {
     constexpr int threads = reduce_threads<T>, batch = sizeof(T) <= 8 ? 8 : 1;
     __shared__ ReduceStorage<T, threads> storage;
     Index i = begin + threadIdx.x;
-    T total = in[i < end ? i : begin];
+    T total(in[i < end ? i : begin]);
     // Several loads are under way at once.
     for (i += threads; i + (batch - 1) * threads < end; i += batch * threads) {
 #pragma unroll
         for (int k = 0; k < batch; ++k) {
-            T next = in[i + k * threads];
+            T next(in[i + k * threads]);
             total = op(total, next);
         }
     }
 #pragma unroll 1
     for (; i < end; i += threads) {
-        T next = in[i];
+        T next(in[i]);
         total = op(total, next);
     }
     return block_reduce(storage, threadIdx.x, total, end - begin < threads ? int(end - begin) : threads, op);
@@ -71,44 +71,19 @@ struct SegmentItems {
 };
 
 template <class T, class In, class Begins, class Ends, class Op, class Out>
-__global__ void reduce_segments(In in, Begins begins, Ends ends, Op op, T initial, Out out) {
+__global__ void reduce_segments(In in, Begins begins, Ends ends, Op op, T initial, bool has_initial, Out out) {
     const Index begin = begins[blockIdx.x], end = ends[blockIdx.x];
     SegmentItems<T, In> items{in, initial, end <= begin};
     T total = reduce_range<T>(items, begin, end > begin ? end : begin, op);
-    if (threadIdx.x == 0) out[blockIdx.x] = end > begin ? T(op(initial, total)) : initial;
+    if (threadIdx.x == 0) out[blockIdx.x] = end <= begin ? initial : has_initial ? T(op(initial, total)) : total;
 }
 
 template <class T, class In, class Begins, class Ends, class Op, class Out>
-void enqueue_reduce_segments(Queue& queue, In in, Index segments, Begins begins, Ends ends, Op op, T initial, Out out) {
+void enqueue_reduce_segments(Queue& queue, In in, Index segments, Begins begins, Ends ends, Op op, T initial,
+                             bool has_initial, Out out) {
     if (!queue.is_real || segments <= 0) return;
     reduce_segments<T, In, Begins, Ends, Op, Out>
-        <<<segments, reduce_threads<T>, 0, queue.stream>>>(in, begins, ends, op, initial, out);
+        <<<segments, reduce_threads<T>, 0, queue.stream>>>(in, begins, ends, op, initial, has_initial, out);
 }
-
-template <class T>
-struct Found {
-    T value;
-    Index index;
-};
-
-template <class T, class In>
-struct Numbered {
-    In in;
-    CU2CL_HD Found<T> operator[](Index i) { return {T(in[i]), i}; }
-};
-
-/// Of equal items, it keeps the first.
-template <class Less>
-struct Extreme {
-    Less less;
-    bool wants_largest;
-
-    template <class T>
-    CU2CL_HD Found<T> operator()(Found<T> a, Found<T> b) {
-        if (less(a.value, b.value)) return wants_largest ? b : a;
-        if (less(b.value, a.value)) return wants_largest ? a : b;
-        return a.index < b.index ? a : b;
-    }
-};
 
 }  // namespace cu2cl::parallel

@@ -58,11 +58,11 @@ constexpr int few_tiles = 1024;
 
 template <class T, class Op>
 __device__ T total_before_block(const T* totals, Op& op) {
-    constexpr int threads = ScanTile<T>::threads;
+    constexpr int threads = ScanTile<T>::threads, run = few_tiles / threads;
     __shared__ ReduceStorage<T, threads> storage;
     __shared__ Slots<T, 1> result;
     // The first block has no use for it, and must not give `op` garbage.
-    const int count = blockIdx.x > 0 ? blockIdx.x : 1, run = (count + threads - 1) / threads, first = threadIdx.x * run;
+    const int count = blockIdx.x > 0 ? blockIdx.x : 1, first = threadIdx.x * run;
     T own = totals[first < count ? first : 0];
     for (int k = 1; k < run; ++k) {
         if (first + k < count) own = op(own, totals[first + k]);
@@ -116,7 +116,7 @@ struct StoreScan {
     bool is_inclusive;
 
     template <class T>
-    CU2CL_HD void operator()(Index i, T before, T through) {
+    __device__ void operator()(Index i, T before, T through) {
         out[i] = is_inclusive ? through : before;
     }
 };

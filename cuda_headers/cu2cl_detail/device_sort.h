@@ -1,4 +1,4 @@
-// A stable sort by any comparison: by radix where that gives the same order, else by merging.
+// Stable sorts by any comparison, by merging.
 #pragma once
 
 #include "device_radix_sort.h"
@@ -38,7 +38,7 @@ struct MergeRuns {
         for (Index right = middle + (from - left); from < to; ++from) {
             const Index next = left == middle || (right < end && is_less(right, left)) ? right++ : left++;
             keys_out[from] = keys[next];
-            if constexpr (is_value<Value>) values_out[from] = values[next];
+            if constexpr (is_given<Value>) values_out[from] = values[next];
         }
     }
 
@@ -63,34 +63,40 @@ void enqueue_merge_sort(Queue& queue, SortBuffers<Key> keys, SortBuffers<Value> 
     }
 }
 
-template <class Compare, template <class> class Kind, class Key>
-constexpr bool is_comparison = std::is_same_v<Compare, Kind<Key>> || std::is_same_v<Compare, Kind<void>>;
+constexpr int segment_threads = 64;
 
-/// The items themselves if they are an array, else a copy.
-template <class Iterator>
-SortBuffers<value_t<Iterator>> staged(Queue& queue, Iterator items, Index count) {
-    if constexpr (std::is_pointer_v<Iterator>) {
-        return sort_buffers<value_t<Iterator>>(queue, items, items, count);
-    } else {
-        value_t<Iterator>* copy = queue.take<value_t<Iterator>>(count);
-        enqueue_copy(queue, items, count, copy);
-        return sort_buffers<value_t<Iterator>>(queue, copy, copy, count);
+/// A block merges each segment, through all the widths of its runs.
+template <class Key, class Value, class Begins, class Ends, class Less>
+__global__ void sort_segments(SortBuffers<Key> keys, SortBuffers<Value> values, Begins begins, Ends ends, Less less) {
+    const Index begin = begins[blockIdx.x], count = Index(ends[blockIdx.x]) - begin;
+    int passes = 0;
+    while (Index(1) << passes < count) ++passes;
+    // The passes take turns with the arrays, and the last must write the output.
+    for (Index i = begin + threadIdx.x; i < begin + count; i += segment_threads) {
+        keys.target(passes + 1)[i] = keys.in[i];
+        if constexpr (is_given<Value>) values.target(passes + 1)[i] = values.in[i];
+    }
+    for (Index width = 1; passes > 0; width *= 2, --passes) {
+        __syncthreads();
+        const Index first_value = is_given<Value> ? begin : 0;
+        MergeRuns<Key, Value, Less> merge{keys.target(passes + 1) + begin,
+                                          keys.target(passes) + begin,
+                                          values.target(passes + 1) + first_value,
+                                          values.target(passes) + first_value,
+                                          count,
+                                          width,
+                                          less};
+        for (Index part = threadIdx.x; part * merge_items < count; part += segment_threads) merge(part);
     }
 }
 
-template <class Keys, class Values, class Less>
-void enqueue_sort(Queue& queue, Keys keys, Values values, Index count, Less less) {
-    using Key = value_t<Keys>;
-    const auto key_buffers = staged(queue, keys, count);
-    const auto value_buffers = staged(queue, values, count);
-    constexpr bool is_descending = is_comparison<Less, std::greater, Key>;
-    if constexpr (has_radix<Key> && (is_descending || is_comparison<Less, std::less, Key>)) {
-        enqueue_radix_sort(queue, key_buffers, value_buffers, count, 0, 8 * sizeof(Key), is_descending);
-    } else {
-        enqueue_merge_sort(queue, key_buffers, value_buffers, count, less);
-    }
-    enqueue_copy(queue, key_buffers.out, count, keys);
-    enqueue_copy(queue, value_buffers.out, count, values);
+template <class Key, class Value, class Begins, class Ends, class Less>
+void enqueue_sort_segments(Queue& queue, SortBuffers<Key> keys, SortBuffers<Value> values, Index segments,
+                           Begins begins, Ends ends, Less less) {
+    if (segments > INT_MAX) return queue.note(cudaErrorInvalidValue);
+    if (!queue.is_real) return;
+    sort_segments<Key, Value, Begins, Ends, Less>
+        <<<segments, segment_threads, 0, queue.stream>>>(keys, values, begins, ends, less);
 }
 
 }  // namespace cu2cl::parallel

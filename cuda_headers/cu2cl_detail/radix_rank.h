@@ -14,7 +14,7 @@ template <class Key>
 constexpr bool is_narrow_float = std::is_same_v<Key, __half> || std::is_same_v<Key, __nv_bfloat16>;
 
 template <class Key>
-constexpr bool has_radix = std::is_arithmetic_v<Key> || is_narrow_float<Key>;
+constexpr bool has_radix = (std::is_arithmetic_v<Key> && sizeof(Key) <= 8) || is_narrow_float<Key>;
 
 /// Bits that are in the order of the keys. -0 counts as 0, and a NaN lies beyond the infinity of its sign.
 template <class Key>

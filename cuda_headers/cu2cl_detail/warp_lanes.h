@@ -9,6 +9,27 @@ __device__ inline int lane_in_warp() {
     return ((threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x) % 32;
 }
 
+/// Here and in the collectives, templates unroll the steps, since PoCL builds shuffles in a loop unoptimised.
+template <int Count>
+__device__ void read_words(unsigned members, unsigned* words, int lane) {
+    words[Count - 1] = __shfl_sync(members, words[Count - 1], lane);
+    if constexpr (Count > 1) read_words<Count - 1>(members, words, lane);
+}
+
+/// The value of another lane.
+template <class T>
+__device__ T read_lane(unsigned members, T value, int lane) {
+    if constexpr (std::is_arithmetic_v<T> && sizeof(T) <= 8) {
+        return T(__shfl_sync(members, +value, lane));
+    } else {
+        unsigned words[(sizeof(T) + 3) / 4] = {};
+        memcpy(words, &value, sizeof value);
+        read_words<(sizeof(T) + 3) / 4>(members, words, lane);
+        memcpy(&value, words, sizeof value);
+        return value;
+    }
+}
+
 template <int Size>
 struct LogicalWarp {
     static_assert(Size >= 1 && Size <= 32, "a logical warp has from 1 to 32 threads");
@@ -17,27 +38,9 @@ struct LogicalWarp {
     __device__ static int lane() { return lane_in_warp() - first(); }
     __device__ static unsigned mask() { return ~0u >> (32 - Size) << first(); }
 
-    /// The value of another lane.
     template <class T>
     __device__ static T read(T value, int from) {
-        if constexpr (std::is_arithmetic_v<T>) {
-            const unsigned members = mask();
-            return T(__shfl_sync(members, +value, first() + from));
-        } else {
-            unsigned words[(sizeof(T) + 3) / 4] = {};
-            memcpy(words, &value, sizeof value);
-            read_words<(sizeof(T) + 3) / 4>(words, from);
-            memcpy(&value, words, sizeof value);
-            return value;
-        }
-    }
-
-private:
-    /// Here and in the collectives, templates unroll the steps, since PoCL builds shuffles in a loop unoptimised.
-    template <int Count>
-    __device__ static void read_words(unsigned* words, int from) {
-        words[Count - 1] = read(words[Count - 1], from);
-        if constexpr (Count > 1) read_words<Count - 1>(words, from);
+        return read_lane(mask(), value, first() + from);
     }
 };
 

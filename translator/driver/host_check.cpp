@@ -71,7 +71,7 @@ Location origin_of(const std::string& message, const fs::path& folder, const hos
 
 Diagnostic first_error(const std::string& output, const Unit& unit, const fs::path& folder,
                        const host::ConvertedFiles& files) {
-    const std::string stand_ins = find_stand_in_folder();
+    const frontend::ParseOptions options = parse_options_for(unit);
     const std::string_view mark = "error: ";
     Location where;
     std::string cause;
@@ -81,7 +81,7 @@ Diagnostic first_error(const std::string& output, const Unit& unit, const fs::pa
         const std::size_t at = line.starts_with(' ') ? std::string::npos : line.find(mark);
         const bool is_error = at != std::string::npos;
         if (!cause.empty() && (where.file || is_error)) break;
-        if (origin.file && !origin.file->path.starts_with(stand_ins) && (is_error || !where.file)) where = origin;
+        if (origin.file && !stand_in_name(origin.file->path, options) && (is_error || !where.file)) where = origin;
         if (is_error) cause = line.substr(at + mark.size());
     }
     cause = replace_all(cause.empty() ? output : cause, folder.string() + "/", "");

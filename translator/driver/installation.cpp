@@ -5,12 +5,15 @@
 
 #include "base/errors.hpp"
 #include "base/system/environment.hpp"
+#include "base/system/files.hpp"
 #include "base/text.hpp"
 
 namespace cu2cl::driver {
 namespace fs = std::filesystem;
+namespace {
 
-std::string find_cuda_root() {
+/// Empty if there is none.
+fs::path first_toolkit() {
     std::vector<fs::path> candidates{system::environment("CUDA_HOME"), system::environment("CUDA_PATH")};
     std::error_code error;
     for (const std::string& folder : split(system::environment("PATH"), ':')) {
@@ -27,7 +30,24 @@ std::string find_cuda_root() {
         // cu2cl's own stand-in for a toolkit lacks this one.
         if (fs::exists(root / "include/sm_30_intrinsics.h", error)) return fs::canonical(root);
     }
+    return {};
+}
+
+}  // namespace
+
+std::string find_cuda_root() {
+    if (const fs::path root = first_toolkit(); !root.empty()) return root;
     throw UsageError("CUDA's headers were not found; run cu2cl-setup, or set CUDA_HOME to a CUDA Toolkit");
+}
+
+std::string find_cccl_folder() {
+    const fs::path data = system::user_folder("XDG_DATA_HOME", ".local/share");
+    for (const fs::path& folder : {first_toolkit() / "include/cccl", data / "cccl/include"}) {
+        const std::string version = system::read_file(folder / "cuda/std/__cccl/version.h").value_or("");
+        if (folder.is_absolute() && version.find("#define CCCL_VERSION 3000") != std::string::npos)
+            return fs::canonical(folder);
+    }
+    return {};
 }
 
 bool is_toolkit_include_folder(const std::string& folder) {

@@ -9,6 +9,10 @@ namespace cu2cl::driver {
 /// The folder that holds CUDA's include/. Throws UsageError if there is none.
 std::string find_cuda_root();
 
+/// That of CCCL 3.0, whose inner interfaces the stand-ins implement: the toolkit's, or else cu2cl-setup's. May be
+/// empty.
+std::string find_cccl_folder();
+
 /// Whether it is the include/ of a CUDA Toolkit, or of cu2cl's stand-in for one.
 bool is_toolkit_include_folder(const std::string& folder);
 

@@ -34,6 +34,7 @@ frontend::ParseOptions installed_headers() {
     frontend::ParseOptions options;
     options.cuda_root = find_cuda_root();
     options.stand_in_folder = find_stand_in_folder();
+    options.cccl_folder = find_cccl_folder();
     return options;
 }
 
@@ -281,6 +282,9 @@ void Port::assign_places() {
 
 void Port::prepare_host_units() {
     assign_places();
+    for (const auto& [path, place] : host.places) {
+        if (place == cccl_mark) files.emplace(cccl_notice_place, cccl_notice);
+    }
     for (std::size_t i = 0; i < parsed.size(); ++i) {
         const Unit& unit = sources.units[i];
         host::HostUnit& ported = host.units[i];

@@ -52,6 +52,7 @@ bool has_stand_ins(const ParsedFile& parsed, const ParseOptions& options) {
 
 ParseOptions with_originals(ParseOptions options) {
     options.stand_in_folder.clear();
+    options.cccl_folder.clear();
     return options;
 }
 
@@ -129,7 +130,18 @@ ParsedFile parse_with_textures(const std::string& path, const ParseOptions& opti
 
 }  // namespace
 
+const char* const cccl_notice =
+    R"(The files in this folder are from NVIDIA's CUDA Core Compute Libraries (CCCL) 3.0: Thrust, CUB and libcu++.
+Each begins with its copyright and its licence: Apache-2.0, some with LLVM's exception, BSD-3-Clause, BSD-2-Clause,
+MIT or Boost's.
+
+cu2cl has changed them as it does any host code: CUDA's calls and keywords are those of its own runtime, the bodies of
+device functions are gone, and #include lines have relative paths.
+)";
+
 std::optional<std::filesystem::path> stand_in_name(const std::string& path, const ParseOptions& options) {
+    if (!options.cccl_folder.empty() && path.starts_with(options.cccl_folder + "/"))
+        return "cccl" + path.substr(options.cccl_folder.size());
     if (options.stand_in_folder.empty() || !path.starts_with(options.stand_in_folder + "/")) return {};
     return path.substr(options.stand_in_folder.size() + 1);
 }
@@ -156,8 +168,6 @@ std::string stand_in_coverage_section() {
         {"bfloat16", "cuda_bf16.h"},
         {"FP8", "cuda_fp8.h"},
         {"Matrix fragments", "mma.h"},
-        {"Thrust", "thrust/random.h"},
-        {"CUB", "cub/cub.cuh"},
         {"cuRAND device API", "curand_kernel.h"},
         {"Textures and surfaces", "cu2cl_detail/texture_references.h"}};
     ParseOptions options;

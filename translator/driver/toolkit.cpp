@@ -39,6 +39,7 @@ constexpr const char* common_head = R"(/* CUDA's names for cu2cl's runtime. Gene
 #define __DRIVER_TYPES_H__
 #define CUDART_VERSION 13000
 #define CUDART_CB
+#define CUDARTAPI
 #ifndef __align__
 #define __align__(n) __attribute__((aligned(n)))
 #endif

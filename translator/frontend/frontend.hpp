@@ -28,6 +28,9 @@ struct ParseOptions {
     std::string cuda_root;
     /// Headers that take the place of NVIDIA's, free of links; see cuda_headers/README.md. May be empty.
     std::string stand_in_folder;
+    /// Thrust, CUB and libcu++, free of links. They count as stand-ins, behind those of `stand_in_folder`. May be
+    /// empty.
+    std::string cccl_folder;
     /// -I, -D, -std and the like.
     std::vector<std::string> flags;
     /// Which kernels to import, by Kernel::cuda_name and Kernel::name. Unset, all are.

@@ -141,6 +141,10 @@ private:
             if (!include.project_path.empty()) {
                 const std::filesystem::path folder = port_.places.at(file.file->path).parent_path();
                 const std::filesystem::path place = port_.places.at(include.project_path);
+                // The path says which file is meant, and #include_next would not look beside this one.
+                const auto hash = static_cast<unsigned>(text.rfind('#', offset));
+                if (text.substr(hash, offset - hash).find("include_next") != std::string::npos)
+                    edits.push_back({{hash, offset}, "#include "});
                 edits.push_back(
                     {include.name, '"' + (folder.empty() ? place : place.lexically_relative(folder)).string() + '"'});
             } else if (!port_.is_hybrid) {

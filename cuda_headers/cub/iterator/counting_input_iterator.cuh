@@ -1,3 +1,1 @@
-#pragma once
-
-#include "transform_input_iterator.cuh"
+#include <cub/iterator/transform_input_iterator.cuh>

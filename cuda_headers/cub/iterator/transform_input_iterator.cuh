@@ -1,15 +1,18 @@
 // The iterators that CUB had before CUDA 13.
 #pragma once
 
-#include "../../cu2cl_detail/thrust_iterators.h"
+#include <thrust/iterator/constant_iterator.h>
+#include <thrust/iterator/counting_iterator.h>
+#include <thrust/iterator/transform_iterator.h>
+#include <cub/config.cuh>
 
-namespace cub {
+CUB_NAMESPACE_BEGIN
 
 template <class T, class Offset = std::ptrdiff_t>
-using CountingInputIterator = thrust::counting_iterator<T>;
+using CountingInputIterator = THRUST_NS_QUALIFIER::counting_iterator<T>;
 template <class T, class Offset = std::ptrdiff_t>
-using ConstantInputIterator = thrust::constant_iterator<T>;
+using ConstantInputIterator = THRUST_NS_QUALIFIER::constant_iterator<T>;
 template <class T, class F, class In, class Offset = std::ptrdiff_t>
-using TransformInputIterator = thrust::transform_iterator<F, In, T, T>;
+using TransformInputIterator = THRUST_NS_QUALIFIER::transform_iterator<F, In, T, T>;
 
-}  // namespace cub
+CUB_NAMESPACE_END

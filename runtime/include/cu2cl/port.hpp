@@ -30,7 +30,10 @@
 #define CUDART_VERSION 13000
 #endif
 
-/// The calling convention of callbacks, which is the ordinary one on Linux.
+/// The calling conventions of the runtime and of callbacks, which are the ordinary one on Linux.
+#ifndef CUDARTAPI
+#define CUDARTAPI
+#endif
 #ifndef CUDART_CB
 #define CUDART_CB
 #endif

@@ -136,6 +136,8 @@ public:
         return true;
     }
     bool VisitUsingDecl(clang::UsingDecl* name) override {
+        // libcu++ takes in the C library's functions, and with them CUDA's overloads.
+        if (index_.is_cccl(name->getLocation())) return true;
         for (const clang::UsingShadowDecl* target : name->shadows()) note_use(target, name->getLocation());
         return true;
     }
@@ -208,7 +210,8 @@ private:
 
     /// The whole lines of a declaration that the user wrote out, with its comment.
     std::optional<Span> removable_span(clang::SourceRange range) {
-        if (range.getEnd().isMacroID()) return {};
+        // CCCL puts macros before its declarations that are no part of their ranges.
+        if (range.getEnd().isMacroID() || index_.is_cccl(range.getEnd())) return {};
         const auto [file, begin] = manager_.getDecomposedExpansionLoc(range.getBegin());
         const auto [end_file, last] = manager_.getDecomposedLoc(range.getEnd());
         if (file != end_file) return {};
@@ -247,6 +250,22 @@ private:
         if (open.file) sites_.of(open).host_bodies.insert(open.offset);
     }
 
+    /// A constructor whose initialisers name threadIdx or the like loses those too, and is only declared.
+    std::optional<unsigned> start_of_device_initializers(const clang::FunctionDecl& function) {
+        const auto* constructor = dyn_cast<clang::CXXConstructorDecl>(as_written(function));
+        if (!constructor || !constructor->doesThisDeclarationHaveABody()) return {};
+        Location first;
+        bool is_for_device = false;
+        for (const clang::CXXCtorInitializer* initializer : constructor->inits()) {
+            if (!initializer->isWritten()) continue;
+            if (initializer->getSourceOrder() == 0) first = index_.spelling(initializer->getSourceLocation());
+            is_for_device |= needs_device(initializer->getInit(), index_);
+        }
+        if (!is_for_device || !first.file) return {};
+        const std::size_t colon = first.file->text.find_last_not_of(" \t\r\n", first.offset - 1);
+        return first.file->text[colon] == ':' ? std::optional(static_cast<unsigned>(colon)) : std::nullopt;
+    }
+
     void note_device_code(const clang::FunctionDecl& function) {
         const clang::SourceRange braces = function.getBody()->getSourceRange();
         const Location open = index_.spelling(braces.getBegin());
@@ -267,6 +286,8 @@ private:
         DeviceCode code{DeviceCode::Kind::Function, {open.offset, close.offset + 1}, {}, false};
         if (is_kernel(function)) {
             code.kind = DeviceCode::Kind::Kernel;
+        } else if (const std::optional<unsigned> colon = start_of_device_initializers(function)) {
+            code.body.begin = *colon;
         } else if (isa<clang::CXXConstructorDecl, clang::CXXDestructorDecl>(function)) {
             code.kind = DeviceCode::Kind::ConstructorOrDestructor;
         } else if (function.isTemplateInstantiation()) {

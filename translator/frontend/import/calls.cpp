@@ -30,6 +30,13 @@ std::string conversions_in(std::string_view format) {
     return letters;
 }
 
+bool is_mere_cast(const clang::FunctionDecl& function, const SourceIndex& index) {
+    if (!function.getIdentifier() || function.getNumParams() != 1 || isa<clang::CXXMethodDecl>(function)) return false;
+    const llvm::StringRef name = function.getName();
+    return (name == "move" || name == "forward" || name == "as_const") &&
+           (function.isInStdNamespace() || index.is_cccl(function.getLocation()));
+}
+
 struct Missing {
     /// How the function's qualified name may begin, separated by spaces; a final `$` is its end.
     const char* names;
@@ -108,6 +115,8 @@ ir::Expr Importer::call(const clang::CallExpr& expr) {
         if (method->getParent()->isEmpty()) return ir::binary(ir::Op::Comma, std::move(source), std::move(target));
         return ir::assign(std::move(target), std::move(source));
     }
+    if (is_mere_cast(*callee, index_))
+        return expr.getType()->isFunctionType() ? value(*expr.getArg(0)) : place(*expr.getArg(0));
     // Clang declares a built-in where it is first named, which may be in the user's file.
     const Owner owner =
         !callee->isDefined() && callee->getBuiltinID() != 0
@@ -160,10 +169,6 @@ std::optional<ir::Expr> Importer::library_call(const clang::CallExpr& expr, cons
         return result;
     }
     if (name == "assume" || name == "unreachable") return ir::cast(ir::void_type(), ir::integer(0));
-    if (callee.isInStdNamespace() && (name == "move" || name == "forward" || name == "as_const") &&
-        expr.getNumArgs() == 1) {
-        return expr.getType()->isFunctionType() ? value(*expr.getArg(0)) : place(*expr.getArg(0));
-    }
     if (name == "addressof" || name == "__addressof") return ir::address_of(place(*expr.getArg(0)));
     if (name == "launder") return value(*expr.getArg(0));
     if (name == "is_constant_evaluated" || name == "__is_constant_evaluated") return ir::boolean(false);

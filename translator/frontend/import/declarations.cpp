@@ -56,7 +56,9 @@ std::string operator_word(const clang::FunctionDecl& function) {
     return words.contains(symbol) ? std::string(words.at(symbol)) + "_assign" : "operator";
 }
 
-std::string words_for(llvm::ArrayRef<clang::TemplateArgument> arguments, const clang::ASTContext& context) {
+/// Nested templates would give names that nobody can read, and that PoCL cannot use as a file name.
+std::string words_for(llvm::ArrayRef<clang::TemplateArgument> arguments, const clang::ASTContext& context,
+                      std::size_t enough = 40) {
     clang::PrintingPolicy policy = context.getPrintingPolicy();
     policy.SuppressScope = true;
     policy.SuppressTagKeyword = true;
@@ -69,8 +71,6 @@ std::string words_for(llvm::ArrayRef<clang::TemplateArgument> arguments, const c
     }
     text = replace_all(replace_all(replace_all(text, "unsigned ", "u"), "long long", "long"), "-", " minus");
     std::string suffix;
-    // Nested templates would give names that nobody can read, and that PoCL cannot use as a file name.
-    constexpr std::size_t enough = 40;
     for (const std::string& word : words_in(replace_all(text, "*", " ptr"))) {
         if (suffix.size() < enough) suffix += "_" + word;
     }
@@ -92,15 +92,18 @@ void Importer::refuse(clang::SourceLocation where, const std::string& cause, con
 
 std::string Importer::name_of(const clang::NamedDecl& declaration) {
     std::string name = declaration.getIdentifier() ? declaration.getName().ltrim('_').str() : "";
-    if (index_.owner(declaration.getLocation()) == Owner::User && declaration.getIdentifier()) {
+    if (index_.owner(declaration.getLocation()) == Owner::User && !index_.is_cccl(declaration.getLocation()) &&
+        declaration.getIdentifier()) {
         name = declaration.getName().str();
     }
+    // Of the many arguments of CCCL's templates, only the first few tell the reader anything.
+    const std::size_t letters = index_.is_cccl(declaration.getLocation()) ? 12 : 40;
     if (const auto* record = dyn_cast<clang::CXXRecordDecl>(&declaration)) {
         if (const auto known = closure_names_.find(record); known != closure_names_.end())
             return known->second + "_closure";
         if (name.empty()) return record->isLambda() ? "Lambda" : record->isUnion() ? "Union" : "Struct";
         const auto* instance = dyn_cast<clang::ClassTemplateSpecializationDecl>(record);
-        return instance ? name + words_for(instance->getTemplateArgs().asArray(), context_) : name;
+        return instance ? name + words_for(instance->getTemplateArgs().asArray(), context_, letters) : name;
     }
     const auto* function = dyn_cast<clang::FunctionDecl>(&declaration);
     if (!function) return name;
@@ -123,7 +126,7 @@ std::string Importer::name_of(const clang::NamedDecl& declaration) {
         if (known != closure_names_.end() && method->isOverloadedOperator()) name = known->second;
     }
     const clang::TemplateArgumentList* arguments = function->getTemplateSpecializationArgs();
-    return arguments ? name + words_for(arguments->asArray(), context_) : name;
+    return arguments ? name + words_for(arguments->asArray(), context_, letters) : name;
 }
 
 ir::Function* Importer::function(const clang::FunctionDecl& declaration, clang::SourceLocation use) {
@@ -162,7 +165,7 @@ ir::Function* Importer::definition_of(const clang::FunctionDecl& declaration, bo
     scope_.function = imported;
     scope_.returns_reference = is_object_reference(result);
     const clang::SourceLocation open = definition->getBody()->getBeginLoc();
-    if (open.isFileID() && index_.owner(open) == Owner::User) {
+    if (open.isFileID() && index_.owner(open) == Owner::User && !index_.is_cccl(open)) {
         std::tie(scope_.file, scope_.comments_from) = index_.manager().getDecomposedLoc(open);
     }
     add_parameters(*definition, in_place);

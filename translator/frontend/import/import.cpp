@@ -144,7 +144,7 @@ ImportedKernels import_module(clang::ASTContext& context, SourceIndex& index, co
     std::set<std::string> names;
     StandInCallers callers(context, index);
     for (const clang::FunctionDecl* declaration : finder.kernels) {
-        const std::string name = importer.name_of(*declaration);
+        const std::string name = callers.name_of(*declaration).value_or(importer.name_of(*declaration));
         std::string& own = importer.kernel_names[declaration->getCanonicalDecl()] = name;
         for (int i = 2; !names.insert(own).second; ++i) own = name + "_" + std::to_string(i);
     }
@@ -162,12 +162,14 @@ ImportedKernels import_module(clang::ASTContext& context, SourceIndex& index, co
         kernel.host_name = is_unnamed ? unnamed_kernel : host_name_of(*declaration);
         kernel.host_signature = is_unnamed ? unnamed_kernel_signature : signature_of(*declaration);
         kernel.is_overloaded = is_overloaded(*declaration);
-        found.cuda_names.insert(kernel.cuda_name);
         if (!found.identities.insert(kernel.host_name + kernel.host_signature).second && !is_unnamed) {
             refusals.push_back({index.locate(declaration->getLocation()),
                                 "this kernel takes two lambdas that stand at the same line and column",
                                 "move one of them"});
         }
+        // CUB's headers instantiate a kernel whether or not the program has a use for it.
+        if (index.is_cccl(declaration->getLocation()) && !callers.is_reached(*declaration)) continue;
+        found.cuda_names.insert(kernel.cuda_name);
         if (options.selects && !options.selects(kernel.cuda_name, kernel.name)) continue;
 
         if (const auto* bounds = declaration->getAttr<clang::CUDALaunchBoundsAttr>()) {

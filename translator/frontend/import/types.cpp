@@ -71,7 +71,8 @@ ir::TypeRef Importer::type(clang::QualType written, clang::SourceLocation use) {
     if (const auto* sugar = written->getAs<clang::TypedefType>()) {
         const clang::TypedefNameDecl* name = sugar->getDecl();
         const bool is_plain = !result->is_pointer() && !result->is_void() && !name->getDeclContext()->isRecord();
-        if (is_plain && index_.owner(name->getLocation()) == Owner::User) result = aliased(result, *name);
+        if (is_plain && index_.owner(name->getLocation()) == Owner::User && !index_.is_cccl(name->getLocation()))
+            result = aliased(result, *name);
     }
     if (!written.getCanonicalType().hasQualifiers()) return result;
     return ir::modified(result, [&](ir::Type& qualified) {
@@ -93,7 +94,10 @@ ir::TypeRef Importer::bare_type(clang::QualType written, clang::SourceLocation u
         refuse(use, "OpenCL C has no pointers to members", "choose the member with a switch");
     if (written->isPointerType() || written->isReferenceType()) {
         const clang::QualType pointee = written->getPointeeType();
-        const bool is_opaque = pointee->isRecordType() && pointee->isIncompleteType();
+        // Thrust's allocators travel to kernels, with a pointer to a memory resource that only the host can use.
+        const clang::CXXRecordDecl* object = pointee->getAsCXXRecordDecl();
+        const bool is_opaque = object && (pointee->isIncompleteType() ||
+                                          (index_.is_cccl(object->getLocation()) && object->isDynamicClass()));
         return ir::pointer_to(is_opaque ? ir::void_type() : type(pointee, use));
     }
     if (const clang::ArrayType* array = context_.getAsArrayType(written)) {

@@ -50,7 +50,7 @@ using Work = std::function<void(clang::ASTContext&, SourceIndex&, Side&)>;
 class Consumer : public clang::SemaConsumer {
 public:
     Consumer(clang::CompilerInstance& compiler, const ParseOptions& options, const Work& work, Side& side)
-        : index_(compiler.getPreprocessor(), options.cuda_root, options.stand_in_folder),
+        : index_(compiler.getPreprocessor(), options),
           sizes_(compiler.getPreprocessor(), index_),
           tokens_(compiler.getPreprocessor()),
           work_(work),
@@ -156,6 +156,9 @@ Side run_clang(const std::string& path, const ParseOptions& options, bool for_de
         limits::watch(path, for_device ? "its device code was read" : "its host code was read");
     std::vector<std::string> arguments = clang_arguments(options.cuda_root, for_device);
     if (!options.stand_in_folder.empty()) arguments.push_back("-I" + options.stand_in_folder);
+    // Ahead of a copy that the project brings along, which the stand-ins would not fit.
+    arguments.push_back(options.cccl_folder.empty() ? "-isystem" + options.cuda_root + "/include/cccl"
+                                                    : "-I" + options.cccl_folder);
     for (const std::vector<std::string>& flags : {options.flags, macro_view_flags(options.macros)})
         arguments.insert(arguments.end(), flags.begin(), flags.end());
     if (for_device) {

@@ -63,8 +63,7 @@ public:
                                                           llvm::StringRef /*file*/) override {
         clang::Preprocessor& preprocessor = compiler.getPreprocessor();
         // The watch also lends CUDA's headers a macro, as it would in a plain parse.
-        watch_preprocessor(preprocessor, index_.emplace(preprocessor, options_.cuda_root, options_.stand_in_folder),
-                           sites_, skipped_);
+        watch_preprocessor(preprocessor, index_.emplace(preprocessor, options_), sites_, skipped_);
         preprocessor.addPPCallbacks(std::make_unique<HeaderNames>(preamble_.header_names));
         return std::make_unique<clang::PCHGenerator>(preprocessor, compiler.getModuleCache(), "", "", buffer_,
                                                      compiler.getCodeGenOpts(),

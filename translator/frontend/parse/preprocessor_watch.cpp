@@ -90,10 +90,13 @@ public:
 private:
     /// Fatal, since NVIDIA's header would bury it in clashes with the stand-ins.
     void report_missing_stand_in(llvm::StringRef name, clang::SourceLocation where) {
+        const bool is_of_cccl = name.starts_with("thrust/") || name.starts_with("cub/") || name.starts_with("cuda/");
         clang::DiagnosticsEngine& engine = preprocessor_.getDiagnostics();
-        engine.Report(where, engine.getCustomDiagID(clang::DiagnosticsEngine::Fatal,
-                                                    "cu2cl has no version of <%0>; remove it if it is not used"))
-            << name;
+        engine.Report(where,
+                      engine.getCustomDiagID(clang::DiagnosticsEngine::Fatal, "cu2cl has no version of <%0>; %1"))
+            << name
+            << (is_of_cccl ? "it works with the headers of CCCL 3.0, which `cu2cl-setup cccl` installs"
+                           : "remove it if it is not used");
         sites_.lacks_stand_in = true;
     }
 

@@ -14,8 +14,8 @@ std::string without_float_pow(std::string text) {
     return replace_all(std::move(text), "float pow(float, int)", "float p_w(float, int)");
 }
 
-/// cuda::std is std here, so what the C++ library makes constexpr only in C++20, such as swap, fill and the assignment
-/// of pairs, must be there for the device in C++17 too.
+/// What the C++ library makes constexpr only in C++20, such as swap, fill and the assignment of pairs, is there for the
+/// device in C++17 too.
 std::string with_device_utilities(std::string_view path, std::string text) {
     static const std::vector<std::string> files = split(
         "type_traits array tuple utility move.h stl_pair.h algorithmfwd.h stl_algobase.h stl_algo.h stl_heap.h "
@@ -51,6 +51,35 @@ std::string with_joined_chevrons(std::string text) {
         if (close == std::string::npos || in_string || before.find("operator") != std::string_view::npos) continue;
         text.replace(at, 4, "<<< ");
         if (text[close + 2] == ' ') text.replace(close, 4, " >>>");
+    }
+    return text;
+}
+
+/// nvcc takes `template <> class ::cuda::std::numeric_limits<T> {`, and GCC does not. The `::` says nothing there.
+std::string with_plain_specializations(std::string text) {
+    static const std::pair<std::string, std::string> scopes[] = {
+        {"::", ""}, {"CUB_NS_QUALIFIER::", "cub::"}, {"THRUST_NS_QUALIFIER::", "thrust::"}};
+    for (const std::string keyword : {"struct ", "class "}) {
+        for (std::size_t at = text.find(keyword, 1); at != std::string::npos; at = text.find(keyword, at + 1)) {
+            const std::size_t before = text.find_last_not_of(" \t\r\n", at - 1);
+            if (before == std::string::npos || text[before] != '>') continue;
+            for (const auto& [global, plain] : scopes) {
+                if (text.compare(at + keyword.size(), global.size(), global) != 0) continue;
+                text.replace(at + keyword.size(), global.size(),
+                             std::string(global.size() - plain.size(), ' ') + plain);
+            }
+        }
+    }
+    return text;
+}
+
+bool is_cubs_collective(std::string_view path) { return path.find("/cub/block/") != std::string_view::npos; }
+
+/// CUB's classes have members like `using BlockScan = BlockScan<T, 32>`, which nvcc takes and GCC 12 does not.
+std::string with_qualified_collectives(std::string text) {
+    for (const std::string& name : split("BlockExchange< BlockRakingLayout< BlockScan< WarpReduce< WarpScan<")) {
+        for (const std::string before : {" = ", " = typename "})
+            text = replace_all(std::move(text), before + name, join({before, "cub::", name}, ""));
     }
     return text;
 }
@@ -102,8 +131,6 @@ std::vector<std::string> clang_arguments(const std::string& cuda_root, bool for_
         "-isystem",
         cuda_root + "/include",
         "-isystem",
-        cuda_root + "/include/cccl",
-        "-isystem",
         std::string(clang_resource_folder) + "/include/cuda_wrappers",
         // For omp.h.
         "-idirafter",
@@ -121,13 +148,16 @@ std::vector<std::string> clang_arguments(const std::string& cuda_root, bool for_
     };
 }
 
-bool may_change_size(std::string_view path) { return path.find("/include/c++/") != std::string_view::npos; }
+bool may_change_size(std::string_view path) {
+    return path.find("/include/c++/") != std::string_view::npos || is_cubs_collective(path);
+}
 
 std::string as_nvcc_reads(std::string_view path, std::string text) {
     if (path.starts_with(clang_resource_folder)) return without_float_pow(std::move(text));
     if (path.ends_with("/driver_types.h")) return with_removed_properties(std::move(text));
+    if (is_cubs_collective(path)) return with_qualified_collectives(std::move(text));
     if (may_change_size(path)) return with_device_utilities(path, std::move(text));
-    return with_joined_chevrons(std::move(text));
+    return with_joined_chevrons(with_plain_specializations(std::move(text)));
 }
 
 std::optional<std::string> detour_to_stand_in(std::string_view path, std::size_t size, const std::string& cuda_root,

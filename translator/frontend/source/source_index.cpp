@@ -14,6 +14,10 @@ namespace {
 
 bool may_be_cudas(llvm::StringRef word) { return word.starts_with("__") || word.contains_insensitive("cu"); }
 
+bool lies_in(llvm::StringRef path, const std::string& folder) {
+    return !folder.empty() && path.consume_front(folder) && path.starts_with("/");
+}
+
 /// Takes the comment's own indentation off its later lines, so that it can be printed at any depth.
 std::string unindented(llvm::StringRef comment, std::size_t column) {
     llvm::SmallVector<llvm::StringRef> lines;
@@ -28,11 +32,12 @@ std::string unindented(llvm::StringRef comment, std::size_t column) {
 
 }  // namespace
 
-SourceIndex::SourceIndex(clang::Preprocessor& preprocessor, std::string cuda_root, std::string stand_in_folder)
+SourceIndex::SourceIndex(clang::Preprocessor& preprocessor, const ParseOptions& options)
     : preprocessor_(preprocessor),
       manager_(preprocessor.getSourceManager()),
-      cuda_root_(std::move(cuda_root)),
-      stand_in_folder_(std::move(stand_in_folder)) {}
+      cuda_root_(options.cuda_root),
+      stand_in_folder_(options.stand_in_folder),
+      cccl_folder_(options.cccl_folder) {}
 
 Owner SourceIndex::owner_of_path(llvm::StringRef path, bool is_system) const {
     if (is_stand_in_path(path)) return Owner::User;
@@ -49,7 +54,11 @@ Owner SourceIndex::owner(clang::SourceLocation where) const {
 }
 
 bool SourceIndex::is_stand_in_path(llvm::StringRef path) const {
-    return !stand_in_folder_.empty() && path.consume_front(stand_in_folder_) && path.starts_with("/");
+    return lies_in(path, stand_in_folder_) || lies_in(path, cccl_folder_);
+}
+
+bool SourceIndex::is_cccl(clang::SourceLocation where) const {
+    return where.isValid() && lies_in(manager_.getFilename(manager_.getExpansionLoc(where)), cccl_folder_);
 }
 
 bool SourceIndex::is_stand_in(clang::SourceLocation where) const {
@@ -163,7 +172,7 @@ std::optional<SourceIndex::Comment> SourceIndex::trailing_comment(clang::FileID 
 
 ir::Trivia SourceIndex::trivia_around(clang::SourceRange range) {
     ir::Trivia trivia;
-    if (owner(range.getBegin()) != Owner::User) return trivia;
+    if (owner(range.getBegin()) != Owner::User || is_cccl(range.getBegin())) return trivia;
     const auto [file, begin] = manager_.getDecomposedExpansionLoc(range.getBegin());
     const llvm::StringRef text = manager_.getBufferData(file);
     const auto line_start = static_cast<unsigned>(text.rfind('\n', begin) + 1);
@@ -202,7 +211,8 @@ std::optional<SourceIndex::NamedMacro> SourceIndex::macro_covering(clang::Source
         const llvm::StringRef name(manager_.getCharacterData(manager_.getSpellingLoc(end)), token_length(end));
         const clang::MacroDefinition macro =
             preprocessor_.getMacroDefinitionAtLoc(preprocessor_.getIdentifierInfo(name), manager_.getExpansionLoc(end));
-        if (const clang::MacroInfo* info = macro.getMacroInfo(); info && !name.starts_with("__")) {
+        if (const clang::MacroInfo* info = macro.getMacroInfo();
+            info && !name.starts_with("__") && !is_cccl(info->getDefinitionLoc())) {
             found = {name.str(), {info->getDefinitionLoc(), info->getDefinitionEndLoc()}};
         }
     }

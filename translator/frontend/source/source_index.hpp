@@ -6,7 +6,7 @@
 #include <map>
 #include <optional>
 
-#include "frontend/host_sites.hpp"
+#include "frontend/frontend.hpp"
 #include "ir/types.hpp"
 
 namespace clang {
@@ -16,7 +16,7 @@ class Preprocessor;
 namespace cu2cl::frontend {
 
 enum class Owner {
-    /// The program, and our stand-ins for the headers of NVIDIA's libraries.
+    /// The program, CCCL, and our stand-ins for the headers of NVIDIA's libraries.
     User,
     /// CUDA's headers.
     Cuda,
@@ -28,7 +28,7 @@ enum class Owner {
 
 class SourceIndex {
 public:
-    SourceIndex(clang::Preprocessor& preprocessor, std::string cuda_root, std::string stand_in_folder);
+    SourceIndex(clang::Preprocessor& preprocessor, const ParseOptions& options);
 
     const clang::SourceManager& manager() const { return manager_; }
     const clang::Preprocessor& preprocessor() const { return preprocessor_; }
@@ -37,6 +37,8 @@ public:
     Owner owner_of_path(llvm::StringRef path, bool is_system) const;
     bool is_stand_in(clang::SourceLocation where) const;
     bool is_stand_in_path(llvm::StringRef path) const;
+    /// A stand-in that is NVIDIA's own. Its comments and the underscores of its names are not for the `.cl` file.
+    bool is_cccl(clang::SourceLocation where) const;
     /// Owner::User, and no stand-in: a place that a message can point at.
     bool is_programs_own(clang::SourceLocation where) const {
         return owner(where) == Owner::User && !is_stand_in(where);
@@ -88,6 +90,7 @@ private:
     const clang::SourceManager& manager_;
     std::string cuda_root_;
     std::string stand_in_folder_;
+    std::string cccl_folder_;
     std::map<clang::FileID, std::shared_ptr<const SourceFile>> files_;
     std::map<clang::FileID, Lexed> lexed_;
     std::multimap<clang::FileID, Span> inactive_;

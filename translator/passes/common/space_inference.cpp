@@ -33,6 +33,14 @@ bool is_cast_to_integer(const Expr& expr) {
            !expr.type->is(ir::Scalar::Bool);
 }
 
+/// Whether `part` can be a base at the start of `whole`. Its pointers are then the same fields either way.
+bool may_begin_with(const ir::Type& whole, const ir::Type& part) {
+    if (!whole.is_record() || !part.is_record() || whole.record->is_union) return false;
+    const auto is_padding = [](const auto& field) { return field->is_padding; };
+    if (whole.record == part.record || std::ranges::all_of(part.record->fields, is_padding)) return true;
+    return !whole.record->fields.empty() && may_begin_with(*whole.record->fields[0]->type, part);
+}
+
 /// The value of a constant such as `~(size_t)15`, complemented.
 std::optional<std::int64_t> cleared_bits(const Expr& mask) {
     if (mask.is(Kind::Paren) || mask.is(Kind::Cast)) return cleared_bits(mask[0]);
@@ -302,7 +310,9 @@ Space SpaceInference::cast(const Expr& expr) {
         join(integers_, space);
         flows_.exposed.push_back(&expr[0]);
     }
-    if (expr.type->is_pointer() && !ir::same_shape(*expr.type, *expr[0].type)) {
+    if (expr.type->is_pointer() && !ir::same_shape(*expr.type, *expr[0].type) &&
+        !may_begin_with(*expr.type->element, *expr[0].type->element) &&
+        !may_begin_with(*expr[0].type->element, *expr.type->element)) {
         // The bytes of these pointers may be copied to or from anywhere.
         for (const ir::TypeRef& pointee : {expr.type->element, expr[0].type->element}) {
             keep_as_addresses(*pointee);

@@ -1,0 +1,1 @@
+#include <cub/block/specializations/block_scan_warp_scans.cuh>

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "util_type.cuh"

@@ -1,0 +1,1 @@
+// Only CUB's own kernels are launched through this header.

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "../../../cu2cl_detail/cub_call.h"
+#include "../../../cu2cl_detail/device_compact.h"
+
+namespace cu2cl::parallel {
+
+/// 0 if the first predicate holds, else 1 if the second does, else 2.
+template <class First, class Second>
+struct PartOf {
+    First is_first;
+    Second is_second;
+
+    template <class T>
+    __device__ unsigned char operator()(T& item) {
+        return is_first(item) ? 0 : is_second(item) ? 1 : 2;
+    }
+};
+
+struct IsPart {
+    int wanted;
+    __device__ bool operator()(int part) const { return part == wanted; }
+};
+
+}  // namespace cu2cl::parallel
+
+CUB_NAMESPACE_BEGIN
+
+template <class In, class FirstOut, class SecondOut, class RestOut, class CountOut, class First, class Second,
+          class Offset>
+struct DispatchThreeWayPartitionIf {
+    static cudaError_t Dispatch(void* scratch, size_t& bytes, In in, FirstOut firsts, SecondOut seconds, RestOut rest,
+                                CountOut counts, First is_first, Second is_second, Offset count, cudaStream_t stream) {
+        using namespace cu2cl::parallel;
+        return cub_call(scratch, bytes, stream, [&](Queue& queue) {
+            unsigned char* parts = queue.take<unsigned char>(count);
+            enqueue_copy(queue, mapped(values_of(in), PartOf<First, Second>{is_first, is_second}), count, parts);
+            const auto select = [&](int part, auto out, auto count_out) {
+                enqueue_select<value_t<In>>(queue, values_of(in), mapped(parts, IsPart{part}), count, out, count_out);
+            };
+            select(0, unwrap(firsts), unwrap(counts));
+            select(1, unwrap(seconds), unwrap(counts) + queue.is_real);
+            select(2, unwrap(rest), Nowhere());
+        });
+    }
+};
+
+CUB_NAMESPACE_END

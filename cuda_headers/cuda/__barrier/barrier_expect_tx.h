@@ -1,0 +1,1 @@
+#include <cuda/__barrier/barrier_arrive_tx.h>

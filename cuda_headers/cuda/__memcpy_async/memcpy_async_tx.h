@@ -1,0 +1,1 @@
+#include <cuda/__memcpy_async/memcpy_async.h>

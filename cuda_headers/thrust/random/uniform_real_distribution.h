@@ -1,1 +1,0 @@
-#include "../random.h"

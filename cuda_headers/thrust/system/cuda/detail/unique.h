@@ -1,0 +1,4 @@
+// Thrust's generic versions serve, which select.
+#pragma once
+
+#include <thrust/unique.h>

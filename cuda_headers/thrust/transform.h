@@ -1,1 +1,0 @@
-#include "../cu2cl_detail/thrust.h"
