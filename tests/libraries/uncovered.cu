@@ -7,5 +7,5 @@ void calls(cublasHandle_t handle, curandGenerator_t generator, cudaGraph_t graph
     curandCreateGenerator(&generator, CURAND_RNG_QUASI_SOBOL32);  // CURAND_RNG_QUASI_SOBOL32
     curandGeneratePoisson(generator, (unsigned *)info, 1, 2.0);  // curandGeneratePoisson
     cudaGraphDebugDotPrint(graph, "graph.dot", 0);  // cudaGraphDebugDotPrint
-    cudaFreeMipmappedArray(nullptr);  // cudaFreeMipmappedArray
+    cudaIpcCloseMemHandle(nullptr);  // cudaIpcCloseMemHandle
 }
