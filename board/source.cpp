@@ -1,6 +1,7 @@
 #include "board/source.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "base/formatted.hpp"
@@ -15,14 +16,13 @@ struct Macro {
     bool takes_arguments = false;
     std::vector<Tokens> parameters;
     Tokens body;
-    bool makes_declarations = false;
 
     bool is_attribute() const { return body.empty() || body[0].is("__attribute__"); }
 };
 
 using Macros = std::map<std::string, Macro>;
 
-Macro macro_of(TokenSpan directive, const Macros& earlier) {
+Macro macro_of(TokenSpan directive) {
     Macro macro;
     std::size_t start = 3;
     if (directive.size() > start && directive[start].is("(") && directive[start].before.empty()) {
@@ -32,15 +32,10 @@ Macro macro_of(TokenSpan directive, const Macros& earlier) {
         start = close + 1;
     }
     macro.body.assign(directive.begin() + static_cast<std::ptrdiff_t>(start), directive.end());
-    if (macro.body.empty()) return macro;
-    const auto inner = earlier.find(macro.body[0].text);
-    macro.makes_declarations = macro.body.back().is("}") || macro.body.back().is(";") ||
-                               (inner != earlier.end() && inner->second.makes_declarations);
     return macro;
 }
 
-/// One level, which is enough to see the names that it declares.
-std::string expansion(const Macro& macro, const std::vector<Tokens>& arguments) {
+std::string substituted(const Macro& macro, const std::vector<Tokens>& arguments) {
     std::string text;
     bool is_pasted = false;
     for (const Token& token : macro.body) {
@@ -55,6 +50,27 @@ std::string expansion(const Macro& macro, const std::vector<Tokens>& arguments) 
     return text;
 }
 
+/// Close enough to the preprocessor's to see the names that are declared.
+std::string expanded(TokenSpan tokens, const Macros& macros, const Names& open = {}) {
+    std::string text;
+    for (std::size_t at = 0; at < tokens.size(); ++at) {
+        const auto found = open.contains(tokens[at].text) ? macros.end() : macros.find(tokens[at].text);
+        const std::size_t close =
+            at + 1 < tokens.size() && tokens[at + 1].is("(") ? partner(tokens, at + 1) : tokens.size();
+        if (found == macros.end() || (found->second.takes_arguments && close == tokens.size())) {
+            text += " " + tokens[at].text;
+            continue;
+        }
+        std::vector<Tokens> arguments;
+        if (found->second.takes_arguments) arguments = split_at_commas(tokens.subspan(at + 2, close - at - 2));
+        if (found->second.takes_arguments) at = close;
+        Names inner = open;
+        inner.insert(found->first);
+        text += expanded(tokenize(substituted(found->second, arguments)), macros, inner);
+    }
+    return text;
+}
+
 bool calls(TokenSpan tokens, const std::string& name) {
     const auto is_call = [&](const Token& token, const Token& next) { return token.is(name) && next.is("("); };
     return std::ranges::adjacent_find(tokens, is_call) != tokens.end();
@@ -62,8 +78,7 @@ bool calls(TokenSpan tokens, const std::string& name) {
 
 class Splitter {
 public:
-    Splitter(std::string_view text, const std::string& label, Macros macros)
-        : tokens_(tokenize(text)), label_(label), macros_(std::move(macros)) {}
+    Splitter(std::string_view text, const std::string& label) : tokens_(tokenize(text)), label_(label) {}
 
     std::vector<Item> split() {
         while (tokens_[at_].kind != Token::Kind::end) {
@@ -108,7 +123,7 @@ private:
         if ((command == "define" || command == "undef") && line.size() > 2) {
             item.kind = Kind::macro;
             item.names = {line[2].text};
-            if (command == "define") macros_[line[2].text] = macro_of(line, macros_);
+            if (command == "define") macros_[line[2].text] = macro_of(line);
         }
         return item;
     }
@@ -125,18 +140,17 @@ private:
                                                                                                       : nullptr;
     }
 
-    Item invocation(const Macro& macro) {
-        const std::string name = tokens_[at_++].text;
-        std::vector<Tokens> arguments;
-        if (macro.takes_arguments) {
-            const std::size_t open = at_;
-            skip_brackets();
-            arguments = split_at_commas(TokenSpan(tokens_).subspan(open + 1, at_ - open - 2));
-        }
-        Macros others = macros_;
-        others.erase(name);
+    /// Nothing unless a macro stands here that makes whole declarations.
+    std::optional<Item> invocation() {
+        const Macro* macro = macro_here();
+        if (macro == nullptr) return std::nullopt;
+        const std::size_t end = (macro->takes_arguments ? partner(tokens_, at_ + 1) : at_) + 1;
+        if (end > tokens_.size()) reject("a bracket is not closed");
+        const std::string text = expanded(TokenSpan(tokens_).subspan(at_, end - at_), macros_);
+        if (!trim(text).ends_with('}') && !trim(text).ends_with(';')) return std::nullopt;
+        at_ = end;
         Item item;
-        for (Item& made : Splitter(expansion(macro, arguments), label_, std::move(others)).split()) {
+        for (Item& made : Splitter(text, label_).split()) {
             if (made.names.empty()) continue;
             if (item.kind == Kind::other || item.kind == Kind::prototype || made.kind == Kind::kernel)
                 item.kind = made.kind;
@@ -200,7 +214,7 @@ private:
     }
 
     Item declaration() {
-        if (const Macro* macro = macro_here(); macro != nullptr && macro->makes_declarations) return invocation(*macro);
+        if (std::optional<Item> made = invocation()) return std::move(*made);
         const std::vector<std::size_t> outer = outline();
         Item item;
         bool is_function = false;
@@ -262,7 +276,7 @@ private:
 }  // namespace
 
 Source::Source(std::string_view text, const std::string& label)
-    : items(Splitter(replace_all(std::string(text), "\r\n", "\n"), label, {}).split()) {
+    : items(Splitter(replace_all(std::string(text), "\r\n", "\n"), label).split()) {
     for (std::size_t index = 0; index < items.size(); ++index) {
         for (const std::string& name : items[index].names) declarations_.emplace(name, index);
     }
