@@ -78,8 +78,8 @@ bool is_cubs_collective(std::string_view path) { return path.find("/cub/block/")
 /// CUB's classes have members like `using BlockScan = BlockScan<T, 32>`, which nvcc takes and GCC 12 does not.
 std::string with_qualified_collectives(std::string text) {
     for (const std::string& name : split("BlockExchange< BlockRakingLayout< BlockScan< WarpReduce< WarpScan<")) {
-        for (const std::string before : {" = ", " = typename "})
-            text = replace_all(std::move(text), before + name, join({before, "cub::", name}, ""));
+        for (const char* before : {" = ", " = typename "})
+            text = replace_all(std::move(text), join({before, name}, ""), join({before, "cub::", name}, ""));
     }
     return text;
 }
