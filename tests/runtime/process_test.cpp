@@ -295,6 +295,23 @@ TEST_F(ProcessCacheFolder, DamageInPoclsOwnCacheIsRepaired) {
     EXPECT_EXIT(compute(), ExitedWithCode(0), "");
 }
 
+TEST_F(ProcessCacheFolder, AFileThatPoclIsStillWritingIsLeftAlone) {
+    set("CU2CL_DEVICE", "cpu");
+    set("POCL_CACHE_DIR", folder / "pocl");
+    EXPECT_EXIT(compute(), ExitedWithCode(0), "");
+    fs::path unfinished;
+    if (!testing::internal::InDeathTestChild()) {
+        for (const fs::path& file : fs::recursive_directory_iterator(folder / "pocl")) {
+            if (file.extension() == ".so") unfinished = file.parent_path() / "parallel_Ab12Cd.so";
+        }
+        const std::ofstream empty(unfinished);
+    }
+    EXPECT_EXIT(compute(), ExitedWithCode(0), "");
+    set("CU2CL_CACHE_DIR", folder / "other");
+    EXPECT_EXIT(compute(), ExitedWithCode(0), "");
+    EXPECT_TRUE(fs::exists(unfinished));
+}
+
 TEST_F(ProcessCacheFolder, WhateverElseHasAnEntrysNameIsAbsent) {
     const fs::path entry = store_first();
     for (const fs::path& made : {folder, entry.parent_path()})

@@ -94,11 +94,18 @@ bool is_whole_bitcode(std::istream& file) {
     return at == size && blocks >= 3;
 }
 
+/// KERNEL/SIZE/KERNEL.so. PoCL 7 links under another name beside it, and loses the launch if that file is removed.
+bool is_finished_library(const fs::path& file) {
+    // A long name is cut, and gets a dot and a hash.
+    const std::string kernel = file.parent_path().parent_path().filename();
+    return file.extension() == ".so" && kernel.starts_with(file.stem().stem().string());
+}
+
 std::vector<fs::path> files_in(const std::set<fs::path>& folders) {
     std::vector<fs::path> files;
     for (const fs::path& folder : folders) {
         for (const fs::path& file : list<fs::recursive_directory_iterator>(folder)) {
-            if (file.extension() == ".so" || file.filename() == "program.bc") files.push_back(file);
+            if (is_finished_library(file) || file.filename() == "program.bc") files.push_back(file);
         }
     }
     return files;
