@@ -6,7 +6,7 @@ if(NOT CU2CL_BUILD_TRANSLATOR)
     return()
 endif()
 
-foreach(case two_files streams channels)
+foreach(case two_files streams channels other_stream)
     cu2cl_device_test(board.${case} fpga-emu COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check" "${PROJECT_BINARY_DIR}" ${case})
 endforeach()
 
