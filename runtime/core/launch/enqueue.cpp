@@ -76,7 +76,9 @@ private:
             return clSetKernelArg(handle, index, std::max<std::size_t>(argument.size, 1), nullptr);
         case ArgumentKind::pointer_table:
             if (argument.is_polled) {
-                for (const auto& [address, allocation] : memory_.space.all()) use(*allocation, argument);
+                for (const auto& [address, allocation] : memory_.space.all()) {
+                    if (allocation->host_visible()) use(*allocation, argument);
+                }
             }
             return set_buffer(pointer_table(memory_.space, operation_, argument.access));
         case ArgumentKind::log: return set_buffer(memory_.log.use(operation_));
@@ -99,7 +101,7 @@ private:
         const Replica& replica = operation_.use(allocation, argument.access);
         const DriverTraits& traits = kernel_.device->traits;
         if (argument.is_polled && !writes(argument.access) && !traits.shares_buffers_between_queues &&
-            !traits.simulated && !allocation.host_visible() && argument.kind != ArgumentKind::pointer_table) {
+            !traits.simulated && !allocation.host_visible()) {
             throw PortError(cu2clErrorNotSupported,
                             kernel_label(*kernel_.info) + " was not launched: it polls " + argument.name + ", and on " +
                                 kernel_.device->label() +

@@ -12,14 +12,15 @@
 namespace cu2cl::runtime {
 namespace {
 
+std::string size_advice(const KernelInfo& kernel) { return " (--fpga " + kernel.name + "=XxYxZ states another size)"; }
+
 /// Of the memory that hardware is built with.
 std::string room_problem(const KernelInfo& kernel, const Geometry& geometry) {
-    const std::string another_size = " (--fpga " + kernel.name + "=XxYxZ states another size)";
     if (kernel.thread_slots != 0 && thread_count(geometry) > kernel.thread_slots) {
-        return "its blocks have more than " + std::to_string(kernel.thread_slots) + " threads" + another_size;
+        return "its blocks have more than " + std::to_string(kernel.thread_slots) + " threads" + size_advice(kernel);
     }
     if (kernel.fixed_block && !std::ranges::equal(kernel.max_block, geometry.block)) {
-        return "its blocks are not " + extent_text(kernel.max_block) + another_size;
+        return "its blocks are not " + extent_text(kernel.max_block) + size_advice(kernel);
     }
     const ArgumentInfo* dynamic = kernel.find(ArgumentKind::dynamic_shared);
     if (dynamic != nullptr && dynamic->local_mem_size != 0 &&
@@ -36,7 +37,7 @@ std::string shape_problem(const KernelInfo& kernel, const Geometry& geometry) {
         const auto along = [&](const std::string& what) { return what + " along " + "xyz"[axis]; };
         if (kernel.max_block[axis] != 0 && geometry.block[axis] > kernel.max_block[axis]) {
             return along("its blocks have more than " + std::to_string(kernel.max_block[axis]) + " threads") +
-                   (kernel.loops_over_block ? "" : " (--fpga " + kernel.name + "=XxYxZ states another size)");
+                   (kernel.loops_over_block ? "" : size_advice(kernel));
         }
         if (shares_blocks(kernel) && geometry.grid[axis] > most_shared_blocks) return along("it has over 2^20 blocks");
         if (kernel.loop_axes == 0 || shares_blocks(kernel)) continue;

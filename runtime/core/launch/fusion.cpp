@@ -81,9 +81,12 @@ bool may_be_in_image(const Device& device, const std::vector<std::string>& names
 
 }  // namespace
 
-bool Fusion::is_on(const Device& device) {
+bool Fusion::suits(const BuiltKernel& kernel) {
     static const bool is_declined = !system::environment(format::record_unfused_variable).empty();
-    return (Recorder::of(device) != nullptr && !is_declined) || LoadedImage::of(device) != nullptr;
+    if (kernel.image == nullptr && (Recorder::of(*kernel.device) == nullptr || is_declined)) return false;
+    const auto is_marked = [](const ArgumentInfo& argument) { return !argument.stream.empty(); };
+    return !kernel.form->edited && kernel.info->distinct_buffers &&
+           std::ranges::any_of(kernel.info->arguments, is_marked);
 }
 
 bool Fusion::can_be_stage(const HeldLaunch& launch) const {
@@ -177,9 +180,6 @@ bool Fusion::extend(Chain& chain, HeldLaunch& next) {
 
 bool Fusion::take(const RegisteredKernel& kernel, const Geometry& geometry, void* const* parameters, Stream& stream) {
     const BuiltKernel& built = *kernel.built;
-    const std::vector<ArgumentInfo>& arguments = built.info->arguments;
-    const auto is_marked = [](const ArgumentInfo& argument) { return !argument.stream.empty(); };
-    if (built.form->edited || !built.info->distinct_buffers || std::ranges::none_of(arguments, is_marked)) return false;
     HeldLaunch launch(kernel, geometry, parameters);
     if (!can_be_stage(launch)) return false;
 
@@ -193,7 +193,7 @@ bool Fusion::take(const RegisteredKernel& kernel, const Geometry& geometry, void
     if (held == chains_.end() || !extend(held->second, launch)) {
         release(*queue);
         const auto is_filled = [&](const ArgumentInfo& argument) { return fills(*built.info, argument); };
-        if (queue->exposed || queue->before_end || std::ranges::none_of(arguments, is_filled)) return false;
+        if (queue->exposed || queue->before_end || std::ranges::none_of(built.info->arguments, is_filled)) return false;
         chains_[queue].launches.push_back(std::move(launch));
         queue->before_end = [this, queue] {
             if (queue != entering_) release(*queue);

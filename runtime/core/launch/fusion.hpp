@@ -14,9 +14,9 @@ class Fusion {
 public:
     explicit Fusion(const ProgramMemory& memory) : memory_(memory) {}
 
-    /// Whether launches on the device may be fused at all.
-    static bool is_on(const Device& device);
-    /// False if the caller is to enqueue the launch.
+    /// Whether any launch of the kernel may be fused.
+    static bool suits(const BuiltKernel& kernel);
+    /// For a kernel that suits. False if the caller is to enqueue the launch.
     bool take(const RegisteredKernel& kernel, const Geometry& geometry, void* const* parameters, Stream& stream);
     void release_all();
     /// Drops what is held.

@@ -29,17 +29,17 @@ std::string scalar_bytes(const KernelInfo& kernel, const ArgumentInfo& argument,
 /// What the launch has, and what the image has in its place; empty if it fits.
 std::string misfit(const KernelInfo& kernel, const format::ImageFit& fit, const Geometry& geometry,
                    void* const* parameters) {
-    const std::string block = "its block is " + extent_text(geometry.block) + ", and the image is for ";
-    if (fit.block[0] != 0 && fit.block != geometry.block) return block + extent_text(fit.block);
+    const auto block = [&] { return "its block is " + extent_text(geometry.block) + ", and the image is for "; };
+    if (fit.block[0] != 0 && fit.block != geometry.block) return block() + extent_text(fit.block);
     if (fit.threads != 0 && thread_count(geometry) > fit.threads)
-        return block + "at most " + to_string(fit.threads) + " threads";
+        return block() + "at most " + to_string(fit.threads) + " threads";
     for (const auto& [index, constant] : fit.constants) {
         const ArgumentInfo& argument = kernel.arguments[index];
         const std::string bytes = scalar_bytes(kernel, argument, geometry, parameters);
         if (bytes == constant) continue;
         const std::string wanted = board::value_text(kernel, index, constant);
         const std::string along = std::string(" along ") + "xyz"[argument.axis];
-        if (argument.kind == ArgumentKind::block_size) return formatted("{}{} threads{}", block, wanted, along);
+        if (argument.kind == ArgumentKind::block_size) return formatted("{}{} threads{}", block(), wanted, along);
         const std::string name =
             argument.is_launch_size() ? "size" + along : kernel.parameters[argument.parameter].name;
         return formatted("its {} is {}, and the image has the constant {}", name,

@@ -161,7 +161,7 @@ void Launcher::launch(const void* kernel, const Geometry& geometry, void** argum
         return channel_groups_.take(registered, geometry, arguments, target);
     }
     // A kernel that polls could wait for one that is held.
-    const bool may_fuse = Fusion::is_on(*built.device) && registry_.polling_device() == nullptr;
+    const bool may_fuse = Fusion::suits(built) && registry_.polling_device() == nullptr;
     if (may_fuse && fusion_.take(registered, geometry, arguments, target)) return;
     enqueue(registered, geometry, arguments, target).throttle();
 }
