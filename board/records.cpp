@@ -38,11 +38,6 @@ std::uint64_t streamed_bytes(const ImageKernel& kernel) {
     return kernel.is_counted ? bytes : 0;
 }
 
-/// `-D NAME` and `-I DIR` as one word each.
-std::vector<std::string> options_of(const ImageProgram& program) {
-    return split_list(replace_all(replace_all(program.options, "-D ", "-D"), "-I ", "-I"), " \t\r\n");
-}
-
 std::string source_with_definitions(const ImageProgram& program) {
     std::string text;
     for (const std::string& option : options_of(program)) {
@@ -69,6 +64,10 @@ void add_foreign_kernels(Image& image, const ImageProgram& program, const Source
 }
 
 }  // namespace
+
+std::vector<std::string> options_of(const ImageProgram& program) {
+    return split_list(replace_all(replace_all(program.options, "-D ", "-D"), "-I ", "-I"), " \t\r\n");
+}
 
 void add_record(Image& image, const Image& record) {
     for (const ImageProgram& program : record.programs) {

@@ -6,6 +6,9 @@
 
 namespace cu2cl::board {
 
+/// With `-D NAME` and `-I DIR` as one word each.
+std::vector<std::string> options_of(const format::ImageProgram& program);
+
 /// Adds another run.
 void add_record(format::Image& image, const format::Image& record);
 

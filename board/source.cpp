@@ -71,11 +71,6 @@ std::string expanded(TokenSpan tokens, const Macros& macros, const Names& open =
     return text;
 }
 
-bool calls(TokenSpan tokens, const std::string& name) {
-    const auto is_call = [&](const Token& token, const Token& next) { return token.is(name) && next.is("("); };
-    return std::ranges::adjacent_find(tokens, is_call) != tokens.end();
-}
-
 class Splitter {
 public:
     Splitter(std::string_view text, const std::string& label) : tokens_(tokenize(text)), label_(label) {}

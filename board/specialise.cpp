@@ -49,10 +49,8 @@ void set_attribute(Tokens& tokens, const std::vector<std::string>& replaced, con
 }
 
 bool is_called(const Source& source, const Item& kernel, const std::string& name) {
-    const auto is_call = [&](const Token& token, const Token& next) { return token.is(name) && next.is("("); };
-    return std::ranges::any_of(source.items, [&](const Item& item) {
-        return &item != &kernel && std::ranges::adjacent_find(item.tokens, is_call) != item.tokens.end();
-    });
+    return std::ranges::any_of(source.items,
+                               [&](const Item& item) { return &item != &kernel && calls(item.tokens, name); });
 }
 
 }  // namespace

@@ -135,6 +135,11 @@ bool has_word(TokenSpan tokens, std::string_view word) {
     return std::ranges::find(tokens, word, &Token::text) != tokens.end();
 }
 
+bool calls(TokenSpan tokens, const std::string& name) {
+    const auto is_call = [&](const Token& token, const Token& next) { return token.is(name) && next.is("("); };
+    return std::ranges::adjacent_find(tokens, is_call) != tokens.end();
+}
+
 std::size_t partner(TokenSpan tokens, std::size_t at) {
     const bool forwards = tokens[at].opens();
     const bool in_directive = tokens[at].in_directive;

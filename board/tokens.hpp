@@ -40,6 +40,7 @@ std::string text_of(TokenSpan tokens);
 std::string flat_text(TokenSpan tokens);
 Names words_of(TokenSpan tokens);
 bool has_word(TokenSpan tokens, std::string_view word);
+bool calls(TokenSpan tokens, const std::string& name);
 
 /// The position of the bracket that pairs with the one at `at`, in either direction; `tokens.size()` if there is none.
 std::size_t partner(TokenSpan tokens, std::size_t at);

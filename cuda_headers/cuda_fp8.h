@@ -10,14 +10,15 @@ typedef unsigned __nv_fp8x4_storage_t;
 enum __nv_saturation_t { __NV_NOSAT, __NV_SATFINITE };
 enum __nv_fp8_interpretation_t { __NV_E4M3, __NV_E5M2 };
 
-#define CU2CL_TO_FP8(one, two, One, Two, Value)                                                                     \
-    CU2CL_HD inline __nv_fp8_storage_t one(One x, __nv_saturation_t saturate, __nv_fp8_interpretation_t format) {   \
-        return cu2cl::narrow::fp8_bits(cu2cl::narrow::for_fp8(Value(x)), saturate == __NV_SATFINITE,                \
-                                       format == __NV_E5M2);                                                        \
-    }                                                                                                               \
-    CU2CL_HD inline __nv_fp8x2_storage_t two(Two x, __nv_saturation_t saturate, __nv_fp8_interpretation_t format) { \
-        return one(One{x.x}, saturate, format) | one(One{x.y}, saturate, format) << 8;                              \
+#define CU2CL_TO_BYTE(bits, Mode, chosen, one, two, One, Two, Value)                                              \
+    CU2CL_HD inline __nv_fp8_storage_t one(One x, __nv_saturation_t saturate, Mode mode) {                        \
+        return cu2cl::narrow::bits(cu2cl::narrow::for_fp8(Value(x)), saturate == __NV_SATFINITE, mode == chosen); \
+    }                                                                                                             \
+    CU2CL_HD inline __nv_fp8x2_storage_t two(Two x, __nv_saturation_t saturate, Mode mode) {                      \
+        return one(One{x.x}, saturate, mode) | one(One{x.y}, saturate, mode) << 8;                                \
     }
+
+#define CU2CL_TO_FP8(...) CU2CL_TO_BYTE(fp8_bits, __nv_fp8_interpretation_t, __NV_E5M2, __VA_ARGS__)
 CU2CL_TO_FP8(__nv_cvt_float_to_fp8, __nv_cvt_float2_to_fp8x2, float, float2, float)
 CU2CL_TO_FP8(__nv_cvt_double_to_fp8, __nv_cvt_double2_to_fp8x2, double, double2, double)
 CU2CL_TO_FP8(__nv_cvt_halfraw_to_fp8, __nv_cvt_halfraw2_to_fp8x2, __half_raw, __half2_raw, __half)
@@ -32,19 +33,13 @@ CU2CL_HD inline __half2_raw __nv_cvt_fp8x2_to_halfraw2(__nv_fp8x2_storage_t x, _
     return {__nv_cvt_fp8_to_halfraw(x, format).x, __nv_cvt_fp8_to_halfraw(x >> 8, format).x};
 }
 
-#define CU2CL_TO_E8M0(one, two, One, Two, Value)                                                          \
-    CU2CL_HD inline __nv_fp8_storage_t one(One x, __nv_saturation_t saturate, cudaRoundMode rounding) {   \
-        return cu2cl::narrow::e8m0_bits(cu2cl::narrow::for_fp8(Value(x)), saturate == __NV_SATFINITE,     \
-                                        rounding == cudaRoundPosInf);                                     \
-    }                                                                                                     \
-    CU2CL_HD inline __nv_fp8x2_storage_t two(Two x, __nv_saturation_t saturate, cudaRoundMode rounding) { \
-        return one(One{x.x}, saturate, rounding) | one(One{x.y}, saturate, rounding) << 8;                \
-    }
+#define CU2CL_TO_E8M0(...) CU2CL_TO_BYTE(e8m0_bits, cudaRoundMode, cudaRoundPosInf, __VA_ARGS__)
 CU2CL_TO_E8M0(__nv_cvt_float_to_e8m0, __nv_cvt_float2_to_e8m0x2, float, float2, float)
 CU2CL_TO_E8M0(__nv_cvt_double_to_e8m0, __nv_cvt_double2_to_e8m0x2, double, double2, double)
 CU2CL_TO_E8M0(__nv_cvt_bfloat16raw_to_e8m0, __nv_cvt_bfloat162raw_to_e8m0x2, __nv_bfloat16_raw, __nv_bfloat162_raw,
               __nv_bfloat16)
 #undef CU2CL_TO_E8M0
+#undef CU2CL_TO_BYTE
 
 CU2CL_HD inline __nv_bfloat16_raw __nv_cvt_e8m0_to_bf16raw(__nv_fp8_storage_t x) {
     return {cu2cl::narrow::e8m0_as_bfloat16(x)};

@@ -152,10 +152,12 @@ Handle<cl_program> build_from_source(Device& device, const std::string& source, 
     return program;
 }
 
-std::string binary_of(cl_kernel kernel) {
+cl_program program_with(cl_kernel kernel) {
     cl_program program = nullptr;
     check(clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, nullptr), "clGetKernelInfo");
-    return binary_of(program);
+    return program;
 }
+
+std::string binary_of(cl_kernel kernel) { return binary_of(program_with(kernel)); }
 
 }  // namespace cu2cl::runtime

@@ -30,6 +30,7 @@ Handle<cl_program> build_from_source(Device& device, const std::string& source, 
 
 /// Empty if the driver does not accept it.
 Handle<cl_program> load_binary(Device& device, const std::string& binary, const std::string& options);
+cl_program program_with(cl_kernel kernel);
 /// Empty if the driver does not tell.
 std::string binary_of(cl_program program);
 

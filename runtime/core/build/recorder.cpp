@@ -8,7 +8,7 @@
 #include "base/system/environment.hpp"
 #include "base/system/files.hpp"
 #include "base/system/process.hpp"
-#include "base/text.hpp"
+#include "board/records.hpp"
 #include "core/build/programs.hpp"
 
 namespace cu2cl::runtime {
@@ -17,18 +17,12 @@ namespace {
 /// Bytes read, and bytes written.
 using Traffic = std::array<cl_ulong, 2>;
 
-cl_program program_with(cl_kernel kernel) {
-    cl_program program = nullptr;
-    check(clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, nullptr), "clGetKernelInfo");
-    return program;
-}
-
 /// Each of its kernels takes one more argument, for the counters. Empty if the translator cannot do that.
 std::string counting_source(const format::ImageProgram& program) {
     const std::string translator = system::environment(format::record_translator_variable);
     if (translator.empty()) return {};
     std::vector<std::string> arguments{translator, "--count-traffic"};
-    for (const std::string& option : split(replace_all(program.options, "-D ", "-D"))) {
+    for (const std::string& option : board::options_of(program)) {
         if (option.starts_with("-D")) arguments.push_back(option);
     }
     const system::MemoryFile source(program.source);
